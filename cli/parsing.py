@@ -1,0 +1,67 @@
+"""What every command's argument parser shares."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from ..models import PUZZLES
+from ..solvers.formats.errors import printable
+
+
+class Status:
+    OK = 0
+    WRONG = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERRUPTED = 130  # these two as a shell reports SIGINT and SIGPIPE
+    CLOSED_PIPE = 141
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str | None = None, **options: object) -> None:
+        # A fixed width spares argparse importing shutil, and with it three compressors.
+        super().__init__(
+            prog,
+            description=description,
+            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=90),
+            allow_abbrev=False,  # or a new option could break a command line that works today
+        )
+
+    def example(self, command: str) -> None:
+        self.epilog = f"example:\n  {command}"
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+def run_puzzle(
+    parser: Parser, arguments: Sequence[str], package: str, puzzles: Sequence[str] = PUZZLES
+) -> int:
+    """Hand over to the `main(parser, arguments)` of the package's module for the named puzzle."""
+    if not arguments or arguments[0] not in puzzles:
+        parser.add_argument("puzzle", choices=puzzles, help="each has a --help of its own")
+        parser.parse_args(arguments[:1])
+    module = import_module(f".{arguments[0]}", package)
+    status: int = module.main(
+        Parser(f"{parser.prog} {arguments[0]}", module.__doc__), arguments[1:]
+    )
+    return status
+
+
+def seconds(text: str) -> float:
+    """An argument type: a positive length of time."""
+    value = float(text)
+    if not 0 < value <= 1_000_000:
+        raise argparse.ArgumentTypeError(f"found {text}, expected seconds from above 0 to 1000000")
+    return value
+
+
+def positive(text: str) -> int:
+    """An argument type: a whole number from 1."""
+    value = int(text)
+    if not 0 < value < 2**31:
+        raise argparse.ArgumentTypeError(f"found {text}, expected a whole number from 1 to 2^31")
+    return value

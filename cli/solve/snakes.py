@@ -1,0 +1,20 @@
+"""Print First, Second or None for each scenario on a snakes and ladders board."""
+
+import os
+
+from ...solvers.programs.snakes import verdicts
+from ..inputs import add_snakes_files, open_snakes
+from ..parsing import Parser
+from . import add_engine, send
+
+
+def main(parser: Parser, arguments: list[str]) -> int:
+    parser.example("puzzleproof solve snakes examples/snakes/Map.txt examples/snakes/Play.txt")
+    add_snakes_files(parser)
+    add_engine(parser)
+    args = parser.parse_intermixed_args(arguments)
+    # No linear algebra is done, and starting its threads is a third of numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    board, play = open_snakes(parser, args, fast=args.engine != "plain")
+    batches = verdicts(board, play, args.slides, args.engine)
+    return send("\n".join(batch) for batch in batches if batch)

@@ -1,0 +1,51 @@
+"""From bytes to text with one kind of line end, a chunk at a time."""
+
+from __future__ import annotations
+
+import codecs
+import io
+from collections.abc import Iterator
+
+from .errors import InputError
+
+CHUNK = 1 << 18
+
+# UTF-32 goes first: its little-endian mark begins with UTF-16's.
+MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def open_file(path: str) -> io.BufferedReader:
+    try:
+        return open(path, "rb")
+    except FileNotFoundError:
+        raise InputError(path, None, "found no such file, expected a text file") from None
+    except IsADirectoryError:
+        raise InputError(path, None, "found a folder, expected a text file") from None
+    except OSError as error:
+        raise InputError(path, None, f"cannot be read: {error.strerror}") from None
+
+
+def decode(stream: io.BufferedIOBase) -> Iterator[str]:
+    """Yield text as soon as it arrives.
+
+    Bytes that do not decode become marker characters, so that the error is raised when their
+    line is reached, with its number, and everything before it is still answered.
+    """
+    data = stream.read1(CHUNK)
+    while data and any(mark.startswith(data) for mark, _ in MARKS):
+        more = stream.read1(CHUNK)
+        if not more:
+            break
+        data += more
+    encoding = next((name for mark, name in MARKS if data.startswith(mark)), "utf-8")
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
+    while data:
+        yield decoder.decode(data)
+        data = stream.read1(CHUNK)
+    yield decoder.decode(b"", final=True)

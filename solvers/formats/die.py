@@ -1,0 +1,92 @@
+"""The die's input: a count and that many operations, once or several times, perhaps then 0."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...models.data import OPERATIONS
+from .errors import InputError, counted, quoted
+from .text import Text, is_number
+
+# Operations travel as their initials, one byte each: ten million strings would not fit the time.
+INITIALS = {name.lower(): ord(name[0]) for name in OPERATIONS}
+NAMES = {ord(name[0]): name for name in OPERATIONS}
+NOT_INITIALS = bytes(byte for byte in range(256) if byte not in NAMES)
+LONGEST_LINE = max(map(len, OPERATIONS)) + 1
+
+
+class DataSet(NamedTuple):
+    size: int
+    blocks: Iterator[bytes]  # of initials; must be used up before the next data set is asked for
+
+    def operations(self) -> Iterator[str]:
+        return (NAMES[initial] for block in self.blocks for initial in block)
+
+
+def read_data_sets(text: Text, fast: bool = True) -> Iterator[DataSet]:
+    """Stream the data sets. Too many operations are an error before a data set's blocks end."""
+    first = text.peek()
+    if first and not all(value.lower() in INITIALS for value in first.values):
+        text.skip_title(None)
+    values = text.take(1)
+    if not values:
+        raise text.error("found an empty file, expected the number of operations")
+    if values[0].lower() in INITIALS:
+        raise text.error(f"found {quoted(values[0])}, expected the number of operations first")
+    size = text.number(values[0], "the number of operations")
+    only_zero = size == 0
+    while size:
+        yield DataSet(size, _blocks(text, size, fast))
+        values = text.take(1)
+        size = text.number(values[0], "the number of operations") if values else 0
+    text.expect_end("nothing after the closing 0")
+    if only_zero:
+        yield DataSet(0, iter(()))
+
+
+def _blocks(text: Text, size: int, fast: bool) -> Iterator[bytes]:
+    missing = size
+    announced = f"the {counted(size, 'operation')} that line {text.last_line} announces"
+    while missing:
+        block = _plain_lines(text, missing) if fast else b""
+        if not block:
+            values = text.take(missing)
+            if not values:
+                raise text.error(f"found only {size - missing:,} of {announced}, expected more")
+            try:
+                block = bytes([INITIALS[value.lower()] for value in values])
+            except KeyError:
+                raise _unknown(text, values, size - missing, announced) from None
+        missing -= len(block)
+        yield block
+    if text.upcoming() and not is_number(text.upcoming()):
+        extra = quoted(text.take(1)[0])
+        raise text.error(f"found {extra} after {announced}, expected a new count or the end")
+
+
+def _plain_lines(text: Text, most: int) -> bytes:
+    """The fast path: pick out the initials, and see that spelling them out gives the text back."""
+    offered = text.offer(most * LONGEST_LINE).encode("ascii", "replace")
+    spelled = initials = offered.translate(None, NOT_INITIALS)[:most]
+    for initial, name in NAMES.items():
+        spelled = spelled.replace(bytes([initial]), f"{name}\n".encode())
+    if not offered.startswith(spelled):
+        spelled = initials = b""
+    text.accept(len(spelled), len(initials))
+    return initials
+
+
+def _unknown(text: Text, values: list[str], done: int, announced: str) -> InputError:
+    from difflib import get_close_matches
+
+    index, value = next(item for item in enumerate(values) if item[1].lower() not in INITIALS)
+    if is_number(value):
+        return text.error(
+            f"found {quoted(value)} after only {done + index:,} of {announced}, "
+            "expected an operation"
+        )
+    near = get_close_matches(value.lower(), INITIALS, 1, 0.5)
+    near = [name for name in INITIALS if name.startswith(value.lower())] or near
+    advice = f"; did you mean {near[0].title()}?" if near else ""
+    return text.error(f"found {quoted(value)}, expected one of {', '.join(OPERATIONS)}{advice}")

@@ -1,0 +1,34 @@
+"""The one error that bad input raises."""
+
+from __future__ import annotations
+
+
+class InputError(ValueError):
+    """Reads `FILE:LINE: what was found, what was expected`. A missing file has no line."""
+
+    def __init__(self, file: str, line: int | None, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return printable(f"{place}: {self.cause}")
+
+
+def printable(text: str) -> str:
+    """`text` with whatever could steer a terminal written out as an escape."""
+    return "".join(char if char.isprintable() else _escape(char) for char in text)
+
+
+def _escape(char: str) -> str:
+    undecoded_byte = ord(char) - 0xDC00  # as the surrogateescape handler stores one
+    return f"\\x{undecoded_byte:02x}" if 0x80 <= undecoded_byte <= 0xFF else ascii(char)[1:-1]
+
+
+def quoted(text: str) -> str:
+    """A short, safe excerpt of the user's text, for a message."""
+    return f"'{printable(text[:40])}{'...' if len(text) > 40 else ''}'"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

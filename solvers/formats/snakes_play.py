@@ -1,0 +1,113 @@
+"""The play file: perhaps a count, then scenarios of three lines: b, First's rolls, Second's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ...models.data import Scenario
+from .errors import counted, quoted
+from .text import Text, is_number
+
+MAX_ROUNDS = 20_000
+
+CountLine = Literal["auto", "yes", "no"]
+
+ROLLS = {str(roll): roll for roll in range(1, 7)}
+
+
+class Play:
+    """The scenarios of one file, streamed by iteration."""
+
+    def __init__(self, text: Text, count_line: CountLine = "auto", wrapped: bool = False) -> None:
+        if wrapped and count_line == "auto":
+            raise ValueError("wrapped rows need count_line 'yes' or 'no'")
+        self.text, self.wrapped = text, wrapped
+        self.done = 0  # scenarios read so far
+        self.count: int | None = None
+        self._guess = ""  # how the first line was read, for when that may be the real fault
+        text.skip_title(None if wrapped else 1)
+        first = text.peek()
+        if first is None:
+            raise text.error("found the end of the input, expected a scenario or their number")
+        self._first_line = first.line
+        if len(first.values) == 4 and not wrapped:
+            raise text.error(
+                f"found {quoted(' '.join(text.take()))}, expected one number; "
+                "a map begins like this: are the map and the play file swapped?"
+            )
+        has_count = _has_count_line(text) if count_line == "auto" else count_line == "yes"
+        if count_line == "auto":
+            read_as, other = ("a count line", "no") if has_count else ("b", "yes")
+            self._guess = f"; line {first.line} was read as {read_as} (or: --count-line {other})"
+        if has_count:
+            self.count = text.number(self._lone_value("the count"), "the number of scenarios")
+
+    def __iter__(self) -> Iterator[Scenario]:
+        while self.done != self.count:
+            value = self._lone_value("b, the number of rounds")
+            if not value:
+                if self.count is None:
+                    return
+                raise self.text.error(
+                    f"found only {self.done:,} of {self._announced()}, expected more{self._guess}"
+                )
+            rounds = self.text.number(value, "b, the number of rounds", 0, MAX_ROUNDS)
+            scenario = Scenario(self._row(rounds, "First"), self._row(rounds, "Second"))
+            self.done += 1
+            yield scenario
+        self.text.expect_end(f"nothing after {self._announced()}{self._guess}")
+
+    def _announced(self) -> str:
+        return f"the {counted(self.count or 0, 'scenario')} that line {self._first_line} announces"
+
+    def _lone_value(self, what: str) -> str:
+        values = self.text.take(1) if self.wrapped else self.text.take()
+        if len(values) > 1:
+            raise self.text.error(
+                f"found {quoted(' '.join(values))}, expected only {what} on this line"
+            )
+        return "".join(values)
+
+    def _row(self, rounds: int, player: str) -> bytes:
+        rolls = b""
+        while len(rolls) < rounds:
+            values = self.text.take(rounds - len(rolls)) if self.wrapped else self.text.take()
+            try:
+                rolls += bytes([ROLLS[value] for value in values])
+            except KeyError:
+                rolls += bytes(self.text.number(value, "a roll", 1, 6) for value in values)
+            if len(rolls) != rounds and not (self.wrapped and values):
+                found = counted(len(rolls), "roll") if values or rolls else "the end of the input"
+                wraps = bool(values) and len(rolls) < rounds
+                raise self.text.error(
+                    f"found {found}, expected {counted(rounds, 'roll')} for {player} "
+                    f"in scenario {self.done + 1:,}"
+                    + "; if rows continue on the next line, use --wrapped" * wraps
+                    + self._guess * (self.done == 0)
+                )
+        return rolls
+
+
+def _has_count_line(text: Text) -> bool:
+    """Look ahead no further than it takes to decide, since the input may be a live pipe."""
+
+    def numbers(skip: int) -> list[int]:
+        row = text.peek(skip)
+        return list(map(int, row.values)) if row and all(map(is_number, row.values)) else []
+
+    first = numbers(0)
+    if len(first) != 1:
+        return False
+    if first == [0]:
+        return text.peek(1) is None
+    second = numbers(1)
+    if len(second) != 1 or first != [1]:
+        return len(second) == 1
+    # A first line of 1 is a count only before exactly one well-formed scenario.
+    rounds = second[0]
+    for skip in (2, 3) if rounds else ():
+        rolls = numbers(skip)
+        if len(rolls) != rounds or not 1 <= min(rolls) <= max(rolls) <= 6:
+            return False
+    return text.peek(4 if rounds else 2) is None

@@ -1,0 +1,27 @@
+"""Values back to text, in the contests' own layout."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ...models.data import Board, Scenario
+
+
+def lines(items: Iterable[object]) -> str:
+    return "".join(f"{item}\n" for item in items)
+
+
+def die_text(data_sets: Iterable[Sequence[str]], closing_zero: bool = False) -> str:
+    return "".join(lines([len(each), *each]) for each in data_sets) + "0\n" * closing_zero
+
+
+def map_text(board: Board) -> str:
+    header = f"{board.rows} {board.columns} {len(board.ladders)} {len(board.snakes)}"
+    return lines([header, *(f"{a} {b}" for a, b in (*board.ladders, *board.snakes))])
+
+
+def play_text(scenarios: Sequence[Scenario], count_line: bool = False) -> str:
+    return f"{len(scenarios)}\n" * count_line + "".join(
+        lines([len(scenario.first), *(" ".join(map(str, rolls)) for rolls in scenario)])
+        for scenario in scenarios
+    )

@@ -1,0 +1,73 @@
+"""The snakes program: a board and its scenarios to their verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from ...models.data import SLIDES, Board, Scenario, Slides, Verdict
+from ..formats.snakes_play import Play
+from ..snakes import Mover, Sweep, plain_mover
+from . import Engine
+
+# Importing numpy costs about as much as visiting this many links, or reading this much text.
+LINKS_PAY = 1_000_000
+TEXT_PAYS = 200_000
+
+
+def mover(board: Board, slides: Slides, engine: Engine = "auto") -> Mover:
+    """With `auto`, plain moves until they have cost as much as changing to numpy would."""
+    links = len(board.ladders) + len(board.snakes)
+    plain_moves = {"auto": LINKS_PAY // (links + 1), "plain": -1, "fast": 0}[engine]
+    moves, current = count(), plain_mover(board, slides) if plain_moves else None
+
+    def move(cells: bytes) -> bytes:
+        nonlocal current
+        if next(moves) == plain_moves or current is None:
+            from ..snakes_numpy import numpy_mover
+
+            current = numpy_mover(board, slides)
+        return current(cells)
+
+    return move
+
+
+def verdicts(board: Board, play: Play, slides: Slides, engine: Engine) -> Iterator[list[Verdict]]:
+    """The verdicts of a play file in batches, each as soon as its scenarios have arrived."""
+    sweep = Sweep(board.cells, mover(board, slides, engine))
+    for scenario in play:
+        yield [sweep.verdict(scenario)]
+        large = engine == "fast" or (engine == "auto" and play.text.received > TEXT_PAYS)
+        if large and play.text.offer():
+            from .. import snakes_numpy
+            from ..formats.snakes_numpy import read_block
+
+            yield snakes_numpy.verdicts(sweep, *read_block(play))
+
+
+def solve(
+    board: Board, scenarios: Iterable[Scenario], slides: Slides = "chain"
+) -> Iterator[Verdict]:
+    """Each scenario's verdict, from one shared sweep. Raises ValueError for an illegal game."""
+    if slides not in SLIDES:
+        raise ValueError(f"found slides={slides!r}, expected 'chain' or 'single'")
+    if min(board.rows, board.columns) < 1:
+        raise ValueError(f"found a {board.rows} by {board.columns} board, expected 1 by 1 or more")
+    cells = range(1, board.cells + 1)
+    for a, b in (*board.ladders, *board.snakes):
+        if a not in cells or b not in cells:
+            raise ValueError(f"found the link {(a, b)}, expected cells from 1 to {board.cells}")
+    if any(min(ends) < max(ends) == board.cells for ends in board.snakes):
+        raise ValueError(f"found a snake on the last cell, {board.cells}, expected none")
+    sweep = Sweep(board.cells, mover(board, slides))
+    return (sweep.verdict(_legal(scenario)) for scenario in scenarios)
+
+
+def _legal(scenario: Scenario) -> Scenario:
+    first, second = scenario
+    if len(first) != len(second):
+        raise ValueError(f"found {len(first)} and {len(second)} rolls, expected equally many")
+    for roll in {*first, *second}:
+        if roll not in range(1, 7):
+            raise ValueError(f"found the roll {roll!r}, expected 1 to 6")
+    return scenario
