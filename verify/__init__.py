@@ -1,0 +1,1 @@
+"""Why a program can be trusted: claims, proofs, certificates and the judge."""

@@ -1,0 +1,109 @@
+"""What a claim is, and what can come of checking one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Strength = Literal["proved", "bounded", "tested"]
+Status = Literal["holds", "refuted", "undecided"]
+
+
+class Settings(NamedTuple):
+    deep: bool = False
+    seed: int = 0
+    timeout: float = 120  # seconds for each claim
+    keep_queries: bool = False
+    memory: int | None = None  # bytes of address space for each worker, on Linux
+
+
+class Query(NamedTuple):
+    """One question put to Z3, as SMT-LIB, with the answer that it gave."""
+
+    name: str
+    smt2: str
+    answer: str
+
+
+class Refuted(Exception):
+    """The claim is false, and here is a concrete case: named pieces of text."""
+
+    def __init__(self, **counterexample: object) -> None:
+        super().__init__(counterexample)
+        self.counterexample = {name: str(value) for name, value in counterexample.items()}
+
+
+class Undecided(Exception):
+    """Neither shown nor refuted. The message says why."""
+
+
+@dataclass
+class Run:
+    """What a check is given, and where it leaves what it measured."""
+
+    settings: Settings
+    facts: dict[str, Any] = field(default_factory=dict)
+    queries: list[Query] = field(default_factory=list)
+
+    def pin(self, name: str, count: int, expected: int) -> None:
+        """Record a count. A wrong one means that the check did not cover what its scope says."""
+        self.facts[name] = count
+        if count != expected:
+            raise Undecided(f"covered {count:,} {name}, where the scope promises {expected:,}")
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    strength: Strength
+    statement: str
+    method: str
+    trusts: Sequence[str]
+    covers: str  # the shipped functions, or that it is about a model or an algorithm
+    cases: str  # `{seed}` stands for the seed
+    check: Callable[[Run], None]
+    cost: float  # rough seconds, only for ordering
+    deep_cases: str = ""
+
+    @property
+    def puzzle(self) -> str:
+        return self.id.partition(".")[0]
+
+    def scope(self, settings: Settings) -> str:
+        cases = (settings.deep and self.deep_cases) or self.cases
+        return f"{self.covers}: {cases.format(seed=settings.seed)}"
+
+    def describe(self, settings: Settings) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "puzzle": self.puzzle,
+            "statement": self.statement,
+            "strength": self.strength,
+            "scope": self.scope(settings),
+            "method": self.method,
+            "trusts": list(self.trusts),
+        }
+
+
+@dataclass
+class Result:
+    status: Status
+    seconds: float
+    facts: dict[str, Any] = field(default_factory=dict)
+    counterexample: dict[str, str] | None = None
+    reason: str | None = None  # why it is undecided
+    queries: list[Query] = field(default_factory=list)
+
+
+def observe(function: Callable[..., object], *arguments: object) -> object:
+    """Call shipped code. An exception is one more wrong answer, so it is returned as text."""
+    try:
+        return function(*arguments)
+    except Exception as error:
+        return f"raised {type(error).__name__}: {error}"
+
+
+def expect(got: object, expected: object, **case: object) -> None:
+    if got != expected:
+        raise Refuted(**case, expected=expected, got=got)

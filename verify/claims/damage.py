@@ -1,0 +1,37 @@
+"""For comparing a reader's fast path with its plain one, on files that are nearly right."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable
+
+from ...solvers.formats.text import Text
+
+# The neighbours in ASCII of everything that a fast path looks for, and some that are not ASCII.
+STRAYS = " \t\n\n\x1f!#,/001679:;Nnx\u06f3\u00a0"
+
+
+class WatchedText(Text):
+    fast_lines = 0
+
+    def accept(self, characters: int, lines: int) -> None:
+        self.fast_lines += lines
+        super().accept(characters, lines)
+
+
+def damage(rng: random.Random, text: str) -> str:
+    """Insert, replace or delete one character, often at the start or end of a line."""
+    line_ends = [index for index, char in enumerate(text) if char == "\n"]
+    at = rng.choice([rng.randrange(len(text)), rng.choice(line_ends) + rng.randint(-1, 1)])
+    new, removed = rng.choice([(rng.choice(STRAYS), 0), (rng.choice(STRAYS), 1), ("", 1)])
+    return text[:at] + new + text[at + removed :]
+
+
+def until_error(answers: Iterable[object]) -> list[object]:
+    """The answers, followed by the error that ended them, if one did."""
+    given: list[object] = []
+    try:
+        given.extend(answers)
+    except Exception as error:
+        given.append(f"raised {type(error).__name__}: {error}")
+    return given

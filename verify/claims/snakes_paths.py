@@ -1,0 +1,74 @@
+"""The check of `snakes.paths`: whole files through each engine."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+
+from ...models import snakes as model
+from ...models.data import SLIDES, Board, Scenario, Slides
+from ...solvers.formats.snakes_map import read_board
+from ...solvers.formats.snakes_play import MAX_ROUNDS, Play
+from ...solvers.formats.text import Text
+from ...solvers.formats.writers import map_text, play_text
+from ...solvers.programs import ENGINES, Engine
+from ...solvers.programs.snakes import verdicts
+from ..claim import Run, expect
+from ..games import draw_board, draw_scenario
+from .damage import WatchedText, damage, until_error
+
+FILES = {False: 60, True: 600}  # by whether the run is deep
+DAMAGED_COPIES = 20
+
+
+def _solved(map_file: Text, play_file: Text, slides: Slides, engine: Engine) -> Iterator[object]:
+    board = read_board(map_file, fast=engine != "plain")
+    yield board
+    for batch in verdicts(board, Play(play_file, "yes"), slides, engine):
+        yield from batch
+
+
+def _expect_same(map_file: str, play_file: str, slides: Slides) -> None:
+    def outcome(engine: Engine) -> list[object]:
+        warnings: list[str] = []
+        texts = Text.of(map_file, "map", warnings.append), Text.of(play_file, "play")
+        return [*until_error(_solved(*texts, slides, engine)), *warnings]
+
+    expect(outcome("fast"), outcome("plain"), map=map_file, play=play_file, slides=slides)
+
+
+def _expect_clean(board: Board, scenarios: list[Scenario], slides: Slides, gap: str) -> None:
+    files = {"map": map_text(board), "play": play_text(scenarios, True).replace(" ", gap)}
+    expected = [board, *map(model.Game(board, slides).verdict, scenarios)]
+    for engine in ENGINES:
+        map_file, play_file = map(WatchedText.of, files.values())
+        got = until_error(_solved(map_file, play_file, slides, engine))
+        expect(got, expected, **files, slides=slides, engine=engine)
+    # The last engine is `fast`. Only the first scenario, which decides the layout, is left out.
+    lines = files["play"].rstrip().count("\n") - play_text(scenarios[:1]).rstrip().count("\n") - 1
+    expect(play_file.fast_lines, lines, **files, of="lines of the play file read fast")
+    if all(board.cells not in ends for ends in board.snakes):
+        links = len(board.ladders) + len(board.snakes)
+        expect(map_file.fast_lines, links, **files, of="lines of the map read fast")
+
+
+def check_paths(run: Run) -> None:
+    rng = random.Random(run.settings.seed)
+    pick = rng.randint
+    for _ in range(FILES[run.settings.deep]):
+        board, slides = draw_board(pick, pick(1, 12), untidy=True), rng.choice(SLIDES)
+        scenarios = [draw_scenario(pick, pick(0, pick(1, 12))) for _ in range(pick(2, 6))]
+        _expect_clean(board, scenarios, slides, rng.choice([" ", " ", "\t", "  "]))
+        map_file, play_file = map_text(board), play_text(scenarios, count_line=True)
+        for _ in range(DAMAGED_COPIES // 4):
+            _expect_same(damage(rng, map_file), play_file, slides)
+        for _ in range(DAMAGED_COPIES - DAMAGED_COPIES // 4):
+            _expect_same(map_file, damage(rng, play_file), slides)
+
+    # The edges of b, which chance would not reach: every width, the limit, and false digits.
+    board, opening = Board(1, 4), Scenario([1], [1])
+    for rounds in 10, 123, 1234, MAX_ROUNDS:
+        _expect_clean(board, [opening, Scenario([3] * rounds, [1] * rounds), opening], "chain", " ")
+    for b, rounds in (MAX_ROUNDS + 1,) * 2, ("100002", 2), (":", 10), ("1 1", 11), ("00", 0):
+        row = " ".join("3" * rounds)
+        _expect_same(map_text(board), f"3\n1\n1\n1\n{b}\n{row}\n{row}\n1\n3\n3\n", "chain")

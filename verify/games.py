@@ -1,0 +1,136 @@
+"""Snakes games that are worth testing.
+
+On a uniformly random board a snake is a wall and nearly every verdict is None. So games are
+drawn with ladders that clear snakes, and then kept by how they end, in fixed shares.
+"""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, cycle, islice
+from typing import NamedTuple
+
+from ..models import snakes
+from ..models.data import SLIDES, VERDICTS, Board, Link, Scenario, Slides
+from ..solvers.formats.writers import map_text, play_text
+from .claim import Undecided
+
+Pick = Callable[[int, int], int]  # a whole number in a closed range; smaller is simpler
+
+# Each verdict gets a third of the games.
+ENDINGS = (
+    "First by finishing",
+    "First by overshoot",
+    "Second by finishing",
+    "Second by overshoot",
+    "None",
+    "None",
+)
+FEATURES = ("several ladders on one cell", "several snakes on one cell", "chained snakes")
+
+
+class Case(NamedTuple):
+    board: Board
+    scenario: Scenario
+    slides: Slides
+
+    def files(self) -> dict[str, str]:
+        play = play_text([self.scenario], count_line=True)
+        return {"map": map_text(self.board), "play": play, "slides": self.slides}
+
+
+def draw_board(pick: Pick, cells: int, untidy: bool = False) -> Board:
+    """An `untidy` board also has links with their ends reversed, equal or repeated."""
+    ladders: list[Link] = []
+    snakes: list[Link] = []
+    most = 2 + cells // 6
+    for _ in range(pick(0, most) if cells > 1 else 0):
+        foot = ladders[-1][0] if ladders and pick(0, 2) == 2 else pick(1, cells - 1)
+        ladders.append((foot, pick(foot + 1, cells)))
+    # A snake within reach lets a player wait for ever, so only other boards force an overshoot.
+    for _ in range(pick(1, most + 1) if cells > 2 and pick(0, 4) > 1 else 0):
+        head = pick(2, cells - 1)
+        if snakes:  # often on the last snake's head or tail
+            head = max(2, (head, *snakes[-1])[pick(0, 2)])
+        snakes.append((head, pick(1, head - 1)))
+        if pick(0, 1):
+            ladders.append((head - 1, head + 1))
+    if untidy:
+        for links in ladders, snakes:
+            links += [(cell, cell) for cell in [pick(1, cells)] * pick(0, 1)]
+            links[:] = [(b, a) if pick(0, 3) == 3 else (a, b) for a, b in links]
+    else:
+        ladders, snakes = list(dict.fromkeys(ladders)), list(dict.fromkeys(snakes))
+    rows = max(rows for rows in range(1, cells + 1) if cells % rows == 0 and rows**2 <= cells)
+    return Board(rows, cells // rows, tuple(ladders), tuple(snakes))
+
+
+def draw_scenario(pick: Pick, rounds: int) -> Scenario:
+    return Scenario(*(tuple(pick(1, 6) for _ in range(rounds)) for _ in snakes.PLAYERS))
+
+
+def draw_case(pick: Pick, cells: int, rounds: int, untidy: bool = False) -> Case:
+    """The board grows with the rounds, so that a game can both end and last."""
+    played = pick(1, rounds)
+    board = draw_board(pick, pick(2, max(6, cells * played // rounds)), untidy)
+    return Case(board, draw_scenario(pick, played), SLIDES[pick(0, 1)])
+
+
+def balanced_cases(seed: int, number: int, cells: int, rounds: int) -> list[Case]:
+    """`number` different games, with the endings in their shares and a choice to be made."""
+    pick = random.Random(seed).randint
+    cases: dict[Case, None] = {}
+    for wanted in islice(cycle(ENDINGS), number):
+        case = draw_case(pick, cells, rounds)
+        while case in cases or ending(case) != wanted or not _has_choice(case):
+            case = draw_case(pick, cells, rounds)
+        cases[case] = None
+    return list(cases)
+
+
+def _has_choice(case: Case) -> bool:
+    """Whether both players meet a fork within their first roll."""
+    sets = reachable(snakes.Game(case.board, case.slides))
+    return any(len(cells) > 1 for cells in islice(sets, min(row[0] for row in case.scenario) + 1))
+
+
+def reachable(game: snakes.Game) -> Iterator[set[int]]:
+    """By the model's moves, where a token can be after 0, 1, 2, ... moves, the goal included."""
+    cells = {1}
+    while True:
+        yield cells
+        cells = game.moves(cells)
+
+
+def ending(case: Case) -> str:
+    """How the game ends. It only sorts games: no claim takes its expected answer from here."""
+    game = snakes.Game(case.board, case.slides)
+    sets = list(islice(reachable(game), max(map(sum, case.scenario)) + 1))
+    for totals in zip(*map(accumulate, case.scenario), strict=True):
+        for player, total in enumerate(totals):
+            if game.goal in sets[total]:
+                return f"{snakes.PLAYERS[player]} by finishing"
+            if not sets[total]:
+                return f"{snakes.PLAYERS[1 - player]} by overshoot"
+    return "None"
+
+
+def mix(cases: Iterable[Case]) -> dict[str, int]:
+    """Count the kinds of game. Raises Undecided if they are too one-sided to be a test."""
+    counts = Counter(dict.fromkeys((*VERDICTS, *ENDINGS, *FEATURES, *SLIDES), 0))
+    for case in cases:
+        game, how = snakes.Game(case.board, case.slides), ending(case)
+        features = (
+            any(len(tops) > 1 for tops in game.tops.values()),
+            any(len(tails) > 1 for tails in game.tails.values()),
+            any(game.tails.keys() & tails for tails in game.tails.values()),
+        )
+        present = (name for name, there in zip(FEATURES, features, strict=True) if there)
+        counts.update({how, how.split()[0], case.slides, *present})
+    games = sum(counts[verdict] for verdict in VERDICTS)
+    for kind, number in counts.items():
+        if number == 0 or (kind in VERDICTS and 5 * number < games):
+            raise Undecided(f"only {number} of the {games} generated games are '{kind}'")
+    return dict(counts)

@@ -1,0 +1,1 @@
+"""Show that the suite can fail: break the shipped solvers, and see that a claim notices."""

@@ -1,0 +1,77 @@
+"""The one place that runs Z3 and reads its answer.
+
+The guards live here so that no claim can forget them: `unknown` is never an answer, premises
+must be satisfiable, and a claim must show a wrong variant of itself being refuted.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import wraps
+
+import z3
+
+from ..claim import Query, Run, Undecided
+from .connectives import Term, negation
+
+# Z3's default is slow on these two kinds of problem.
+TACTICS = {"QF_BV": ("simplify", "bit-blast", "sat"), "BV": ("simplify", "qsat")}
+
+
+class Prover:
+    def __init__(self, run: Run, logic: str) -> None:
+        self.run, self.logic = run, logic
+        self.wrong_variants = 0
+        run.facts["queries"] = 0
+
+    def example(self, name: str, formulas: Sequence[Term]) -> Term | None:
+        """A model of the formulas, or None if Z3 shows that there is none."""
+        solver = z3.Then(*TACTICS[self.logic]).solver() if self.logic in TACTICS else z3.Solver()
+        solver.add(*formulas)
+        answer = solver.check()
+        if answer not in (z3.sat, z3.unsat):
+            raise Undecided(f"Z3 answered unknown on '{name}': {solver.reason_unknown()}")
+        self.run.facts["queries"] += 1
+        if self.run.settings.keep_queries:
+            self.run.queries.append(Query(name, self._smt2(formulas, str(answer)), str(answer)))
+        return solver.model() if answer == z3.sat else None
+
+    def require_satisfiable(self, name: str, premises: Sequence[Term]) -> None:
+        if self.example(f"{name} premises", premises) is None:
+            raise Undecided(f"the premises of '{name}' contradict each other, so prove anything")
+
+    def counterexample(self, name: str, premises: Sequence[Term], goal: Term) -> Term | None:
+        """None if the goal follows from the premises; otherwise a model in which it does not."""
+        if premises:
+            self.require_satisfiable(name, premises)
+        return self.example(name, [*premises, negation(goal)])
+
+    def refute_wrong(self, name: str, premises: Sequence[Term], goal: Term) -> None:
+        """A deliberately wrong variant must fail, or the encoding could not notice a fault."""
+        if self.example(f"wrong variant {name}", [*premises, negation(goal)]) is None:
+            raise Undecided(f"the wrong variant '{name}' was proved, so the encoding is unsound")
+        self.wrong_variants += 1
+
+    def _smt2(self, formulas: Sequence[Term], answer: str) -> str:
+        solver = z3.Solver()  # a solver made for a logic may export no assertions
+        solver.add(*formulas)
+        body = re.sub(r"\A(;.*\n|\(set-info .*\n)*", "", solver.to_smt2())
+        return f"(set-logic {self.logic})\n(set-info :status {answer})\n{body}"
+
+
+def with_prover(logic: str) -> Callable[[Callable[[Run, Prover], None]], Callable[[Run], None]]:
+    """Make a check out of a function that puts its questions, in this logic, to a Prover."""
+
+    def decorate(check: Callable[[Run, Prover], None]) -> Callable[[Run], None]:
+        @wraps(check)
+        def guarded(run: Run) -> None:
+            prover = Prover(run, logic)
+            check(run, prover)
+            run.facts["wrong variants refuted"] = prover.wrong_variants
+            if not prover.wrong_variants:
+                raise Undecided("no wrong variant was refuted, so the encoding is untried")
+
+        return guarded
+
+    return decorate
