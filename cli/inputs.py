@@ -36,12 +36,13 @@ def open_text(path: str) -> Text:
     return Text(open_file(path), path, warn)
 
 
-def add_slides(parser: Parser) -> None:
+def add_slides(parser: Parser, default: str | None = "chain") -> None:
     parser.add_argument(
         "--slides",
         choices=SLIDES,
-        default="chain",
-        help="whether a tail that is another snake's head slides again (default: chain)",
+        default=default,
+        help="whether a tail that is another snake's head slides again "
+        f"(default: {default or 'accept either'})",
     )
 
 

@@ -33,6 +33,7 @@ SQUARES: dict[str, Square] = {
     "west":       (0, 1), "centre": (1, 1), "east":       (2, 1),
     "south-west": (0, 2), "south":  (1, 2), "south-east": (2, 2),
 }  # fmt: skip
+NAMES = {square: name for name, square in SQUARES.items()}
 
 
 def placements(rules: Rules = CONTEST) -> list[Square]:

@@ -36,8 +36,10 @@ def _found_after(moves: int) -> Script:
     return beside + [("echo wait", "wait")] * (ACTIONS - len(beside) - 1) + _moves([onto], "win")
 
 
-SCRIPTS = [_found_after(moves) for moves, _ in enumerate(TOUR, 1)]
-SCRIPTS.append(_moves((*TOUR, "east", "south"), "win"))
+SCRIPTS = [
+    *(_found_after(moves) for moves, _ in enumerate(TOUR, 1)),
+    _moves((*TOUR, "east", "south"), "win"),
+]
 
 
 def follow(replies: Sequence[str]) -> Script:

@@ -20,7 +20,6 @@ from ..smt.prover import Prover, with_prover
 from ..strategy import COMMANDS, Knowledge, Strategy, Tree, at_start, can_win, decision_tree, learn
 
 ACTIONS = model.CONTEST.actions
-NAMES = {square: name for name, square in model.SQUARES.items()}
 PATIENCE = 20  # seconds for one game over pipes
 
 
@@ -33,7 +32,7 @@ def _expect_win(strategy: Strategy, special: model.Square) -> None:
     game = model.play(lambda replies: str(observe(strategy, replies)), special)
     if not game.won:
         raise Refuted(
-            special=NAMES[special], game=_transcript(game), expected="a win", got="a loss"
+            special=model.NAMES[special], game=_transcript(game), expected="a win", got="a loss"
         )
 
 

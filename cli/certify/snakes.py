@@ -1,0 +1,46 @@
+"""A map and a play file, for `certify` and `check --against`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from typing import Any
+
+from ...models.data import Board, Scenario
+from ...models.snakes import Game
+from ...verify.certify import Certificate, snakes
+from ...verify.checker import MAX_BYTES
+from ..inputs import open_snakes
+from ..parsing import Parser
+
+
+def _read(parser: Parser, args: Namespace) -> tuple[Board, list[Scenario]]:
+    if len(args.files) != 2 and args.files != ["-"]:
+        parser.error(f"found {len(args.files)} file(s), expected MAP and PLAY, or a lone -")
+    args.map, args.play = args.files[0], args.files[-1]
+    board, play = open_snakes(parser, args)
+    scenarios, size = [], 0
+    for scenario in play:
+        size += 30 + 4 * len(scenario.first)  # the least that it takes in the file
+        if size > MAX_BYTES:
+            raise play.text.error("found more scenarios than fit one certificate, expected fewer")
+        scenarios.append(scenario)
+    if not scenarios:
+        raise play.text.error("found no scenario, expected at least one to certify")
+    return board, scenarios
+
+
+def answers(parser: Parser, args: Namespace) -> Certificate:
+    return snakes.answers(*_read(parser, args), args.slides)
+
+
+def mismatch(parser: Parser, args: Namespace, statement: Any) -> str | None:
+    """Links are compared as the rules read them: in any order, and each once."""
+
+    def parts(board: Board, scenarios: list[Scenario]) -> dict[str, object]:
+        game = Game(board)
+        return {"size": board[:2], "ladders": game.tops, "snakes": game.tails, "rolls": scenarios}
+
+    if args.slides not in (None, statement["reading"]["slides"]):
+        return "reading of the slides"
+    given, stated = parts(*_read(parser, args)), parts(*snakes.stated_input(statement))
+    return next((name for name in given if given[name] != stated[name]), None)
