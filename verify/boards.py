@@ -1,12 +1,21 @@
-"""Square boards of the kinds that are hard for a solver, at any size."""
+"""Boards to test on: every tiny one, and square ones of the kinds that are hard for a solver."""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterator
+from itertools import combinations, count, product
 
 from ..models.data import Board, Link
+
+
+def every_board(cells: int) -> Iterator[Board]:
+    def subsets(links: list[Link]) -> list[tuple[Link, ...]]:
+        return [each for size in range(len(links) + 1) for each in combinations(links, size)]
+
+    up = list(combinations(range(1, cells + 1), 2))
+    down = [(head, tail) for tail, head in up if head < cells]
+    return (Board(1, cells, *links) for links in product(subsets(up), subsets(down)))
 
 
 def scattered(rng: random.Random, side: int, ladders: int, snakes: int) -> Board:

@@ -10,6 +10,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, cycle, islice
+from math import isqrt
 from typing import NamedTuple
 
 from ..models import snakes
@@ -63,8 +64,13 @@ def draw_board(pick: Pick, cells: int, untidy: bool = False) -> Board:
             links[:] = [(b, a) if pick(0, 3) == 3 else (a, b) for a, b in links]
     else:
         ladders, snakes = list(dict.fromkeys(ladders)), list(dict.fromkeys(snakes))
-    rows = max(rows for rows in range(1, cells + 1) if cells % rows == 0 and rows**2 <= cells)
-    return Board(rows, cells // rows, tuple(ladders), tuple(snakes))
+    return Board(*shape(cells), tuple(ladders), tuple(snakes))
+
+
+def shape(cells: int) -> tuple[int, int]:
+    """Rows and columns, as nearly square as the number allows."""
+    rows = max(rows for rows in range(1, isqrt(cells) + 1) if cells % rows == 0)
+    return rows, cells // rows
 
 
 def draw_scenario(pick: Pick, rounds: int) -> Scenario:

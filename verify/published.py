@@ -9,6 +9,14 @@ DIE_SAMPLES = (
     (("West", "North", "Left", "South", "Right", "North", "Left", "East"), 34),
 )
 
+ROBOT_SPECIAL = "east"  # also the first test of the contest's judge
+ROBOT_COMMANDS = (
+    *(f"move {way}" for way in ("north", "east", "south", "west", "east", "east", "south")),
+    "echo Ready!",
+    "echo Steady...",
+    "move north",
+)
+
 
 def swap_right_and_left(operations: Iterable[str]) -> list[str]:
     """The statement shows the direction of Right only in a picture; this is the other one."""

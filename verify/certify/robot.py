@@ -34,7 +34,7 @@ def _losing(rules: model.Rules) -> list[object]:
         for command in COMMANDS if known.state.actions + 1 < rules.actions else ():
             options = list(losing_replies(known, command, rules))
             if listed.isdisjoint(options):
-                states.append(max(options, key=lambda each: len(each.candidates)))
+                states.append(min(options, key=lambda each: len(each.candidates)))
                 listed.add(states[-1])
     return [
         [state.actions, model.NAMES[state.position], [model.NAMES[each] for each in sorted(left)]]

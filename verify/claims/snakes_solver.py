@@ -5,9 +5,8 @@ from __future__ import annotations
 import random
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, product
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -17,10 +16,9 @@ from ...solvers import snakes_numpy
 from ...solvers.formats.writers import map_text, play_text
 from ...solvers.programs import snakes as program
 from ...solvers.snakes import Sweep
+from ..boards import every_board
 from ..claim import Refuted, Run, expect, observe
 from ..games import Case, draw_case, ending, mix
-
-Item = TypeVar("Item")
 
 # By whether the run is deep.
 EVERY_GAME = {False: 88_542, True: 1_415_646}
@@ -64,16 +62,6 @@ def expect_minimax(board: Board, scenarios: Sequence[Scenario], slides: Slides) 
             expect(alone, verdict, **Case(board, scenario, slides).files(), engine=engine)
         together = {"map": map_text(board), "play": play_text(scenarios, count_line=True)}
         raise Refuted(**together, slides=slides, engine=engine, expected=expected, got=got)
-
-
-def _subsets(items: Sequence[Item]) -> list[tuple[Item, ...]]:
-    return [each for size in range(len(items) + 1) for each in combinations(items, size)]
-
-
-def every_board(cells: int) -> Iterator[Board]:
-    pairs = list(combinations(range(1, cells + 1), 2))
-    down = [(head, tail) for tail, head in pairs if head < cells]
-    return (Board(1, cells, *links) for links in product(_subsets(pairs), _subsets(down)))
 
 
 def check_every_game(run: Run) -> None:

@@ -1,0 +1,29 @@
+"""What the exported validators share: strict reading, and Kattis's exit statuses."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+ACCEPT, REJECT = 42, 43
+
+
+def insist(condition: object, expected: str) -> None:
+    if not condition:
+        print(f"expected {expected}", file=sys.stderr)
+        sys.exit(REJECT)
+
+
+def input_lines() -> list[str]:
+    """The lines of standard input, the last first, to be popped."""
+    *found, rest = sys.stdin.buffer.read().decode("latin-1").split("\n")
+    insist(not rest, "a line end after the last line")
+    return found[::-1]
+
+
+def pop_numbers(rest: list[str], size: int, low: int, high: int) -> list[int]:
+    words = rest.pop().split(" ") if rest else []
+    plain = all(re.fullmatch("0|[1-9][0-9]{0,9}", word) for word in words)
+    within = plain and len(words) == size and all(low <= int(word) <= high for word in words)
+    insist(within, f"a line of {size} number(s) from {low} to {high}")
+    return list(map(int, words))

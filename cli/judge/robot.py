@@ -1,0 +1,15 @@
+"""Play a robot program in all nine placements, over pipes."""
+
+from ...verify.judge.robot import RobotSuite
+from ..parsing import Parser
+from ..squares import add_literal, add_special
+from .steps import judge, parse
+
+
+def main(parser: Parser, arguments: list[str]) -> int:
+    parser.example("puzzleproof judge robot -- puzzleproof solve robot")
+    add_literal(parser)
+    add_special(parser, "play only this placement")
+    args = parse(parser, arguments)
+    start = "puzzleproof judge robot" + " --literal" * args.literal
+    return judge(args, RobotSuite(args.literal), args.special, lambda at: f"{start} --special {at}")

@@ -1,0 +1,145 @@
+"""The options and the steps that judging shares across the puzzles."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import signal
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ...solvers.formats.errors import printable
+from ...verify.judge.build import build
+from ...verify.judge.process import CannotRun, Program
+from ...verify.judge.process_tree import no_orphans
+from ...verify.judge.session import Failure, Session
+from ...verify.judge.suite import Case, Suite
+from ..files import write_all
+from ..parsing import Parser, Status, positive, seconds
+from ..terminal import labelled, progress
+
+MAX_SHOWN = 4000  # characters of a program's output that are kept for the report
+MAX_INLINE = 600  # characters of input that a replay command may hold
+
+
+def parse(parser: Parser, arguments: list[str]) -> Namespace:
+    defaults = Program(())
+    parser.usage = "%(prog)s [options] SOURCE_FILE\n       %(prog)s [options] -- COMMAND ..."
+    add = parser.add_argument
+    add("source", nargs="?", metavar="SOURCE_FILE", help="a .py, .c, .cpp or .java file")
+    for name, kind, unit, default in (
+        ("--time-limit", seconds, "S", defaults.time_limit),
+        ("--memory-limit", positive, "MB", defaults.memory_limit),
+    ):
+        add(name, type=kind, default=default, metavar=unit, help=f"a case (default: {default})")
+    add("--seed", type=int, default=0, metavar="N", help="for the generated cases (default: 0)")
+    add("--json", action="store_true", help="print JSON")
+    add("--save", metavar="DIR", help="write the failing case there")
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    args = parser.parse_args(arguments[:split])
+    args.command = arguments[split + 1 :]
+    if bool(args.source) == bool(args.command):
+        parser.error("expected either a SOURCE_FILE, or a COMMAND after --")
+    args.invocation = [*parser.prog.split(), *arguments]
+    return args
+
+
+def judge(
+    args: Namespace, suite: Suite[Case], only: Case | None, replay: Callable[[Case], str]
+) -> int:
+    """`replay` gives the start of a command that judges one case alone, or nothing."""
+    for ending in signal.SIGTERM, signal.SIGHUP:  # these must clean up just as Ctrl-C does
+        signal.signal(ending, signal.default_int_handler)
+    cases = suite.cases() if only is None else [only]
+    try:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            no_orphans(),
+            progress("Judging", len(cases)) as bar,
+        ):
+            command = args.command or build(Path(args.source), Path(folder))
+            session = Session(suite, Program(command, args.time_limit, args.memory_limit))
+            failure = session.first_failure(cases, bar.advance)
+            if failure and only is None:
+                bar.show("shrinking the failure")
+                session.shrink(failure)
+                bar.show("looking for its cause")
+                session.diagnose(failure)
+    except CannotRun as problem:
+        print(*map(printable, str(problem).split("\n")), sep="\n", file=sys.stderr)
+        return Status.BAD_INPUT
+
+    report: dict[str, Any] = {"verdict": "AC", "cases": len(cases), "passed": len(cases)}
+    if failure:
+        report |= _failure(suite, failure) | {"replay": _replay(args, replay(failure.case))}
+    else:
+        report["guarantee"] = suite.guarantee() if only is None else "Only this case was run."
+    print(json.dumps(report, indent=2) if args.json else _text(report))
+    if failure and args.save:
+        outputs = {f"{name}.txt": report["counterexample"][name] for name in ("expected", "got")}
+        write_all(args.save, {**suite.files(failure.case), **outputs})
+        print(printable(f"Saved the case in {args.save}"), file=sys.stderr)
+    return Status.WRONG if failure else Status.OK
+
+
+def piped(text: str, *command: str) -> str:
+    """A shell command that gives `text`, which holds only letters and digits, to `judge`."""
+    escaped = text.replace("\n", "\\n")
+    line = f"printf '{escaped}' | {shlex.join(['puzzleproof', 'judge', *command, '--case', '-'])}"
+    return line if len(text) <= MAX_INLINE else ""
+
+
+def _replay(args: Namespace, start: str) -> str:
+    if not start:  # too long to spell out, but the same seed leads to it again
+        return shlex.join(args.invocation)
+    limits = (
+        f" --{name.replace('_', '-')} {getattr(args, name)}"
+        for name, default in Program._field_defaults.items()
+        if getattr(args, name) != default
+    )
+    source = f"./{args.source}" if args.source and args.source.startswith("-") else args.source
+    return f"{start}{''.join(limits)} {shlex.join([source] if source else ['--', *args.command])}"
+
+
+def _failure(suite: Suite[Case], failure: Failure[Case]) -> dict[str, Any]:
+    fault, expected, got, errors = failure.attempt
+    assert fault
+    return {
+        "verdict": fault.verdict,
+        "passed": failure.passed,
+        "reason": fault.reason,
+        "counterexample": {
+            "input": "".join(suite.files(failure.case).values()),
+            "expected": expected,
+            "got": _escaped(got[:MAX_SHOWN]) + "..." * (len(got) > MAX_SHOWN),
+        },
+        "stderr": _escaped(errors),
+        "shrunk_fully": failure.shrunk_fully,
+        "misreading": failure.misreading,
+        "would_pass_with": failure.would_pass_with,
+    }
+
+
+def _escaped(output: str) -> str:
+    return "\n".join(map(printable, output.replace("\r\n", "\n").split("\n")))
+
+
+def _text(report: dict[str, Any]) -> str:
+    if report["verdict"] == "AC":
+        return f"AC: {report['passed']} of {report['cases']} cases passed.\n{report['guarantee']}"
+    lines = [f"{report['verdict']}: {printable(report['reason'])}"]
+    lines += [
+        labelled(name, text or "(nothing)") for name, text in report["counterexample"].items()
+    ]
+    if report["stderr"]:
+        lines.append(labelled("standard error", report["stderr"]))
+    if not report["shrunk_fully"]:
+        lines.append("Shrinking ran out of time, so a smaller input may fail too.")
+    if report["misreading"]:
+        lines.append(f"The answers match a known misreading: {report['misreading']}.")
+    lines += [f"It passes every case with {option}." for option in report["would_pass_with"]]
+    return "\n".join([*lines, f"Replay: {printable(report['replay'])}"])

@@ -1,0 +1,1 @@
+"""Test other people's programs against the models."""
