@@ -11,12 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models.data import VERDICTS, Board, Link, Slides, Verdict
-from .snakes import GOES_ON, LOSES, WINS, Mover, Sweep, upward
+from .snakes import GOES_ON, LOSES, Mover, Sweep, upward
 
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
-
-UNSWEPT = max(GOES_ON, WINS, LOSES) + 1
 
 
 def _columns(pairs: list[Link]) -> tuple[Indices, Indices]:
@@ -24,7 +22,7 @@ def _columns(pairs: list[Link]) -> tuple[Indices, Indices]:
     return left.copy(), right.copy()
 
 
-def _chain_slider(snakes: list[Link]) -> Callable[[Flags], None]:
+def _chain_slider(chained: list[Link]) -> Callable[[Flags], None]:
     """A function that marks every head that a marked head slides onto.
 
     Writing out all the slides is quadratic, and going one snake at a time takes a pass for each
@@ -32,8 +30,6 @@ def _chain_slider(snakes: list[Link]) -> Callable[[Flags], None]:
     maximum slides down all the runs at once. Only a change of run needs another pass, and a run
     follows the longest way down to make those few.
     """
-    heads = {head for _, head in snakes}
-    chained = [(tail, head) for tail, head in snakes if tail in heads]
     depth: dict[int, int] = {}
     deepest: dict[int, int] = {}
     for tail, head in reversed(chained):
@@ -62,39 +58,70 @@ def numpy_mover(board: Board, slides: Slides) -> Mover:
     feet, tops = _columns(upward(board.ladders))
     snakes = upward(board.snakes)
     tails, heads = _columns(snakes)
-    slide_chains = _chain_slider(snakes)
+    all_heads = set(heads.tolist())
+    chained = [(tail, head) for tail, head in snakes if tail in all_heads and slides == "chain"]
+    slide_chains = _chain_slider(chained)
     free = np.ones(board.cells, np.bool_)
     free[heads] = False
 
     def move(cells: bytes) -> bytes:
         arrived = np.frombuffer(bytearray(b"\0" + cells[:-1]), np.bool_)
         arrived[tops.compress(np.frombuffer(cells, np.bool_).take(feet))] = True
-        if slides == "chain":
+        if chained:
             slide_chains(arrived)
         rested = arrived & free
         rested[tails.compress(arrived.take(heads))] = True
-        return (rested & free if slides == "chain" else rested).tobytes()
+        return (rested & free if chained else rested).tobytes()
 
     return move
 
 
+def _running_sums(rolls: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """0, then the sum up to each roll, with the last repeated to fill a word.
+
+    `cumsum` takes one item at a time, so it gets only every eighth: one multiplication sums the
+    eight bytes of a word, and no sum of eight rolls can carry.
+    """
+    padded = (b"\0" + rolls.tobytes()).ljust(len(rolls) // 8 * 8 + 8, b"\0")
+    words = np.frombuffer(padded, "<u8") * np.uint64(0x0101_0101_0101_0101)
+    within = words.astype("<u8").view(np.uint8)
+    sums: NDArray[np.int32] = (within[7::8].cumsum(dtype=np.int32) - within[7::8]).repeat(8)
+    sums += within
+    return sums
+
+
+def _first_stop(sweep: Sweep, longest: int) -> int:
+    """The least total that wins or loses, or one past `longest` if none does."""
+    while not (later := sweep.fates.lstrip(bytes([GOES_ON]))) and len(sweep.fates) <= longest:
+        sweep.extend(min(2 * len(sweep.fates), longest))
+    return len(sweep.fates) - len(later)
+
+
 def verdicts(sweep: Sweep, rounds: Indices, rolls: NDArray[np.uint8]) -> list[Verdict]:
-    """Decide many scenarios at once. `rolls` holds each one's First row, then its Second row."""
-    lengths = rounds.repeat(2)
-    starts = lengths.cumsum() - lengths
-    sums = np.concatenate((np.zeros(1, np.uint8), rolls)).cumsum(dtype=np.intp)
-    totals = sums[1:] - sums[starts].repeat(lengths)
-    while True:
-        known = np.frombuffer(sweep.fates + bytes([UNSWEPT]), np.uint8)
-        fates = np.append(known.take(totals, mode="clip"), np.uint8(UNSWEPT))
-        stops = np.flatnonzero(fates != GOES_ON)
-        stop = stops[stops.searchsorted(starts)]  # each row's first stop, or one past its end
-        (first, second), both_fates = (stop - starts).reshape(-1, 2).T, fates[stop].reshape(-1, 2)
-        by_first = first <= second
-        decided = np.minimum(first, second) < rounds
-        fate = np.where(by_first, *both_fates.T)
-        if not (decided & (fate == UNSWEPT)).any():
-            break
-        sweep.extend(min(2 * len(sweep.fates), int(totals.max())))
-    winners = np.where(decided, by_first != (fate == WINS), VERDICTS.index("None"))
+    """Decide many scenarios at once. `rolls` holds each one's First row, then its Second row.
+
+    Nothing happens before a total reaches the first stop, and most games end soon after. So each
+    scenario is looked at from that round on, through a window that doubles.
+    """
+    sums = _running_sums(rolls)
+    first_rows = 2 * (rounds.cumsum() - rounds)
+    starts = np.stack((first_rows, first_rows + rounds))  # by player, then scenario
+    before = sums[starts]
+    stop = _first_stop(sweep, int((sums[starts + rounds] - before).max()))
+    round_ = (sums.searchsorted(before + stop) - starts).min(axis=0)  # counted from 1
+
+    winners = np.full(len(rounds), VERDICTS.index("None"))
+    undecided, width = np.flatnonzero(round_ <= rounds), 1
+    while len(undecided):
+        window = np.minimum(round_[undecided] + np.arange(width)[:, None], rounds[undecided])
+        totals = sums[starts[:, undecided] + window[:, None]] - before[:, undecided]
+        sweep.extend(int(totals.max()))
+        fates = np.array(sweep.fates)[np.concatenate(totals)]  # by turn, then scenario
+        turn = (fates != GOES_ON).argmax(axis=0)
+        fate = fates[turn, np.arange(len(undecided))]
+        ends = fate != GOES_ON
+        winners[undecided[ends]] = (turn % 2 ^ (fate == LOSES))[ends]
+        round_ += width
+        width *= 2
+        undecided = undecided[~ends & (round_ <= rounds)[undecided]]
     return [VERDICTS[winner] for winner in winners.tolist()]

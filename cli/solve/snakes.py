@@ -1,5 +1,6 @@
 """Print First, Second or None for each scenario on a snakes and ladders board."""
 
+import gc
 import os
 
 from ...solvers.programs.snakes import verdicts
@@ -15,6 +16,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
     args = parser.parse_intermixed_args(arguments)
     # No linear algebra is done, and starting its threads is a third of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # links and scenarios form no cycles, and looking for some is a tenth of the time
     board, play = open_snakes(parser, args, fast=args.engine != "plain")
     batches = verdicts(board, play, args.slides, args.engine)
-    return send("\n".join(batch) for batch in batches if batch)
+    return send(map("\n".join, batches))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import select
 from collections.abc import Iterator
 
 from .errors import InputError
@@ -28,6 +29,14 @@ def open_file(path: str) -> io.BufferedReader:
         raise InputError(path, None, "found a folder, expected a text file") from None
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror}") from None
+
+
+def has_arrived(stream: io.BufferedIOBase) -> bool:
+    """Whether a read is sure not to wait."""
+    try:
+        return stream.seekable() or bool(select.select([stream], [], [], 0)[0])
+    except (OSError, ValueError):  # Windows cannot ask this of a pipe
+        return False
 
 
 def decode(stream: io.BufferedIOBase) -> Iterator[str]:

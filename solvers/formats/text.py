@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from .decoding import CHUNK, decode
+from .decoding import CHUNK, decode, has_arrived
 from .errors import InputError, printable, quoted
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Text:
         self.received = 0  # characters so far: the measure of whether a fast path will pay
         self.last_line = 1  # of the last value handed out
         self._warn = warn
-        self._chunks = decode(stream)
+        self._stream, self._chunks = stream, decode(stream)
         self._buffer, self._at, self._line = "", 0, 1
         self._ahead: deque[Row] = deque()
         self._taken = 0  # values of `_ahead[0]` already handed out
@@ -140,6 +140,8 @@ class Text:
         """Whole unread lines that have already arrived, up to `most` characters. May be empty."""
         if self._ahead or self._mid_line or self._closed or self._offered < 0:
             return ""
+        if len(self._buffer) - self._at < CHUNK // 2 and has_arrived(self._stream):
+            self._fill()
         lines = self._buffer[self._at : self._buffer.rfind("\n", self._at, self._at + most) + 1]
         self._offered = len(lines)
         return lines
@@ -187,20 +189,21 @@ class Text:
                     self._refuse_binary(self._buffer[self._at :], self._line)
                     raise self._too_long(self._line)
                 break
-            chunk = self._read_chunk()
-            if chunk is None:
+            if not self._fill():
                 end = len(self._buffer)
                 break
-            self._buffer, self._at, self._offered = self._buffer[self._at :] + chunk, 0, 0
-            self.received += len(chunk)
         piece, self._at = self._buffer[self._at : end], end
         return piece
 
-    def _read_chunk(self) -> str | None:
+    def _fill(self) -> bool:
         try:
-            return next(self._chunks, None)
+            chunk = next(self._chunks, None)
         except OSError as error:
             raise InputError(self.name, self._line, f"cannot be read: {error.strerror}") from None
+        if chunk is not None:
+            self._buffer, self._at, self._offered = self._buffer[self._at :] + chunk, 0, 0
+            self.received += len(chunk)
+        return chunk is not None
 
     def _split(self, piece: str, line: int, values: list[str]) -> str:
         """Add the piece's values to `values`. Returns what is wrong with them, if anything."""

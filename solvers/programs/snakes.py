@@ -17,32 +17,38 @@ TEXT_PAYS = 200_000
 
 def mover(board: Board, slides: Slides, engine: Engine = "auto") -> Mover:
     """With `auto`, plain moves until they have cost as much as changing to numpy would."""
-    links = len(board.ladders) + len(board.snakes)
-    plain_moves = {"auto": LINKS_PAY // (links + 1), "plain": -1, "fast": 0}[engine]
-    moves, current = count(), plain_mover(board, slides) if plain_moves else None
+    if engine == "fast":
+        from ..snakes_numpy import numpy_mover
+
+        return numpy_mover(board, slides)
+    current = plain_mover(board, slides)
+    moves, plain_moves = count(), LINKS_PAY // (len(board.ladders) + len(board.snakes) + 1)
 
     def move(cells: bytes) -> bytes:
         nonlocal current
-        if next(moves) == plain_moves or current is None:
-            from ..snakes_numpy import numpy_mover
-
-            current = numpy_mover(board, slides)
+        if next(moves) == plain_moves:
+            current = mover(board, slides, "fast")
         return current(cells)
 
-    return move
+    return current if engine == "plain" else move
 
 
 def verdicts(board: Board, play: Play, slides: Slides, engine: Engine) -> Iterator[list[Verdict]]:
     """The verdicts of a play file in batches, each as soon as its scenarios have arrived."""
-    sweep = Sweep(board.cells, mover(board, slides, engine))
+
+    def large() -> bool:
+        return engine == "fast" or (engine == "auto" and play.text.received > TEXT_PAYS)
+
+    sweep = Sweep(board.cells, mover(board, slides, "fast" if large() else engine))
     for scenario in play:
         yield [sweep.verdict(scenario)]
-        large = engine == "fast" or (engine == "auto" and play.text.received > TEXT_PAYS)
-        if large and play.text.offer():
+        while large() and play.text.offer():
             from .. import snakes_numpy
             from ..formats.snakes_numpy import read_block
 
-            yield snakes_numpy.verdicts(sweep, *read_block(play))
+            rounds, rolls = read_block(play)
+            if len(rounds):
+                yield snakes_numpy.verdicts(sweep, rounds, rolls)
 
 
 def solve(

@@ -127,7 +127,7 @@ def check_refusals(run: Run) -> None:
         try:
             solver.follow(replies)
         except solver.ImpossibleReply as error:
-            return error.command, list(error.possible), repr(replies[-1]) in str(error)
+            return error.command, list(error.possible), f"`{error.command}`" in str(error)
         return None
 
     histories: list[tuple[tuple[str, ...], Knowledge]] = [((), at_start())]

@@ -1,0 +1,43 @@
+# Every target sets up what it needs in a local virtual environment.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP = -m pip install --quiet --disable-pip-version-check
+
+.PHONY: verify test lint mutants bench clean
+
+verify: .venv/base
+	$(BIN)/puzzleproof verify
+	$(BIN)/puzzleproof certify -o certificates
+	$(BIN)/puzzleproof check certificates --installed --quiet
+
+test: .venv/dev
+	$(BIN)/pytest --numprocesses auto
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+mutants: .venv/base
+	$(BIN)/puzzleproof verify --mutants
+
+# A plain install, as users have: an editable one slows even `python -c pass`, the baseline.
+bench:
+	rm -rf build/lib
+	$(PYTHON) -m venv build/bench-venv
+	build/bench-venv/bin/python $(PIP) .
+	build/bench-venv/bin/python -m benchmarks $(SECTIONS)
+
+clean:
+	rm -rf .venv build certificates *.egg-info
+
+.venv/base: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(PIP) --editable .
+	@touch $@
+
+.venv/dev: .venv/base
+	$(BIN)/python $(PIP) --editable '.[dev,cvc5]'
+	@touch $@

@@ -1,0 +1,151 @@
+"""python -m benchmarks [SECTION ...]: print Markdown tables, and exit 1 if a target is missed."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from puzzleproof.models.data import Board
+from puzzleproof.verify import boards
+
+from . import inputs
+from .measure import PUZZLEPROOF, WORK, Job, Pair, compiled, measure, paired
+
+EXAMPLES = Path("examples")
+RUNS, SHORT_RUNS = 5, 41
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    met: bool = True
+
+
+def _solve(*arguments: str | Path, stdin: Path = Path("/dev/null")) -> Job:
+    return Job([PUZZLEPROOF, "solve", *arguments], stdin)
+
+
+def _ratio(work: str, pair: Pair, target: float | None = None, memory: float | None = None) -> Row:
+    times = f"{pair.ours.seconds:.3f} s", f"{pair.theirs.seconds:.3f} s", f"{pair.ratio:.2f}"
+    wanted = ", ".join([f"{target:g}"] * bool(target) + [f"{memory or 0:.0f} MB"] * bool(memory))
+    met = pair.ratio <= (target or pair.ratio) and pair.ours.megabytes <= (memory or float("inf"))
+    return Row([work, *times, f"{pair.ours.megabytes:.0f} MB", wanted], met)
+
+
+def start() -> Iterator[Row]:
+    """Small input, against `python -c pass`"""
+    snakes = EXAMPLES / "snakes"
+    for work, job in {
+        "Die, n = 10,000": _solve("die", inputs.die(10_000)),
+        "Robot, one game": _solve("robot", stdin=EXAMPLES / "robot/replies-east.txt"),
+        "Snakes, the example": _solve("snakes", snakes / "Map.txt", snakes / "Play.txt"),
+    }.items():
+        yield _ratio(work, paired(job, Job([sys.executable, "-c", "pass"]), SHORT_RUNS, False), 5)
+
+
+def _snakes(board: Path, play: Path, *flags: str) -> Pair:
+    return paired(
+        _solve("snakes", board, play), Job([compiled("snakes", *flags), board, play]), RUNS
+    )
+
+
+def _short_games() -> tuple[Path, Path]:
+    return EXAMPLES / "snakes/Map.txt", inputs.play(500_000, 1, 10)
+
+
+def large() -> Iterator[Row]:
+    """Large input, against C++ that reads with `cin` (die), or sweeps once and uses `fscanf`"""
+    operations = inputs.die(10_000_000)
+    pair = paired(_solve("die", stdin=operations), Job([compiled("die")], operations), RUNS)
+    yield _ratio("Die, 10 million operations", pair, 3, 64)
+    for name, kind in boards.KINDS.items():
+        targets = (1, 128) if name == "cascade" else (0.5, 64)
+        for ends, newline in ("LF", "\n"), ("CRLF", "\r\n"):
+            pair = _snakes(inputs.board(kind), inputs.play(10_000, 1000, 1000, newline))
+            yield _ratio(f"Snakes, 10,000 of b = 1,000, {name}, {ends}", pair, *targets)
+    yield _ratio("Snakes, 500,000 of b ≤ 10", _snakes(*_short_games()), 2, 64)
+
+
+def scaling() -> Iterator[Row]:
+    """Ten times the input, against itself; memory may grow by a tenth with the scenarios"""
+    long = inputs.board(boards.long_games), inputs.play(10_000, 1000, 1000)
+    for name, (board, play) in {"b = 1,000": long, "b ≤ 10": _short_games()}.items():
+        more = _solve("snakes", board, inputs.repeated(play, 10))
+        pair = paired(more, _solve("snakes", board, play), 3, False)
+        yield _ratio(f"Scenarios, {name}", pair, 12, 1.1 * pair.theirs.megabytes)
+    for name, kind in boards.KINDS.items():
+        jobs = [_solve("snakes", inputs.board(kind, side), long[1]) for side in (317, 100)]
+        yield _ratio(f"Cells, {name}", paired(jobs[0], jobs[1], 3, False), 12)
+
+
+def others() -> Iterator[Row]:
+    """Against other C++, with no target"""
+    rolls = inputs.play(10_000, 1000, 1000)
+    for name, kind in boards.KINDS.items():
+        yield _ratio(f"`fread`, {name}", _snakes(inputs.board(kind), rolls, "-DFREAD"))
+    yield _ratio("`fread`, 500,000 of b ≤ 10", _snakes(*_short_games(), "-DFREAD"))
+    for name, kind in boards.KINDS.items():
+        pair = _snakes(inputs.board(kind), inputs.play(200, 1000, 1000), "-DRESWEEP")
+        yield _ratio(f"A sweep a scenario, 200 scenarios, {name}", pair)
+
+
+def _timed(work: str, target: float, *arguments: str | Path) -> Row:
+    took = measure(Job([PUZZLEPROOF, *arguments]))
+    cells = [work, f"{took.seconds:.1f} s", "", "", f"{took.megabytes:.0f} MB", f"{target:g} s"]
+    return Row(cells, took.seconds <= target)
+
+
+def crowded(rng: random.Random, side: int) -> Board:
+    """10,000 short ladders, and a goal that is always out of reach: no set is ever shared."""
+    feet = (rng.randint(1, side**2 - 2) for _ in range(side**2 - 1))
+    ladders = tuple((foot, foot + 1 + (foot < 3000)) for foot in feet)
+    return Board(side, side, ladders, ((side**2 - 1, 1),))
+
+
+def scattered(rng: random.Random, side: int) -> Board:
+    return boards.scattered(rng, side, side**2 // 2, side**2 // 2)
+
+
+def certificates() -> Iterator[Row]:
+    """Certificates of 100 scenarios of b = 1,000 on 100 by 100 cells"""
+    file, play = WORK / "certificate.json", inputs.play(100, 1000, 1000)
+    for name, kind in {
+        "10,000 random links": scattered,
+        "10,000 short links": crowded,
+        "long games": boards.long_games,
+        "cascade": boards.cascade,
+    }.items():
+        yield _timed(
+            f"Write, {name}", 30, "certify", "snakes", inputs.board(kind), play, "-o", file
+        )
+        size = file.stat().st_size / 1e6
+        checked = _timed(f"Check its {size:.1f} MB (target 20)", 30, "check", file)
+        yield checked._replace(met=checked.met and size < 20)
+
+
+def suite() -> Iterator[Row]:
+    """The verification suite"""
+    yield _timed("`verify`", 20, "verify")
+    yield _timed("`verify --deep`", 600, "verify", "--deep")
+
+
+SECTIONS = {each.__name__: each for each in (start, large, scaling, others, certificates, suite)}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(SECTIONS):
+        sys.exit(f"found {', '.join(unknown)}, expected any of {', '.join(SECTIONS)}")
+    missed = 0
+    for section in (SECTIONS[name] for name in names or SECTIONS):
+        print(f"\n### {section.__doc__}\n\n| Work | Ours | Baseline | Ratio | Peak | Target |")
+        print("|---|--:|--:|--:|--:|---|")
+        for cells, met in section():
+            print(f"| {' | '.join(cells)}{'' if met else ' MISSED'} |", flush=True)
+            missed += not met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
