@@ -43,6 +43,7 @@ def face(orientation: Orientation, direction: Vector) -> int:
     return next(n for painted, n in FACES.items() if rotate(orientation, painted) == direction)
 
 
+@cache
 def view(orientation: Orientation) -> tuple[int, int, int]:
     """The top, south and east faces, as the statement describes a die."""
     return face(orientation, UP), face(orientation, SOUTH), face(orientation, EAST)

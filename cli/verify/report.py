@@ -14,7 +14,7 @@ Report = list[Entry]
 
 SNAKES_CAVEAT = (
     "The shipped snakes solver is bounded and tested, not proved: the theorem is about its "
-    "algorithm. `puzzleproof certify snakes` certifies any of its answers."
+    "algorithm. Each of its answers can be certified."
 )
 
 

@@ -20,6 +20,8 @@ class Play:
     """The scenarios of one file, streamed by iteration."""
 
     def __init__(self, text: Text, count_line: CountLine = "auto", wrapped: bool = False) -> None:
+        if count_line not in ("auto", "yes", "no"):
+            raise ValueError(f"found count_line={count_line!r}, expected 'auto', 'yes' or 'no'")
         if wrapped and count_line == "auto":
             raise ValueError("wrapped rows need count_line 'yes' or 'no'")
         self.text, self.wrapped = text, wrapped

@@ -152,7 +152,7 @@ CLAIMS = (
         "The solver's step agrees with the model's from the same start and adds the same amount, "
         "so they agree on sequences of every length.",
         method="Every orientation and operation is compared, and the total on short sequences.",
-        trusts=("the die model", "induction", "that `total` only repeats `step` (die.induction)"),
+        trusts=("the die model", "induction", "that total only repeats step (die.induction)"),
         covers="solvers.die.step",
         cases="all 24 orientations by 6 operations; also total on all 9,331 sequences of up to 5",
         check=check_solver,

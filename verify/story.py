@@ -1,0 +1,75 @@
+"""Why a snakes game ends as it does, with a best line of play for each player."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..models.data import SLIDES, Board, Link, Scenario, Slides, Verdict
+from ..models.snakes import PLAYERS, Game
+from ..solvers.programs.snakes import solve
+from .timeline import Move, Timeline, Turn
+
+
+class Played(NamedTuple):
+    turn: Turn
+    roll: int
+    start: int
+    moves: list[Move]  # fewer than the roll if the player overshoots
+    reachable: int  # every cell that the player could be on now, as `Timeline` writes sets
+
+    @property
+    def end(self) -> int:
+        return self.moves[-1].end if self.moves else self.start
+
+
+class Story(NamedTuple):
+    verdict: Verdict
+    turns: list[Played]
+    walls: list[Link]  # if no number of moves reaches the goal, the snakes that nothing gets past
+    first_hit: int | None  # the fewest moves that reach the goal, if it can be reached
+    other_slides: Slides
+    other_verdict: Verdict
+
+
+def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
+    timeline = Timeline(board, slides)
+    turns = list(timeline.turns(scenario))
+    lines = [
+        _line(timeline, max((t.total for t in turns[player::2]), default=0)) for player in (0, 1)
+    ]
+    played, at = [], [1, 1]
+    for turn in turns:
+        roll = scenario[turn.player][turn.round - 1]
+        moves = lines[turn.player][turn.total - roll : turn.total]
+        played.append(Played(turn, roll, at[turn.player], moves, timeline.at(turn.total)))
+        at[turn.player] = played[-1].end
+
+    verdict: Verdict = "None"
+    if turns and turns[-1].fate != "lasts":
+        verdict = PLAYERS[turns[-1].player ^ (turns[-1].fate == "overshoots")]
+    other = SLIDES[1 - SLIDES.index(slides)]
+    return Story(
+        verdict, played, *_survey(timeline.game), other, next(solve(board, [scenario], other))
+    )
+
+
+def _line(timeline: Timeline, moves: int) -> list[Move]:
+    """As many of these moves as any line can make, ending as far on as possible.
+
+    The tokens do not interact, so a line that finishes, or else lasts, cannot be bettered.
+    """
+    while not timeline.at(moves):
+        moves -= 1
+    return list(timeline.backwards(moves, timeline.furthest(moves)))[::-1]
+
+
+def _survey(game: Game) -> tuple[list[Link], int | None]:
+    reached, fresh, moves = {1}, {1}, 0
+    while fresh and game.goal not in fresh:
+        fresh = game.moves(fresh) - reached
+        reached |= fresh
+        moves += 1
+    if fresh:
+        return [], moves
+    heads = [head for head in game.arrivals(reached) - reached if head + 1 not in reached]
+    return sorted(((head, tail) for head in heads for tail in game.tails[head]), reverse=True), None
