@@ -75,7 +75,7 @@ def _cayley_picture() -> tuple[dict[str, complex], list[Edge]]:
                 (place[each] - place[start]) / along for each in graph if each not in (start, end)
             )
             grazed = sum(0 < z.real < 1 and abs(z.imag * along) < NODE_RADIUS + 5 for z in others)
-            cost += abs(along) + 300 * grazed
+            cost += abs(along) + 2000 * grazed
         return cost
 
     faces = range(1, 7)

@@ -36,10 +36,8 @@ def _losing(rules: model.Rules) -> list[object]:
             if listed.isdisjoint(options):
                 states.append(min(options, key=lambda each: len(each.candidates)))
                 listed.add(states[-1])
-    return [
-        [state.actions, model.NAMES[state.position], [model.NAMES[each] for each in sorted(left)]]
-        for state, left in states
-    ]
+    number = checker.SQUARES.index
+    return [[at.actions, number(at.position), *sorted(map(number, left))] for at, left in states]
 
 
 def matches_installed(checked: Certificate) -> bool | None:

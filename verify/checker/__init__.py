@@ -3,8 +3,6 @@
 Nothing here runs a solver or imports anything else, and nothing in a file is ever executed.
 """
 
-from __future__ import annotations
-
 import json
 from importlib import import_module
 from typing import Any
@@ -27,17 +25,13 @@ def parse(data: bytes) -> Any:
         raise too_deep from None
     except ValueError as error:
         raise NotACertificate(f"found something else, expected JSON ({error})") from error
-    level = [document]
+    level = [document] if isinstance(document, (dict, list)) else []
     for _ in range(MAX_NESTING):
         inside = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [x for each in inside if not _is_leaf(each) for x in each if not _is_leaf(x)]
+        level = [x for each in inside for x in each if isinstance(x, (dict, list))]
     if level:
         raise too_deep
     return document
-
-
-def _is_leaf(value: object) -> bool:
-    return value is None or isinstance(value, (int, float, str))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

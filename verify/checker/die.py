@@ -1,7 +1,5 @@
 """The die's certificates. An orientation is written as its [top, south, east] faces."""
 
-from __future__ import annotations
-
 from functools import cache
 from itertools import product
 from typing import Any

@@ -1,7 +1,5 @@
 """First-order formulas, their ground clauses, and a check of DRUP refutations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, product

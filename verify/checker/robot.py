@@ -1,13 +1,14 @@
 """The robot's certificates: a strategy that wins, and why no shorter game can be won."""
 
-from __future__ import annotations
-
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from ...models import robot
-from .values import exactly, fields, integer, items, one_of, require
+from .values import exactly, fields, integers, items, require
 
+SQUARES = list(robot.SQUARES.values())
 FIELD = {"size": robot.CONTEST.size, "placements": list(robot.SQUARES)}
 WINS = {**FIELD, "actions": robot.CONTEST.actions}
 MINIMAL = {**FIELD, "lost_with_actions": list(range(1, robot.CONTEST.actions))}
@@ -40,40 +41,26 @@ def wins(statement: Any, evidence: Any) -> str:
 def minimal(statement: Any, evidence: Any) -> str:
     """From each listed state, every command has a reply that stays in the list or loses."""
     exactly(statement, "statement", MINIMAL)
-    lengths = range(1, robot.CONTEST.actions)
     (games,) = fields(evidence, "evidence", "losing")
-    for actions, listed in zip(lengths, items(games, "losing", len(lengths)), strict=True):
+    for actions, listed in enumerate(items(games, "losing", robot.CONTEST.actions - 1), 1):
         rules, where = robot.Rules(actions=actions), f"the game of {actions}"
-        losing = {_knowledge(each, actions): None for each in items(listed, where)}
-        start = robot.start(rules), frozenset(robot.placements(rules))
-        require(start in losing, f"in {where}, the start is not listed as losing")
-        for number, (state, candidates) in enumerate(losing):
-            for command in COMMANDS:
-                outcomes: dict[tuple[robot.State, str], set[robot.Square]] = {}
-                for special in candidates:
-                    outcomes.setdefault(robot.act(state, command, special, rules), set()).add(
-                        special
-                    )
-                still_losing = any(
-                    not after.won
-                    if after.actions == actions
-                    else (after, frozenset(left)) in losing
-                    for (after, _), left in outcomes.items()
-                )
-                require(still_losing, f"in {where}, `{command}` escapes from state {number}")
-    return (
-        f"No strategy wins in all {len(robot.SQUARES)} placements "
-        f"if the robot's game has {lengths[-1]} actions or fewer."
-    )
+        losing = dict.fromkeys(_knowledge(each, actions) for each in items(listed, where))
+        require((robot.start(), frozenset(SQUARES)) in losing, f"in {where}, the start is missing")
+        for (number, (state, candidates)), command in product(enumerate(losing), COMMANDS):
+            fits: defaultdict[tuple[robot.State, str], set[robot.Square]] = defaultdict(set)
+            for special in candidates:
+                fits[robot.act(state, command, special, rules)].add(special)
+            lost = any(after.actions == actions and not after.won for after, _ in fits)
+            stays = any((after, frozenset(left)) in losing for (after, _), left in fits.items())
+            require(lost or stays, f"in {where}, `{command}` escapes from state {number}")
+    return "No strategy wins in all nine placements if the robot's game has nine actions or fewer."
 
 
 def _knowledge(value: Any, actions: int) -> tuple[robot.State, frozenset[robot.Square]]:
-    taken, position, candidates = items(value, "a state", 3)
-    names = [position, *items(candidates, "the candidates")]
-    here, *squares = (robot.SQUARES[one_of(name, "a square", robot.SQUARES)] for name in names)
-    return robot.State(here, integer(taken, "the actions taken", 0, actions - 1)), frozenset(
-        squares
-    )
+    numbers = integers(value, "a state", 0, len(SQUARES) - 1)
+    require(numbers[1:] and numbers[0] < actions, "a state needs a position and an action to go")
+    position, *candidates = (SQUARES[number] for number in numbers[1:])
+    return robot.State(position, numbers[0]), frozenset(candidates)
 
 
 KINDS = {"wins": wins, "minimal": minimal}

@@ -4,14 +4,11 @@ A line of play shows what a player can do, and the sets C(t) what no line can. A
 follows such a line gets that outcome whatever the other does, so the theorem is not needed here.
 """
 
-from __future__ import annotations
-
 import base64
-from collections import Counter
 from itertools import accumulate, compress, count
 from typing import Any
 
-from ...models.data import SLIDES, VERDICTS, Board, Link
+from ...models.data import SLIDES, VERDICTS, Board
 from ...models.snakes import PLAYERS, Game
 from . import logic, theorem
 from .values import Invalid, exactly, fields, integer, integers, items, one_of, require
@@ -36,10 +33,9 @@ def answers(statement: Any, evidence: Any) -> str:
             for player, t in enumerate(totals):
                 if t in finishes:
                     return PLAYERS[player]
-                if t >= len(bounds) and repeat_from is not None:
+                at = t
+                if repeat_from is not None and t > repeat_from:
                     at = repeat_from + (t - repeat_from) % (len(bounds) - repeat_from)
-                else:
-                    at = t
                 bound = bounds[at] if at < len(bounds) else "may finish"
                 if bound == "empty":
                     return PLAYERS[1 - player]
@@ -51,13 +47,11 @@ def answers(statement: Any, evidence: Any) -> str:
 
     for index, answer in enumerate(items(claimed, "answers", len(scenarios))):
         where = f"scenario {index + 1}"
-        rows = [
-            integers(row, where, 1, 6) for row in fields(scenarios[index], where, "first", "second")
-        ]
-        require(len(rows[0]) == len(rows[1]), f"{where}: both rows must be equally long")
+        first, second = fields(scenarios[index], where, "first", "second")
+        rows = [integers(first, where, 1, 6), integers(second, where, 1, 6, len(first))]
         shown = verdict(where, rows)
         require(answer == shown, f"{where}: the evidence shows {shown}, which is not the answer")
-    tally = ", ".join(f"{Counter(claimed)[name]:,} {name}" for name in VERDICTS)
+    tally = ", ".join(f"{claimed.count(name):,} {name}" for name in VERDICTS)
     return (
         f"On this {board.rows} by {board.columns} board with {len(board.ladders):,} ladder(s), "
         f"{len(board.snakes):,} snake(s) and {game.slides} slides, best play gives the stated "
@@ -68,12 +62,8 @@ def answers(statement: Any, evidence: Any) -> str:
 def _board(value: Any) -> Board:
     rows, columns, *lists = fields(value, "board", "rows", "columns", "ladders", "snakes")
     cells = integer(rows, "rows", 1, MAX_CELLS) * integer(columns, "columns", 1, MAX_CELLS // rows)
-
-    def link(ends: Any) -> Link:
-        a, b = integers(ends, "a link", 1, cells, 2)
-        return a, b
-
-    ladders, snakes = (tuple(map(link, items(each, "the links"))) for each in lists)
+    pairs = ([integers(x, "a link", 1, cells, 2) for x in items(each, "links")] for each in lists)
+    ladders, snakes = (tuple((a, b) for a, b in each) for each in pairs)
     require(all(a == b or max(a, b) < cells for a, b in snakes), "a snake is on the last cell")
     return Board(rows, columns, ladders, snakes)
 
@@ -131,10 +121,10 @@ def the_theorem(statement: Any, evidence: Any) -> str:
     exactly(statement, "statement", THEOREM)
     names = THEOREM["obligations"]
     for name, refutation in zip(names, fields(evidence, "evidence", *names), strict=True):
-        terms, atoms, proof = (
-            items(each, name) for each in fields(refutation, name, "terms", "atoms", "proof")
-        )
-        require(len(terms) <= MAX_TERMS and len(proof) <= MAX_LEMMAS, f"{name} is past a limit")
+        parts = fields(refutation, name, "terms", "atoms", "proof")
+        terms, atoms, proof = (items(each, name) for each in parts)
+        small = len(terms) <= MAX_TERMS and len(proof) <= MAX_LEMMAS
+        require(small, f"{name} may have at most {MAX_TERMS} terms and {MAX_LEMMAS} lemmas")
         texts = all(isinstance(each, str) and len(each) <= 200 for each in terms + atoms)
         require(texts and all(map(logic.is_term, terms)), f"{name}: a term or atom is malformed")
         numbers = {atom: number for number, atom in enumerate(atoms, 1)}

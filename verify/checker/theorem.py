@@ -9,8 +9,6 @@ The proof runs backwards from the last turn, keeping `invariant`. Z3 proves thes
 and `snakes.theorem` evaluates the recurrences against the model and the solver.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Strict access to a certificate's JSON values. A wrong shape is a failed step like any other."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from typing import Any

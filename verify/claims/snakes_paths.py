@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from ...models import snakes as model
 from ...models.data import SLIDES, Board, Scenario, Slides
 from ...solvers.formats.snakes_map import read_board
+from ...solvers.formats.snakes_numpy import read_block
 from ...solvers.formats.snakes_play import MAX_ROUNDS, Play
 from ...solvers.formats.text import Text
 from ...solvers.formats.writers import map_text, play_text
 from ...solvers.programs import ENGINES, Engine
 from ...solvers.programs.snakes import verdicts
-from ..claim import Run, expect
+from ..claim import Run, expect, observe
 from ..games import draw_board, draw_scenario
 from .damage import WatchedText, damage, until_error
 
@@ -65,10 +66,28 @@ def check_paths(run: Run) -> None:
         for _ in range(DAMAGED_COPIES - DAMAGED_COPIES // 4):
             _expect_same(map_file, damage(rng, play_file), slides)
 
-    # The edges of b, which chance would not reach: every width, the limit, and false digits.
+    _check_late_endings()
+    _check_edges_of_b()
+
+
+def _check_late_endings() -> None:
+    """Games that could end early but do not: here only an even total finishes."""
+    scenarios = []
+    for late in range(1, 20):
+        odd, even_once = [1] + [2] * 20, [1] + [2] * (late - 1) + [1, 1] + [2] * (19 - late)
+        scenarios += [Scenario(even_once, odd), Scenario(odd, even_once), Scenario(odd, odd)]
+    _expect_clean(Board(1, 4, ((2, 4),), ((3, 1),)), scenarios, "chain", " ")
+
+
+def _check_edges_of_b() -> None:
+    """What chance would not reach: every width of b, its limit, and false digits."""
     board, opening = Board(1, 4), Scenario([1], [1])
     for rounds in 10, 123, 1234, MAX_ROUNDS:
         _expect_clean(board, [opening, Scenario([3] * rounds, [1] * rounds), opening], "chain", " ")
     for b, rounds in (MAX_ROUNDS + 1,) * 2, ("100002", 2), (":", 10), ("1 1", 11), ("00", 0):
         row = " ".join("3" * rounds)
         _expect_same(map_text(board), f"3\n1\n1\n1\n{b}\n{row}\n{row}\n1\n3\n3\n", "chain")
+
+    text = "2\n3\n1 2 3\n4 5 6\n2\n1 7\n1 1\n"
+    block = observe(lambda: [each.tolist() for each in read_block(Play(Text.of(text), "yes"))])
+    expect(block, [[3], [1, 2, 3, 4, 5, 6]], play=text, of="the rounds and rolls read fast")

@@ -1,0 +1,84 @@
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+from puzzleproof.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+
+hypothesis.configuration.set_hypothesis_home_dir(Path(tempfile.gettempdir(), "hypothesis"))
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def as_a_user(monkeypatch):
+    """Unbuffered output would hide a missing flush."""
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.chdir(ROOT)
+
+
+def process(*arguments, stdin="", cwd=None):
+    """The command in a process of its own. From a copy of the package, it runs that copy."""
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    command = [sys.executable, "-m", "puzzleproof", *map(str, arguments)]
+    done = subprocess.run(command, input=data, capture_output=True, cwd=cwd, timeout=300)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    return done
+
+
+@pytest.fixture
+def cli(capsys):
+    """The command in this process, which is quicker."""
+
+    def call(*arguments):
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def write(tmp_path):
+    def written(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return written
+
+
+@pytest.fixture
+def broken(tmp_path):
+    """A folder that holds a copy of the package with one piece of source replaced."""
+
+    def copy(file, right, wrong):
+        package = shutil.copytree(ROOT / "puzzleproof", tmp_path / "broken/puzzleproof")
+        source = (package / file).read_text()
+        assert source.count(right) == 1
+        (package / file).write_text(source.replace(right, wrong) + "\n")
+        return package.parent
+
+    return copy
+
+
+def needs(program):
+    """CI installs everything, so there a missing program is a failure and not a skip."""
+    missing = not shutil.which(program) and not os.environ.get("CI")
+    return pytest.mark.skipif(missing, reason=f"{program} is not installed")

@@ -1,0 +1,109 @@
+"""What real programs do to a judge."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from conftest import process
+
+PRELUDE = "import os, sys, time, subprocess\n"
+WIN = "print('echo\\n' * 9 + 'move east', flush=True)\n"
+
+
+def judge(puzzle, source, *options, stdin="1\nNorth\n"):
+    case = ["--special", "east"] if puzzle == "robot" else ["--case", "-"]
+    command = sys.executable, "-c", PRELUDE + source
+    done = process("judge", puzzle, "--json", *case, *options, "--", *command, stdin=stdin)
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "reason"),
+    [
+        ("print('3  \\r\\n\\r')", "AC", None),
+        ("print(3, end='')", "AC", None),
+        ("sys.stderr.write('x' * 20_000_000); print(3)", "AC", None),
+        ("subprocess.Popen(['sleep', '60']); print(3)", "AC", None),
+        ("print(3); print(3)", "WA", "wrong answer"),
+        ("print(3); sys.exit(1)", "RTE", "exit status 1, after printing the right answer"),
+        ("print(3, flush=True); os.kill(os.getpid(), 11)", "RTE", "signal 11"),
+        ("print(3, flush=True); time.sleep(60)", "TLE", "after printing the right answer"),
+        ("os.close(1); os.close(2); time.sleep(60)", "TLE", "still running"),
+        ("while True: sys.stderr.write('x' * 999)", "TLE", "still running"),
+        ("while True: print('3' * 999)", "OLE", "MiB of output"),
+        ("x = b'x' * (150 << 20); print(3)", "MLE", "100 MB"),
+    ],
+)
+def test_batch(source, verdict, reason):
+    report = judge("die", source, "--memory-limit", 100)
+    assert report["verdict"] == verdict
+    assert reason is None or reason in report["reason"]
+    assert len(json.dumps(report)) < 20_000
+
+
+@pytest.mark.parametrize(("source", "verdict"), [("print(7)", "WA"), ("time.sleep(60)", "TLE")])
+def test_input_that_is_never_read(source, verdict):
+    assert judge("die", source, stdin="99999\n" + "North\n" * 99999)["verdict"] == verdict
+
+
+def test_bytes_and_escapes_are_shown_escaped():
+    source = PRELUDE + r"os.write(1, b'\xff\x1b[2J[bold]'); os.write(2, b'\x1b]0;x\x07')"
+    done = process(
+        "judge", "die", "--case", "-", "--", sys.executable, "-c", source, stdin="1 East"
+    )
+    assert r"got: \xff\x1b[2J[bold]" in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "reason"),
+    [
+        (WIN + "print()", "AC", None),
+        (WIN + "sys.stdin.read()", "AC", None),
+        ("os.close(0)\n" + WIN, "AC", None),
+        ("print('echo\\r\\n' * 9 + 'move east  ', end='')", "AC", None),
+        (WIN + "print('echo')", "WA", "only 10 actions"),
+        (WIN + "sys.exit(3)", "RTE", "after winning"),
+        (WIN + "time.sleep(60)", "TLE", "after winning"),
+        ("print('jump', flush=True); sys.exit(3)", "WA", "command 1 is 'jump'"),
+        ("print('jump', flush=True); time.sleep(60)", "WA", "command 1 is 'jump'"),
+        ("print('echo\\n' * 10, flush=True); sys.exit(3)", "WA", "does not move onto"),
+        ("print('echo', flush=True); sys.exit(3)", "RTE", "exit status 3"),
+        ("print('echo')", "WA", "end after 1 of 10"),
+        ("print('move east'); sys.stdin.readline()", "TLE", "waiting for input: did you flush?"),
+        ("os.write(1, b'move east'); input()", "TLE", "no line end"),
+        ("time.sleep(60)", "TLE", "still running"),
+        ("while True: pass", "TLE", "still running"),
+        ("while True: os.write(1, b'x' * 999)", "OLE", "a line of more than"),
+        (WIN + "while True: os.write(1, b'\\n' * 9999)", "OLE", "MiB of output"),
+    ],
+)
+def test_interactive(source, verdict, reason):
+    report = judge("robot", source, "--time-limit", 10 if verdict == "OLE" else 2)
+    assert report["verdict"] == verdict
+    assert reason is None or reason in report["reason"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets the judge adopt orphans")
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
+def test_no_process_is_left(ending, tmp_path):
+    record = tmp_path / "pids"
+    source = PRELUDE + (
+        "pids = [subprocess.Popen(['sleep', '60'], start_new_session=s).pid for s in (0, 1)]\n"
+        f"print(os.getpid(), *pids, file=open({str(record)!r}, 'w'), flush=True)\n"
+        + ("time.sleep(60)" if ending else WIN)
+    )
+    options = "--special", "east", "--time-limit", "50", "--", sys.executable, "-c", source
+    with subprocess.Popen(["puzzleproof", "judge", "robot", *options], stderr=-1) as running:
+        while not (record.exists() and record.read_text().endswith("\n")):
+            assert running.poll() is None or record.exists()
+            time.sleep(0.02)
+        if ending:
+            os.kill(running.pid, ending)
+        assert (running.wait(30), running.stderr.read()) == (130 if ending else 0, b"")
+    assert not [pid for pid in record.read_text().split() if Path("/proc", pid).exists()]
