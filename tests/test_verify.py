@@ -62,7 +62,7 @@ SHORTEST = (
         (NO_CENTRE, "robot.protocol", {"special": "centre"}),
         (("cli/solve/__init__.py", "return Status.OK", "return 4"), "robot.protocol", {}),
         (SHORTEST, "snakes.solver", {"map": "1 3 1 0\n1 3\n"}),
-        (SHORTEST, "snakes.solver-random", {"map": "1 3 1 0\n1 3\n"}),
+        (SHORTEST, "snakes.solver-random", {"engine": "plain"}),
         (SHORTEST, "snakes.sweep", {}),
         (SHORTEST, "snakes.theorem", {"of": "the solver, against F"}),
         (("models/snakes.py", "else 1 - state.player]", "else state.player]"), "snakes.smt", {}),

@@ -78,7 +78,7 @@ def _plain_lines(text: Text, most: int) -> bytes:
 
 
 def _unknown(text: Text, values: list[str], done: int, announced: str) -> InputError:
-    from difflib import get_close_matches
+    from difflib import SequenceMatcher
 
     index, value = next(item for item in enumerate(values) if item[1].lower() not in INITIALS)
     if is_number(value):
@@ -86,7 +86,12 @@ def _unknown(text: Text, values: list[str], done: int, announced: str) -> InputE
             f"found {quoted(value)} after only {done + index:,} of {announced}, "
             "expected an operation"
         )
-    near = get_close_matches(value.lower(), INITIALS, 1, 0.5)
-    near = [name for name in INITIALS if name.startswith(value.lower())] or near
-    advice = f"; did you mean {near[0].title()}?" if near else ""
+
+    def likeness(name: str) -> float:
+        """The letters in their order and in any order, and a shared beginning."""
+        match = SequenceMatcher(None, value.lower(), name.lower())
+        return match.ratio() + match.quick_ratio() + name.lower().startswith(value.lower())
+
+    nearest = max(OPERATIONS, key=likeness)
+    advice = f"; did you mean {nearest}?" if likeness(nearest) >= 1 else ""
     return text.error(f"found {quoted(value)}, expected one of {', '.join(OPERATIONS)}{advice}")

@@ -38,7 +38,9 @@ class Play:
                 f"found {quoted(' '.join(text.take()))}, expected one number; "
                 "a map begins like this: are the map and the play file swapped?"
             )
-        has_count = _has_count_line(text) if count_line == "auto" else count_line == "yes"
+        has_count = (
+            _has_count_line(text, first.line) if count_line == "auto" else count_line == "yes"
+        )
         if count_line == "auto":
             read_as, other = ("a count line", "no") if has_count else ("b", "yes")
             self._guess = f"; line {first.line} was read as {read_as} (or: --count-line {other})"
@@ -91,7 +93,7 @@ class Play:
         return rolls
 
 
-def _has_count_line(text: Text) -> bool:
+def _has_count_line(text: Text, first_line: int) -> bool:
     """Look ahead no further than it takes to decide, since the input may be a live pipe."""
 
     def numbers(skip: int) -> list[int]:
@@ -101,8 +103,8 @@ def _has_count_line(text: Text) -> bool:
     first = numbers(0)
     if len(first) != 1:
         return False
-    if first == [0]:
-        return text.peek(1) is None
+    if first == [0]:  # as the whole file; two blank rows after it make it a scenario
+        return text.peek(1) is None and text.line_reached <= first_line + 2
     second = numbers(1)
     if len(second) != 1 or first != [1]:
         return len(second) == 1
