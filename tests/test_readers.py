@@ -40,6 +40,7 @@ FORMS = {
     "Arabic commas": lambda text: text.replace(" ", "\u060c "),
     "semicolons": lambda text: text.replace(" ", ";"),
     "quoted cells": lambda text: re.sub(r"(\w+)", '"\\1"', text).replace(" ", ","),
+    "quoted lines": lambda text: re.sub(r"(.+)", '"\\1",""', text),
     "leading zeros": lambda text: re.sub(r"(\d+)", r"00\1", text),
     "comments": lambda text: "# 1 2\n" + text.replace("\n", " # 7,,x\n"),
     "a long comment": lambda text: "#" + "x" * 600_000 + "\n" + text,

@@ -36,6 +36,7 @@ PLAIN_FORM: dict[int, str | None] = {
 }
 CTRL_Z = "\x1a"
 CONTROL = re.compile("[\0-\x08\x0e-\x19\x1b-\x1f\x7f]")
+QUOTED_CELL = re.compile(r'(?<![^\s,])"([^",]*)"(?![^\s,])')  # "1,000" stays an error
 NUMBER_STARTS = "+-.\u2212\u2013\u2014\uff0b\uff0d"
 
 Warn = Callable[[str], None]
@@ -225,7 +226,10 @@ class Text:
             piece = piece.translate(PLAIN_FORM)
             if re.search("[\udc80-\udcff\ufffd]", piece):
                 fault = f"found {quoted(piece.strip())}, expected UTF-8, or UTF-16 with a BOM"
-        for index, cell in enumerate(piece.replace(";", ",").split(",")):
+        piece = piece.replace(";", ",")
+        if '"' in piece:
+            piece = QUOTED_CELL.sub(r"\1", piece)
+        for index, cell in enumerate(piece.split(",")):
             self._commas += index > 0
             words = cell.split()
             if not words:
@@ -235,7 +239,7 @@ class Text:
             if self._commas > 1:
                 fault = f"found an empty cell before {quoted(words[0])}, expected a value in it"
             self._commas = 0
-            values += map(_unquoted, words) if '"' in cell else words
+            values += words
         return fault
 
     def _refuse_binary(self, piece: str, line: int) -> None:
@@ -255,8 +259,3 @@ class Text:
 
 def is_number(value: str) -> bool:
     return value.isascii() and value.isdigit()
-
-
-def _unquoted(word: str) -> str:
-    """A value without the quotes that some spreadsheets put round every cell."""
-    return word[1:-1] if len(word) > 2 and word[0] == word[-1] == '"' else word
