@@ -16,6 +16,7 @@ from puzzleproof.solvers.formats.text import Text
 from puzzleproof.solvers.formats.writers import die_text, map_text, play_text
 from puzzleproof.solvers.programs.die import totals
 from puzzleproof.solvers.programs.snakes import verdicts
+from puzzleproof.verify.claims.damage import Trickle
 
 BOARD = Board(2, 5, ((2, 9), (1, 4)), ((7, 3),))
 NOISE = [
@@ -43,15 +44,6 @@ scenarios = st.lists(
 edits = st.lists(
     st.tuples(st.integers(0, 400), st.integers(0, 2), st.sampled_from([b"", *NOISE])), max_size=3
 )
-
-
-class Trickle(io.BytesIO):
-    def __init__(self, data, size):
-        super().__init__(data)
-        self.size = size
-
-    def read1(self, _):
-        return super().read1(self.size)
 
 
 def edited(text, changes):

@@ -9,7 +9,7 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, cycle, islice
+from itertools import accumulate, compress, cycle, islice
 from math import isqrt
 from typing import NamedTuple
 
@@ -84,22 +84,29 @@ def draw_case(pick: Pick, cells: int, rounds: int, untidy: bool = False) -> Case
     return Case(board, draw_scenario(pick, played), SLIDES[pick(0, 1)])
 
 
-def balanced_cases(seed: int, number: int, cells: int, rounds: int) -> list[Case]:
-    """`number` different games, with the endings in their shares and a choice to be made."""
-    pick = random.Random(seed).randint
-    cases: dict[Case, None] = {}
-    for wanted in islice(cycle(ENDINGS), number):
-        case = draw_case(pick, cells, rounds)
-        while case in cases or ending(case) != wanted or not _has_choice(case):
-            case = draw_case(pick, cells, rounds)
-        cases[case] = None
-    return list(cases)
-
-
 def _has_choice(case: Case) -> bool:
     """Whether both players meet a fork within their first roll."""
     sets = reachable(snakes.Game(case.board, case.slides))
     return any(len(cells) > 1 for cells in islice(sets, min(row[0] for row in case.scenario) + 1))
+
+
+def balanced_cases(
+    seed: int, number: int, cells: int, rounds: int, keep: Callable[[Case], bool] = _has_choice
+) -> list[Case]:
+    """`number` different games that are worth keeping, with the endings in their shares."""
+    pick = random.Random(seed).randint
+    cases: dict[Case, None] = {}
+    for index, wanted in enumerate(islice(cycle(ENDINGS), number)):
+        # Features get shares too, except with an overshoot, which a snake all but prevents.
+        needed = set(FEATURES[index % 5 :][:1]) if "overshoot" not in wanted else set()
+        case = draw_case(pick, cells, rounds)
+        while (
+            not (needed <= _features(case) and ending(case) == wanted and keep(case))
+            or case in cases
+        ):
+            case = draw_case(pick, cells, rounds)
+        cases[case] = None
+    return list(cases)
 
 
 def reachable(game: snakes.Game) -> Iterator[set[int]]:
@@ -123,18 +130,22 @@ def ending(case: Case) -> str:
     return "None"
 
 
+def _features(case: Case) -> set[str]:
+    game = snakes.Game(case.board)
+    present = (
+        any(len(tops) > 1 for tops in game.tops.values()),
+        any(len(tails) > 1 for tails in game.tails.values()),
+        any(game.tails.keys() & tails for tails in game.tails.values()),
+    )
+    return set(compress(FEATURES, present))
+
+
 def mix(cases: Iterable[Case]) -> dict[str, int]:
     """Count the kinds of game. Raises Undecided if they are too one-sided to be a test."""
     counts = Counter(dict.fromkeys((*VERDICTS, *ENDINGS, *FEATURES, *SLIDES), 0))
     for case in cases:
-        game, how = snakes.Game(case.board, case.slides), ending(case)
-        features = (
-            any(len(tops) > 1 for tops in game.tops.values()),
-            any(len(tails) > 1 for tails in game.tails.values()),
-            any(game.tails.keys() & tails for tails in game.tails.values()),
-        )
-        present = (name for name, there in zip(FEATURES, features, strict=True) if there)
-        counts.update({how, how.split()[0], case.slides, *present})
+        how = ending(case)
+        counts.update({how, how.split()[0], case.slides, *_features(case)})
     games = sum(counts[verdict] for verdict in VERDICTS)
     for kind, number in counts.items():
         if number == 0 or (kind in VERDICTS and 5 * number < games):

@@ -18,7 +18,7 @@ from ..files import write_all, write_whole
 from ..parsing import Parser, Status, seconds
 from ..terminal import progress
 from . import table
-from .report import Report, junit, record
+from .report import Report, caveats, junit, record
 
 
 def main(parser: Parser, arguments: list[str]) -> int:
@@ -47,7 +47,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
     settings = Settings(args.deep, args.seed, timeout, bool(args.smt2 or args.second_opinion))
     if args.list:
         described = [claim.describe(settings) for claim in claims]
-        _print_json({"claims": described}) if args.json else table.show_list(described)
+        _print_json(described) if args.json else table.show_list(described)
         return Status.OK
 
     results = _check(claims, settings)
@@ -58,7 +58,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
         return run_mutants(claims, list(results.values()), settings, args)
     if args.second_opinion:
         _ask_cvc5(report, results)
-    _print_json({"claims": report}) if args.json else table.show_results(report)
+    _print_json(report) if args.json else table.show_results(report)
     _write_files(args, report, results, settings)
     return _status(report)
 
@@ -127,8 +127,8 @@ def _write_files(
         print(f"SMT-LIB files written: {len(files)}", file=sys.stderr)
 
 
-def _print_json(value: object) -> None:
-    print(json.dumps(value, indent=2))
+def _print_json(report: Report) -> None:
+    print(json.dumps({"claims": report, "notes": caveats(report)}, indent=2))
 
 
 def _status(report: Report) -> int:

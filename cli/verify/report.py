@@ -24,7 +24,8 @@ def record(claim: Claim, result: Result, settings: Settings) -> Entry:
         "seconds": round(result.seconds, 3),
         "facts": result.facts,
         "reproduce": f"puzzleproof verify {claim.id} --seed {settings.seed}"
-        + " --deep" * settings.deep,
+        + " --deep" * settings.deep
+        + f" --timeout {settings.timeout:g}" * (result.status == "undecided"),
     }
     if result.counterexample is not None:
         entry["counterexample"] = result.counterexample
@@ -77,5 +78,8 @@ def junit(report: Report) -> str:
             ElementTree.SubElement(case, tag, message=entry["status"]).text = failure(entry)
         described = f"{entry['statement']}\n{entry['strength']}: {entry['scope']}"
         ElementTree.SubElement(case, "system-out").text = described
+    ElementTree.SubElement(suite, "system-out").text = "\n".join(
+        [*caveats(report), summary(report)]
+    )
     ElementTree.indent(root)
     return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"

@@ -17,7 +17,7 @@ ADVICE = (
 
 def commands(stream: io.RawIOBase | io.BufferedIOBase, name: str) -> Iterator[str]:
     """Yield each command, and read its reply once the caller has sent it."""
-    replies: list[str] = []
+    replies: tuple[str, ...] = ()
     for action in range(1, robot.ACTIONS + 1):
         command = robot.next_command(replies)
         yield command
@@ -27,7 +27,7 @@ def commands(stream: io.RawIOBase | io.BufferedIOBase, name: str) -> Iterator[st
             if action == robot.ACTIONS:  # some judges hang up in place of the last reply
                 return
             raise InputError(name, action, f"found the end of the input, expected {expected}")
-        replies.append(line.strip())
+        replies += (line.strip(),)
         try:
             robot.follow(replies)
         except robot.ImpossibleReply as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import random
 from collections.abc import Iterable
 
@@ -17,6 +18,17 @@ class WatchedText(Text):
     def accept(self, characters: int, lines: int) -> None:
         self.fast_lines += lines
         super().accept(characters, lines)
+
+
+class Trickle(io.BytesIO):
+    """A stream that gives `size` bytes at a time, as a pipe might."""
+
+    def __init__(self, data: bytes, size: int) -> None:
+        super().__init__(data)
+        self.size = size
+
+    def read1(self, _: int | None = -1, /) -> bytes:
+        return super().read1(self.size)
 
 
 def damage(rng: random.Random, text: str) -> str:

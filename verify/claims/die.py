@@ -14,7 +14,7 @@ from ...solvers import die_table
 from ...solvers.formats.text import Text
 from ...solvers.formats.writers import die_text
 from ...solvers.programs import ENGINES
-from ...solvers.programs.die import totals
+from ...solvers.programs.die import TABLE_PAYS, totals
 from ..claim import Claim, Run, Undecided, expect, observe
 from ..orientations import state_cover
 from ..published import DIE_SAMPLES, swap_right_and_left
@@ -131,6 +131,11 @@ def check_paths(run: Run) -> None:
         blocks = [initials[start:end] for start, end in pairwise(cuts)]
         expect(observe(die_table.total, blocks), expected[0], blocks=blocks)
 
+    # Past the size at which `auto` changes path, and past one chunk of text.
+    data_sets = [rng.choices(OPERATIONS, k=size) for size in (3, 2 * TABLE_PAYS, 3)]
+    got = until_error(totals(Text.of(die_text(data_sets))))
+    expect(got, list(map(model.total, data_sets)), input=die_text(data_sets), engine="auto")
+
 
 CLAIMS = (
     Claim(
@@ -150,9 +155,9 @@ CLAIMS = (
         "die.solver",
         "proved",
         "The solver's step agrees with the model's from the same start and adds the same amount, "
-        "so they agree on sequences of every length.",
+        "so repeating it agrees on sequences of every length.",
         method="Every orientation and operation is compared, and the total on short sequences.",
-        trusts=("the die model", "induction", "that total only repeats step (die.induction)"),
+        trusts=("the die model", "induction"),
         covers="solvers.die.step",
         cases="all 24 orientations by 6 operations; also total on all 9,331 sequences of up to 5",
         check=check_solver,
@@ -189,7 +194,7 @@ CLAIMS = (
         "forced. The fast path must read all of a clean file.",
         trusts=("the die model",),
         covers="solvers.programs.die.totals, die_table.total",
-        cases=f"{FILES} files, seed {{seed}}",
+        cases=f"{FILES} small files and a large one, seed {{seed}}",
         check=check_paths,
         cost=0.25,
     ),

@@ -6,9 +6,8 @@ import subprocess
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import product, zip_longest
-
-import z3
 
 from ...models import robot as model
 from ...solvers import robot as solver
@@ -52,6 +51,8 @@ def check_wins(run: Run, prover: Prover) -> None:
         _expect_win(solver.next_command, (column, row))
         raise Undecided("Z3 found a loss that the strategy does not repeat on the model")
     for name, square in model.SQUARES.items():
+        # The tree is the strategy only if asking again, and with a list, changes nothing.
+        _expect_win(lambda replies: solver.next_command(list(replies)), square)
         prover.require_satisfiable(
             name, [*premises, encoding.same(special, encoding.fixed(square))]
         )
@@ -66,39 +67,52 @@ def check_wins(run: Run, prover: Prover) -> None:
 
 @with_prover("QF_BV")
 def check_encoding(run: Run, prover: Prover) -> None:
+    """It takes the very `play` that the other claims use, begun at each point of a game."""
     position, special = encoding.square("position"), encoding.square("special")
-    command, action = z3.BitVec("command", 3), z3.BitVec("action", 4)
     at = {square: encoding.fixed(square) for square in model.placements()}
-    stands = {square: encoding.same(position, at[square]) for square in at}
-    hides = {square: encoding.same(special, at[square]) for square in at}
-    numbered = {number: action == number for number in range(1, ACTIONS + 1)}
-    commands = {
-        text: command == encoding.command_code(text)
-        for text in (*COMMANDS, "echo win", "echo found")
-    }
-    after, reply, won = encoding.square("after"), z3.BitVec("reply", 3), z3.Bool("won")
+    stands, hides = (
+        {square: encoding.same(each, at[square]) for square in at} for each in (position, special)
+    )
+    texts = (*COMMANDS, "echo win", "echo found", "move up")
 
-    outcomes: dict[object, Term] = {}
-    cases = []
-    for here, hidden, number, text in product(stands, hides, numbered, commands):
-        state, said = model.act(model.State(here, number - 1), text, hidden)
-        key = state.position, encoding.reply_code(text, said), state.won
-        if key not in outcomes:
-            outcomes[key] = all_of(
-                [encoding.same(after, at[key[0]]), reply == key[1], won == key[2]]
+    def table(game: encoding.Play, taken: int) -> list[Term]:
+        """What the model says of the game's first action, case by case."""
+
+        @cache
+        def outcome(state: model.State, code: int) -> Term:
+            ends = state.actions == ACTIONS
+            won = [game.won if state.won else negation(game.won)] * ends
+            return all_of(
+                [
+                    encoding.same(game.positions[0], at[state.position]),
+                    game.replies[0] == code,
+                    *won,
+                ]
             )
-        case = all_of([stands[here], hides[hidden], numbered[number], commands[text]])
-        cases.append(implies(case, outcomes[key]))
-    run.pin("cases", len(cases), 5670)
 
-    def premises(last: int) -> list[Term]:
-        moved, said = encoding.act(position, special, command, action == last)
-        return [encoding.same(after, moved), reply == said, won == (reply == encoding.WIN)]
+        commands = {text: game.commands[0] == encoding.command_code(text) for text in texts}
+        cases = []
+        for here, hidden, text in product(at, at, texts):
+            try:
+                state, reply = model.act(model.State(here, taken), text, hidden)
+                expected = outcome(state, encoding.reply_code(text, reply))
+            except model.Foul:
+                expected = negation(game.won)
+            cases.append(implies(all_of([stands[here], hides[hidden], commands[text]]), expected))
+        return cases
 
-    difference = prover.counterexample("agrees", premises(ACTIONS), all_of(cases))
-    if difference is not None:
-        raise Refuted(encoded=difference, expected="the model's position, reply and outcome")
-    prover.refute_wrong("a win on action nine", premises(ACTIONS - 1), all_of(cases))
+    covered = 0
+    for taken in range(ACTIONS):
+        game = encoding.play("game", special, ACTIONS - taken, position)
+        cases = table(game, taken)
+        difference = prover.counterexample(f"action {taken + 1}", game.rules, all_of(cases))
+        if difference is not None:
+            raise Refuted(action=taken + 1, encoded=difference, expected="what the model does")
+        covered += len(cases)
+    run.pin("cases", covered, 6480)
+
+    early = encoding.play("game", special, 1, position)
+    prover.refute_wrong("a win on action nine", early.rules, all_of(table(early, ACTIONS - 2)))
 
 
 @with_prover("QF_BV")
@@ -184,7 +198,7 @@ CLAIMS = (
         "The strategy moves onto the special square on action ten, wherever that square is.",
         method="The shipped code is fed every reply at every step; Z3 plays the resulting tree "
         "against the encoded rules, with the placement symbolic.",
-        trusts=("the encoding (robot.encoding)", "that the strategy keeps no hidden state", "Z3"),
+        trusts=("the encoding (robot.encoding)", "that the strategy is a pure function", "Z3"),
         covers="solvers.robot.next_command",
         cases="all 9 placements",
         check=check_wins,

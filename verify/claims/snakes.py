@@ -21,7 +21,10 @@ def _boards(sizes: list[tuple[int, int]]) -> str:
     return f"every board, roll and reading, for {' and '.join(bounds)}"
 
 
-SMALL = f"{sweep.SMALL_BOARDS} small boards for {sweep.SMALL_MOVES} moves"
+SMALL = (
+    f"{sweep.SMALL_BOARDS} small boards for {sweep.SMALL_MOVES} moves, "
+    f"10 of them for {sweep.FULL_MOVES:,}, 1 crowded board"
+)
 
 CLAIMS = (
     Claim(
@@ -89,13 +92,13 @@ CLAIMS = (
     Claim(
         "snakes.sweep",
         "tested",
-        "Every path gives the R(t) and hit(t) that the model's moves define, also after the "
-        "short cut for a set that repeats.",
+        "Every path gives the R(t) and hit(t) that the model's moves define, and takes its short "
+        "cut soon after a set repeats.",
         method="Each set is compared, under both readings and with each engine forced.",
         trusts=("the snakes model",),
         covers=SOLVER,
         cases=f"{SMALL}, seed {{seed}}",
-        deep_cases=f"{SMALL} and 5 full-size boards for {sweep.FULL_MOVES:,}, seed {{seed}}",
+        deep_cases=f"{SMALL}, 5 full-size boards for {sweep.FULL_MOVES:,}, seed {{seed}}",
         check=sweep.check_sweep,
         cost=0.8,
     ),

@@ -22,13 +22,18 @@ THEOREM_GAMES = 60
 
 
 def smt_cases(seed: int, deep: bool = False) -> list[Case]:
-    return balanced_cases(seed, SMT_GAMES, *SMT_SIZE[deep])
+    """Only games in which a choice matters: the others fold to a constant before Z3 sees them."""
+
+    def has_quantifier(case: Case) -> bool:
+        return any(not isinstance(forces_win(player, *case), bool) for player in (0, 1))
+
+    return balanced_cases(seed, SMT_GAMES, *SMT_SIZE[deep], has_quantifier)
 
 
 @with_prover("BV")
 def check_smt(run: Run, prover: Prover) -> None:
-    def agrees(case: Case, verdict: str, overshoot_loses: bool = True) -> Term:
-        wins = (forces_win(player, *case, overshoot_loses) for player in (0, 1))
+    def agrees(case: Case, verdict: str, swap_quantifiers: bool = False) -> Term:
+        wins = (forces_win(player, *case, swap_quantifiers) for player in (0, 1))
         return all_of(
             each if name == verdict else negation(each)
             for name, each in zip(model.PLAYERS, wins, strict=True)
@@ -42,9 +47,8 @@ def check_smt(run: Run, prover: Prover) -> None:
             raise Refuted(**case.files(), model=verdict, encoding=f"not {verdict}")
     run.pin("games", len(cases), SMT_GAMES)
 
-    doomed = Case(Board(1, 4, ladders=((1, 3),)), Scenario([4], [1]), "chain")
-    verdict = model.Game(doomed.board).verdict(doomed.scenario)
-    prover.refute_wrong("overshoot not losing", [], agrees(doomed, verdict, False))
+    must_climb = Case(Board(1, 4, ladders=((1, 3),)), Scenario([2], [1]), "chain")
+    prover.refute_wrong("exists and for all swapped", [], agrees(must_climb, "First", True))
 
 
 @with_prover("UF")

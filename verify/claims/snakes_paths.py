@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
+from unittest.mock import patch
 
 from ...models import snakes as model
 from ...models.data import SLIDES, Board, Scenario, Slides
@@ -13,10 +14,10 @@ from ...solvers.formats.snakes_play import MAX_ROUNDS, Play
 from ...solvers.formats.text import Text
 from ...solvers.formats.writers import map_text, play_text
 from ...solvers.programs import ENGINES, Engine
-from ...solvers.programs.snakes import verdicts
+from ...solvers.programs import snakes as program
 from ..claim import Run, expect, observe
 from ..games import draw_board, draw_scenario
-from .damage import WatchedText, damage, until_error
+from .damage import Trickle, WatchedText, damage, until_error
 
 FILES = {False: 60, True: 600}  # by whether the run is deep
 DAMAGED_COPIES = 20
@@ -25,7 +26,7 @@ DAMAGED_COPIES = 20
 def _solved(map_file: Text, play_file: Text, slides: Slides, engine: Engine) -> Iterator[object]:
     board = read_board(map_file, fast=engine != "plain")
     yield board
-    for batch in verdicts(board, Play(play_file, "yes"), slides, engine):
+    for batch in program.verdicts(board, Play(play_file, "yes"), slides, engine):
         yield from batch
 
 
@@ -45,6 +46,11 @@ def _expect_clean(board: Board, scenarios: list[Scenario], slides: Slides, gap: 
         map_file, play_file = map(WatchedText.of, files.values())
         got = until_error(_solved(map_file, play_file, slides, engine))
         expect(got, expected, **files, slides=slides, engine=engine)
+    # Arriving in small pieces, the file passes a lowered threshold midway, and `auto` changes path.
+    with patch.object(program, "TEXT_PAYS", len(files["play"]) // 3):
+        pieces = Text(Trickle(files["play"].encode(), 1 + len(files["play"]) // 5), "play")
+        got = until_error(_solved(Text.of(files["map"]), pieces, slides, "auto"))
+    expect(got, expected, **files, slides=slides, engine="auto, changing midway")
     # The last engine is `fast`. Only the first scenario, which decides the layout, is left out.
     lines = files["play"].rstrip().count("\n") - play_text(scenarios[:1]).rstrip().count("\n") - 1
     expect(play_file.fast_lines, lines, **files, of="lines of the play file read fast")
@@ -76,6 +82,7 @@ def _check_late_endings() -> None:
     for late in range(1, 20):
         odd, even_once = [1] + [2] * 20, [1] + [2] * (late - 1) + [1, 1] + [2] * (19 - late)
         scenarios += [Scenario(even_once, odd), Scenario(odd, even_once), Scenario(odd, odd)]
+    scenarios.append(Scenario([1] + [2] * 299, [1] + [2] * 298 + [1]))
     _expect_clean(Board(1, 4, ((2, 4),), ((3, 1),)), scenarios, "chain", " ")
 
 

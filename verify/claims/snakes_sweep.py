@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import random
 from itertools import compress, count, islice
+from unittest.mock import patch
 
 from ...models import snakes as model
 from ...models.data import SLIDES, Board, Slides
 from ...solvers import snakes as solver
 from ...solvers.formats.writers import map_text
 from ...solvers.programs import ENGINES, Engine
-from ...solvers.programs.snakes import mover
+from ...solvers.programs import snakes as program
 from ..boards import KINDS, scattered
 from ..claim import Refuted, Run, Undecided, expect, observe
 from ..games import draw_board, reachable
@@ -32,6 +33,8 @@ def check_sweep(run: Run) -> None:
     boards += [_tangle(rng, 36) for _ in range(50)] + [kind(rng, 9) for kind in KINDS.values()]
     run.pin("small boards", len(boards), SMALL_BOARDS)
     work = [(board, SMALL_MOVES) for board in sorted(boards, key=lambda board: board.cells)]
+    work += [(board, FULL_MOVES) for board, _ in work[20:120:10]]
+    work += [(scattered(rng, 40, 3000, 1200), 12)]
     if run.settings.deep:
         work += [(kind(rng, FULL_SIDE), FULL_MOVES) for kind in KINDS.values()]
 
@@ -39,7 +42,10 @@ def check_sweep(run: Run) -> None:
     for board, moves in work:
         for slides in SLIDES:
             sets = _model_sets(board, slides, moves)
-            periods |= {_expect_sweep(board, slides, engine, sets) for engine in ENGINES}
+            # With its threshold lowered, `auto` changes to numpy within the first few moves.
+            links = len(board.ladders) + len(board.snakes) + 1
+            with patch.object(program, "LINKS_PAY", rng.randint(0, 4) * links):
+                periods |= {_expect_sweep(board, slides, engine, sets) for engine in ENGINES}
     run.facts["cycle lengths met"] = sorted(periods - {0})
     if not (0 in periods and max(periods) > 1):
         raise Undecided("the boards did not include both a long cycle and none")
@@ -62,7 +68,7 @@ def _expect_sweep(board: Board, slides: Slides, engine: Engine, sets: list[bytes
         return "wins" if cells[-1] else "goes on" if any(cells[:-1]) else "loses"
 
     def swept() -> tuple[list[bytes], list[str], int]:
-        move = mover(board, slides, engine)
+        move = program.mover(board, slides, engine)
 
         def recorded(cells: bytes) -> bytes:
             made.append(move(cells))

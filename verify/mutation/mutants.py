@@ -15,15 +15,22 @@ from typing import NamedTuple
 
 from ..processes import PACKAGE
 
-# By puzzle: a file, or one function of it. The readers' fast paths are here with the cores.
+# By puzzle: a file, or one function of it. Fast paths, and the choice of path, count as core.
 CORES = {
-    "die": ("solvers/die.py", "solvers/die_table.py", "solvers/formats/die.py:_plain_lines"),
+    "die": (
+        "solvers/die.py",
+        "solvers/die_table.py",
+        "solvers/formats/die.py:_plain_lines",
+        "solvers/programs/die.py:totals",
+    ),
     "robot": ("solvers/robot.py",),
     "snakes": (
         "solvers/snakes.py",
         "solvers/snakes_numpy.py",
         "solvers/formats/snakes_numpy.py",
         "solvers/formats/snakes_map.py:_plain_links",
+        "solvers/programs/snakes.py:mover",
+        "solvers/programs/snakes.py:verdicts",
     ),
 }
 

@@ -71,20 +71,21 @@ class Play(NamedTuple):
 
     commands: list[Term]
     replies: list[Term]
+    positions: list[Square]
     rules: list[Term]
     won: Term
 
 
-def play(name: str, special: Square, actions: int) -> Play:
+def play(name: str, special: Square, actions: int, start: Square | None = None) -> Play:
     commands = [z3.BitVec(f"{name}.command{t}", 3) for t in range(actions)]
     replies = [z3.BitVec(f"{name}.reply{t}", 3) for t in range(actions)]
-    position, rules = fixed(robot.start().position), []
-    for t in range(actions):
-        after, reply = act(position, special, commands[t], t + 1 == actions)
-        position = square(f"{name}.position{t}")
-        rules += [same(position, after), replies[t] == reply]
+    positions = [square(f"{name}.position{t}") for t in range(actions)]
+    rules = []
+    for t, before in enumerate([start or fixed(robot.start().position), *positions[:-1]]):
+        after, reply = act(before, special, commands[t], t + 1 == actions)
+        rules += [same(positions[t], after), replies[t] == reply]
     well_formed = [z3.ULE(command, ECHO) for command in commands]
-    return Play(commands, replies, rules, all_of([*well_formed, replies[-1] == WIN]))
+    return Play(commands, replies, positions, rules, all_of([*well_formed, replies[-1] == WIN]))
 
 
 def follow(tree: Tree, game: Play) -> tuple[Term, Term]:

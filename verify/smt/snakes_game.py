@@ -20,7 +20,7 @@ Token = dict[int, Term]
 
 
 def forces_win(
-    player: int, board: Board, scenario: Scenario, slides: Slides, overshoot_loses: bool = True
+    player: int, board: Board, scenario: Scenario, slides: Slides, swap_quantifiers: bool = False
 ) -> Term:
     """A closed formula that says: this player (0 is First) wins whatever the other does."""
     goal, names = board.cells, count()
@@ -57,7 +57,7 @@ def forces_win(
                     token = choose(token, dict(sliding), choices)
                     if slides == "single":
                         break
-            finished, overshot = token.pop(goal, False), overshoot_loses and any_of(overshoots)
+            finished, overshot = token.pop(goal, False), any_of(overshoots)
             turns.append((mover, choices, finished, overshot))
             tokens[mover] = token
 
@@ -66,5 +66,7 @@ def forces_win(
         good, bad = (finished, overshot) if mover == player else (overshot, finished)
         wins = any_of([good, all_of([negation(bad), wins])])
         if choices and not isinstance(wins, bool):
-            wins = (z3.Exists if mover == player else z3.ForAll)(choices, wins)
+            wins = (z3.Exists if (mover == player) != swap_quantifiers else z3.ForAll)(
+                choices, wins
+            )
     return wins
