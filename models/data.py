@@ -12,6 +12,7 @@ VERDICTS: tuple[Verdict, ...] = ("First", "Second", "None")
 
 Slides = Literal["chain", "single"]
 SLIDES: tuple[Slides, ...] = ("chain", "single")
+OTHER_SLIDES: dict[Slides, Slides] = {"chain": "single", "single": "chain"}
 
 Link = tuple[int, int]
 

@@ -56,6 +56,7 @@ def test_lines_on_large_boards_are_legal(kind, slides):
         ("1 4 0 0", "2\n1 1\n1 6", "First wins in round 2, because Second is forced to overshoot"),
         ("1 4 0 0", "1\n1\n1", "Nobody can finish in 1 round"),
         ("1 9 1 2\n2 4\n3 1\n6 2", "1\n1\n1", "wall it off: 6 to 2."),
+        ("1 9 1 2\n2 5\n3 1\n6 2", "1\n1\n1", "above cell 5. These wall it off: 6 to 2. Lower"),
         ("1 8 2 2\n1 7\n3 8\n7 5\n5 3", "1\n2\n1", "with --slides single the verdict is None"),
         ("1 4 0 0", "0\n\n\n", "No round is played"),
     ],

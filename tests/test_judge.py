@@ -66,7 +66,7 @@ def test_cases_keep_to_the_statements():
         cases = SnakesSuite(slides, seed=seed).cases()
         assert all(map(is_settled, cases))
         assert max(len(case.board.ladders + case.board.snakes) for case in cases) <= MAX_LINKS
-        for board, scenarios in cases[-4:-2]:
+        for board, scenarios in cases[-6:-2]:
             endings = [list(Timeline(board, slides).turns(each))[-1] for each in scenarios]
             assert [(turn.round, turn.fate == "lasts") for turn in endings] == [
                 (1000, False)
@@ -146,6 +146,38 @@ def test_snakes_failures_are_shrunk_named_and_saved(mistake, smallest, write, tm
     assert report["misreading"] == mistake.replace("_", " ")
     solved = process("solve", "snakes", cwd=tmp_path / "saved").stdout
     assert solved == report["counterexample"]["expected"] != report["counterexample"]["got"]
+
+
+@needs("g++")
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("std::sort(snakes.rbegin(), snakes.rend());", ""),
+        (
+            "return fates[total];",
+            "return total > 5000 && total != now.size() - 1 ? GOES_ON : fates[total];",
+        ),
+        ("return fates[total];", "return fates[std::min(total, 2 * now.size() + 30)];"),
+    ],
+    ids=["slides in the map's order", "a table too short", "a sweep that stops early"],
+)
+def test_subtle_snakes_faults_are_caught(right, wrong, write):
+    assert (
+        judge("snakes", write("snakes.cpp", changed(SNAKES_CPP, right, wrong)))["verdict"] == "WA"
+    )
+
+
+def test_replay_keeps_odd_words_and_save_keeps_the_users_files(write, tmp_path):
+    script = "import sys\nprint(7) # '\u200c"
+    long = write("long", "200\n" + "North\n" * 200)
+    report = judge(
+        "die", "--case", long, "--save", tmp_path / "saved", "--", sys.executable, "-c", script
+    )
+    assert report["replay"].isprintable() and report["replay"].startswith("cat ")
+    assert "got: 7" in subprocess.run(["bash", "-c", report["replay"]], stdout=-1, text=True).stdout
+    mine = write("Map.txt", "mine")
+    assert process("judge", "snakes", "--save", tmp_path, "--", "true").returncode == 2
+    assert mine.read_text() == "mine"
 
 
 @needs("g++")

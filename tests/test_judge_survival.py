@@ -78,12 +78,14 @@ def test_bytes_and_escapes_are_shown_escaped():
         ("print('move east'); sys.stdin.readline()", "TLE", "waiting for input: did you flush?"),
         ("os.write(1, b'move east'); input()", "TLE", "no line end"),
         ("time.sleep(60)", "TLE", "still running"),
+        ("while True: print('echo', flush=True); input(); time.sleep(0.3)", "TLE", "still running"),
         ("while True: pass", "TLE", "still running"),
         ("while True: os.write(1, b'x' * 999)", "OLE", "a line of more than"),
         (WIN + "while True: os.write(1, b'\\n' * 9999)", "OLE", "MiB of output"),
     ],
 )
-def test_interactive(source, verdict, reason):
+def test_interactive(source, verdict, reason, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     report = judge("robot", source, "--time-limit", 10 if verdict == "OLE" else 2)
     assert report["verdict"] == verdict
     assert reason is None or reason in report["reason"]

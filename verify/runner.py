@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from .claim import Claim, Query, Result, Settings
-from .processes import PACKAGE, Pool
+from .pool import PACKAGE, Pool
 
 GRACE = 60  # seconds for a worker's imports; it keeps to the claims' time limit by itself
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..models.data import SLIDES, Board, Link, Scenario, Slides, Verdict
+from ..models.data import OTHER_SLIDES, Board, Link, Scenario, Slides, Verdict
 from ..models.snakes import PLAYERS, Game
 from ..solvers.programs.snakes import solve
 from .timeline import Move, Timeline, Turn
@@ -25,7 +25,8 @@ class Played(NamedTuple):
 class Story(NamedTuple):
     verdict: Verdict
     turns: list[Played]
-    walls: list[Link]  # if no number of moves reaches the goal, the snakes that nothing gets past
+    highest: int  # the highest cell that any number of moves reaches
+    walls: list[Link]  # if that is not the goal, the snakes whose next cell is never reached
     first_hit: int | None  # the fewest moves that reach the goal, if it can be reached
     other_slides: Slides
     other_verdict: Verdict
@@ -47,7 +48,7 @@ def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
     verdict: Verdict = "None"
     if turns and turns[-1].fate != "lasts":
         verdict = PLAYERS[turns[-1].player ^ (turns[-1].fate == "overshoots")]
-    other = SLIDES[1 - SLIDES.index(slides)]
+    other = OTHER_SLIDES[slides]
     return Story(
         verdict, played, *_survey(timeline.game), other, next(solve(board, [scenario], other))
     )
@@ -63,13 +64,14 @@ def _line(timeline: Timeline, moves: int) -> list[Move]:
     return list(timeline.backwards(moves, timeline.furthest(moves)))[::-1]
 
 
-def _survey(game: Game) -> tuple[list[Link], int | None]:
+def _survey(game: Game) -> tuple[int, list[Link], int | None]:
     reached, fresh, moves = {1}, {1}, 0
     while fresh and game.goal not in fresh:
         fresh = game.moves(fresh) - reached
         reached |= fresh
         moves += 1
     if fresh:
-        return [], moves
+        return game.goal, [], moves
     heads = [head for head in game.arrivals(reached) - reached if head + 1 not in reached]
-    return sorted(((head, tail) for head in heads for tail in game.tails[head]), reverse=True), None
+    walls = sorted(((head, tail) for head in heads for tail in game.tails[head]), reverse=True)
+    return max(reached), walls, None

@@ -16,7 +16,8 @@ MOST_LINKS = 3000  # past this, only those in the lines of play are drawn
 def picture(board: Board, story: Story) -> dict[str, object]:
     """A point is a complex number, and the rows wind up from the bottom left."""
     rows, columns = board.rows, board.columns
-    if max(rows, columns) > max(WHOLE, 4 * min(rows, columns)):  # only the cells' order matters
+    folded = max(rows, columns) > 3 * min(rows, columns)  # in a strip, the links hide each other
+    if folded:
         columns = math.isqrt(board.cells - 1) + 1
         rows = -(-board.cells // columns)
 
@@ -48,6 +49,7 @@ def picture(board: Board, story: Story) -> dict[str, object]:
     return {
         "rows": rows,
         "columns": columns,
+        "folded": folded,
         "large": large,
         "too_many": too_many,
         "ladders": "".join(_ladder(*each) for each in ends(ladders, False)),

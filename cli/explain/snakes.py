@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textwrap import fill
 
-from ...models.data import Board
+from ...models.data import Board, Link
 from ...models.snakes import PLAYERS
 from ...solvers.formats.errors import counted, printable
 from ...verify.story import Played, Story, tell
@@ -84,22 +84,28 @@ def _ending(story: Story, board: Board, full: bool) -> str:
     if last.fate == "overshoots":
         return (
             f"{other} wins in round {last.round}, because {mover} is forced to overshoot: every "
-            f"line is on {goal} before its {moves} can be made."
+            f"line is on {goal} before move {last.total:,}."
         )
     if story.first_hit is None:
-        walls = story.walls if full else story.walls[:NAMED]
-        names = ", ".join(f"{head} to {tail}" for head, tail in walls)
-        more = f" and {len(story.walls) - len(walls):,} more" * (len(walls) < len(story.walls))
+        above = [link for link in story.walls if link[0] > story.highest]
+        below = _named(story.walls[len(above) :], full)
         return (
             f"The goal, {goal}, is out of reach whatever the rolls. A snake cannot be stepped "
-            f"over, and these wall it off: {names}{more}."
-        )
+            f"over, and no token gets above cell {story.highest}. These wall it off: "
+            f"{_named(above, full)}."
+        ) + f" Lower down, these close off the cell just above them: {below}." * bool(below)
     first, second = (played.turn.total for played in story.turns[-2:])
     return (
         f"Nobody can finish in {counted(last.round, 'round')}: no turn can end exactly on {goal}, "
         f"and neither player has to overshoot. The shortest way there takes "
         f"{counted(story.first_hit, 'move')}; First has {first:,} in all and Second {second:,}."
     )
+
+
+def _named(snakes: list[Link], full: bool) -> str:
+    named = snakes if full else snakes[:NAMED]
+    more = f" and {len(snakes) - len(named):,} more" * (len(named) < len(snakes))
+    return ", ".join(f"{head} to {tail}" for head, tail in named) + more
 
 
 def describe(played: Played, full: bool) -> str:

@@ -1,6 +1,6 @@
 """Export the snakes solver as one file, or the whole problem as a Kattis package."""
 
-from ...models.data import SLIDES, Board, Scenario
+from ...models.data import OTHER_SLIDES, Board, Scenario
 from ...verify.judge import snakes_cases as limits
 from ...verify.judge.snakes import SnakesSuite
 from ...verify.judge.snakes_cases import Case
@@ -35,7 +35,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
         return "".join(suite.files(case).values()), suite.expected(case)
 
     def problem() -> Problem:
-        other = SLIDES[1 - SLIDES.index(args.slides)]
+        other = OTHER_SLIDES[args.slides]
         misread = f"main(slides={args.slides!r}", f"main(slides={other!r}"
         return Problem(
             "snakes",

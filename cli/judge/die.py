@@ -1,10 +1,10 @@
 """Test a die program against a complete conformance suite, and long and random inputs."""
 
 from ...solvers.formats.die import read_data_sets
-from ...verify.judge.die import Case, DieSuite
+from ...verify.judge.die import DieSuite
 from ..inputs import open_text
 from ..parsing import Parser
-from .steps import judge, parse, piped
+from .steps import judge, parse
 
 
 def add_format(parser: Parser) -> None:
@@ -26,8 +26,6 @@ def main(parser: Parser, arguments: list[str]) -> int:
         only = tuple(tuple(each.operations()) for each in read_data_sets(open_text(args.case)))
         if len(only) > 1 and not suite.multi:
             parser.error("the case has several data sets, which needs --format multi")
-
-    def replay(case: Case) -> str:
-        return piped(*suite.files(case).values(), "die", *["--format", "multi"] * suite.multi)
-
-    return judge(args, suite, only, replay)
+        if not all(only):
+            parser.error("the case is an empty data set, which AOJ's programs take for the end")
+    return judge(args, suite, only, lambda _: [*["--format", "multi"] * suite.multi, "--case", "-"])

@@ -11,5 +11,5 @@ def main(parser: Parser, arguments: list[str]) -> int:
     add_literal(parser)
     add_special(parser, "play only this placement")
     args = parse(parser, arguments)
-    start = "puzzleproof judge robot" + " --literal" * args.literal
-    return judge(args, RobotSuite(args.literal), args.special, lambda at: f"{start} --special {at}")
+    suite, options = RobotSuite(args.literal), ["--literal"] * args.literal
+    return judge(args, suite, args.special, lambda special: [*options, "--special", special])

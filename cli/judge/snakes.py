@@ -8,7 +8,7 @@ from ...verify.judge.snakes import SnakesSuite
 from ...verify.judge.snakes_cases import Case
 from ..inputs import add_slides, open_text
 from ..parsing import Parser
-from .steps import judge, parse, piped
+from .steps import judge, parse
 
 
 def add_reading(parser: Parser) -> None:
@@ -45,14 +45,10 @@ def main(parser: Parser, arguments: list[str]) -> int:
         text = open_text(args.case)
         board = read_board(text, alone=False)
         only = Case(board, tuple(Play(text, args.count_line)))
-
-    def replay(case: Case) -> str:
-        changed = [
-            word
-            for option in ("slides", "count_line", "io", "output_file")
-            if getattr(args, option) != parser.get_default(option)
-            for word in (f"--{option.replace('_', '-')}", getattr(args, option))
-        ]
-        return piped("".join(suite.files(case).values()), "snakes", *changed)
-
-    return judge(args, suite, only, replay)
+    changed = [
+        word
+        for option in ("slides", "count_line", "io", "output_file")
+        if getattr(args, option) != parser.get_default(option)
+        for word in (f"--{option.replace('_', '-')}", getattr(args, option))
+    ]
+    return judge(args, suite, only, lambda _: [*changed, "--case", "-"])

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
+import os
 import shlex
 import signal
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ...solvers.formats.errors import printable
+from ...solvers.formats.errors import InputError, printable
 from ...verify.judge.build import build
 from ...verify.judge.process import CannotRun, Program
 from ...verify.judge.process_tree import no_orphans
@@ -22,6 +23,7 @@ from ..files import write_all
 from ..parsing import Parser, Status, positive, seconds
 from ..terminal import labelled, progress
 
+OUTPUTS = {"expected.txt": "expected", "got.txt": "got"}
 MAX_SHOWN = 4000  # characters of a program's output that are kept for the report
 MAX_INLINE = 600  # characters of input that a replay command may hold
 
@@ -31,11 +33,21 @@ def parse(parser: Parser, arguments: list[str]) -> Namespace:
     parser.usage = "%(prog)s [options] SOURCE_FILE\n       %(prog)s [options] -- COMMAND ..."
     add = parser.add_argument
     add("source", nargs="?", metavar="SOURCE_FILE", help="a .py, .c, .cpp or .java file")
-    for name, kind, unit, default in (
-        ("--time-limit", seconds, "S", defaults.time_limit),
-        ("--memory-limit", positive, "MB", defaults.memory_limit),
-    ):
-        add(name, type=kind, default=default, metavar=unit, help=f"a case (default: {default})")
+    each = "for each case (default: %(default)s)"
+    add(
+        "--time-limit",
+        type=seconds,
+        default=defaults.time_limit,
+        metavar="S",
+        help=f"wall time {each}",
+    )
+    add(
+        "--memory-limit",
+        type=positive,
+        default=defaults.memory_limit,
+        metavar="MB",
+        help=f"memory {each}",
+    )
     add("--seed", type=int, default=0, metavar="N", help="for the generated cases (default: 0)")
     add("--json", action="store_true", help="print JSON")
     add("--save", metavar="DIR", help="write the failing case there")
@@ -44,17 +56,19 @@ def parse(parser: Parser, arguments: list[str]) -> Namespace:
     args.command = arguments[split + 1 :]
     if bool(args.source) == bool(args.command):
         parser.error("expected either a SOURCE_FILE, or a COMMAND after --")
-    args.invocation = [*parser.prog.split(), *arguments]
+    args.prog, args.arguments = parser.prog.split(), arguments
     return args
 
 
 def judge(
-    args: Namespace, suite: Suite[Case], only: Case | None, replay: Callable[[Case], str]
+    args: Namespace, suite: Suite[Case], only: Case | None, replay: Callable[[Case], list[str]]
 ) -> int:
-    """`replay` gives the start of a command that judges one case alone, or nothing."""
-    for ending in signal.SIGTERM, signal.SIGHUP:  # these must clean up just as Ctrl-C does
+    """`replay` gives the options that judge one case alone; `--case -` among them is fed it."""
+    for ending in signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT:  # must clean up as Ctrl-C does
         signal.signal(ending, signal.default_int_handler)
     cases = suite.cases() if only is None else [only]
+    if args.save:
+        _refuse_overwriting(Path(args.save), suite.files(cases[0]))
     try:
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -75,34 +89,54 @@ def judge(
 
     report: dict[str, Any] = {"verdict": "AC", "cases": len(cases), "passed": len(cases)}
     if failure:
-        report |= _failure(suite, failure) | {"replay": _replay(args, replay(failure.case))}
+        report |= _failure(suite, failure) | {
+            "replay": _replay(args, replay(failure.case), suite.files(failure.case))
+        }
     else:
         report["guarantee"] = suite.guarantee() if only is None else "Only this case was run."
     print(json.dumps(report, indent=2) if args.json else _text(report))
     if failure and args.save:
-        outputs = {f"{name}.txt": report["counterexample"][name] for name in ("expected", "got")}
+        outputs = {name: report["counterexample"][key] for name, key in OUTPUTS.items()}
         write_all(args.save, {**suite.files(failure.case), **outputs})
         print(printable(f"Saved the case in {args.save}"), file=sys.stderr)
     return Status.WRONG if failure else Status.OK
 
 
-def piped(text: str, *command: str) -> str:
-    """A shell command that gives `text`, which holds only letters and digits, to `judge`."""
-    escaped = text.replace("\n", "\\n")
-    line = f"printf '{escaped}' | {shlex.join(['puzzleproof', 'judge', *command, '--case', '-'])}"
-    return line if len(text) <= MAX_INLINE else ""
+def _refuse_overwriting(folder: Path, names: Iterable[str]) -> None:
+    """A student's own Map.txt may lie there. Only what an earlier --save left may be replaced."""
+    if not all((folder / name).exists() for name in OUTPUTS):
+        for path in (folder / name for name in (*names, *OUTPUTS)):
+            if path.exists():
+                raise InputError(str(path), None, "found a file here, expected room for --save")
 
 
-def _replay(args: Namespace, start: str) -> str:
-    if not start:  # too long to spell out, but the same seed leads to it again
-        return shlex.join(args.invocation)
-    limits = (
-        f" --{name.replace('_', '-')} {getattr(args, name)}"
-        for name, default in Program._field_defaults.items()
-        if getattr(args, name) != default
-    )
+def _replay(args: Namespace, options: list[str], files: Mapping[str, str]) -> str:
+    for name, default in Program._field_defaults.items():
+        if getattr(args, name) != default:
+            options += [f"--{name.replace('_', '-')}", str(getattr(args, name))]
     source = f"./{args.source}" if args.source and args.source.startswith("-") else args.source
-    return f"{start}{''.join(limits)} {shlex.join([source] if source else ['--', *args.command])}"
+    command = _shell([*args.prog, *options, *([source] if source else ["--", *args.command])])
+    text = "".join(files.values())  # only letters, digits, spaces and line ends
+    if "--case" not in options:
+        return command
+    if len(text) > MAX_INLINE and args.save:
+        return f"{_shell(['cat', *(os.path.join(args.save, name) for name in files)])} | {command}"
+    if len(text) > MAX_INLINE and args.case != "-":
+        return _shell([*args.prog, *args.arguments])  # too long to spell out: judge it all again
+    return _shell(["printf", text.replace("\n", "\\n")]) + f" | {command}"
+
+
+def _shell(words: Iterable[str]) -> str:
+    """A command line that is safe to print, and means these very words."""
+
+    def quote(word: str) -> str:
+        if word.isprintable():
+            return shlex.quote(word)
+        plain = {byte for byte in range(32, 127) if byte not in b"'\\"}
+        spelled = (chr(b) if b in plain else f"\\{b:03o}" for b in os.fsencode(word))
+        return f"$'{''.join(spelled)}'"
+
+    return " ".join(map(quote, words))
 
 
 def _failure(suite: Suite[Case], failure: Failure[Case]) -> dict[str, Any]:
@@ -142,4 +176,4 @@ def _text(report: dict[str, Any]) -> str:
     if report["misreading"]:
         lines.append(f"The answers match a known misreading: {report['misreading']}.")
     lines += [f"It passes every case with {option}." for option in report["would_pass_with"]]
-    return "\n".join([*lines, f"Replay: {printable(report['replay'])}"])
+    return "\n".join([*lines, f"Replay: {report['replay']}"])

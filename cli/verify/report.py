@@ -13,8 +13,8 @@ Entry = dict[str, Any]
 Report = list[Entry]
 
 SNAKES_CAVEAT = (
-    "The shipped snakes solver is bounded and tested, not proved: the theorem is about its "
-    "algorithm. Each of its answers can be certified."
+    "No claim proves the shipped snakes solver: the theorem is about its algorithm, and the "
+    "solver's own claims are bounded and tested. Each of its answers can be certified."
 )
 
 

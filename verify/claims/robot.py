@@ -12,7 +12,7 @@ from itertools import product, zip_longest
 from ...models import robot as model
 from ...solvers import robot as solver
 from ..claim import Claim, Refuted, Run, Undecided, expect, observe
-from ..processes import PACKAGE, python_command, python_environment
+from ..pool import PACKAGE, python_command, python_environment
 from ..smt import robot as encoding
 from ..smt.connectives import Term, all_of, implies, negation
 from ..smt.prover import Prover, with_prover

@@ -52,7 +52,7 @@ def _native(*compilers: str) -> Callable[[Path, Path], list[str]]:
 def _java(source: Path, folder: Path) -> list[str]:
     """javac wants a public class in a file of its name, which judges do not, so it gets a copy."""
     text = source.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    public = re.search(rb"^public\s+(?:final\s+)?class\s+(\w+)", text, re.MULTILINE)
+    public = re.search(rb"^[ \t]*public\s+(?:final\s+)?class\s+(\w+)", text, re.MULTILINE)
     copy = folder / (f"{public[1].decode()}.java" if public else source.name)
     copy.write_bytes(text)
     _compile(source, _tool("javac"), "-encoding", "UTF-8", "-d", folder, copy)

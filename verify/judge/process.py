@@ -53,8 +53,10 @@ class Process:
         self.status: int | None = None
         self._pending, self._last_input = b"", False
         self._memory, self._wait = 0, 0.001
-        # `java Main` looks in the working folder, which for the user is not the scratch one.
-        environment = {"CLASSPATH": os.getcwd(), **os.environ} if folder else None
+        environment = dict(os.environ)
+        environment.pop("PYTHONUNBUFFERED", None)  # it would hide a missing flush
+        if folder:  # `java Main` looks in the working folder, which for the user is this one
+            environment.setdefault("CLASSPATH", os.getcwd())
         pipe = subprocess.PIPE
         try:
             self._child = subprocess.Popen(
@@ -69,7 +71,7 @@ class Process:
             )
         except OSError as error:
             raise CannotRun(f"{program.command[0]}: cannot be run: {error.strerror}") from None
-        self._started = time.monotonic()
+        self._started = self._last_output = time.monotonic()
         assert self._child.stdin and self._child.stdout and self._child.stderr
         self._input: IO[bytes] = self._child.stdin
         self._pipes = self._child.stdin, self._child.stdout, self._child.stderr
@@ -134,13 +136,15 @@ class Process:
         return Fault("RTE", f"exit status {self.status}") if self.status else None
 
     def is_waiting_for_input(self) -> bool:
-        """A program that waits is idle, and stirs when its input ends. Spoils the run."""
-        if process_tree.is_busy(self._child.pid):
+        """A program that waits is long silent, idle, and stirs when we end its input."""
+        silent = time.monotonic() - self._last_output
+        if silent < self.program.time_limit / 2 or process_tree.is_busy(self._child.pid):
             return False
-        written, deadline = len(self.output), time.monotonic() + 0.3
+        written, errors, deadline = len(self.output), self.errors, time.monotonic() + 0.3
         self.send(b"", last=True)
         while self.status is None and len(self.output) == written and time.monotonic() < deadline:
             self.poll()
+        self.errors = errors  # whatever it says about the end of its input is our doing
         stirred = self.status is not None or len(self.output) > written
         return stirred or process_tree.is_busy(self._child.pid)
 
@@ -152,6 +156,7 @@ class Process:
                 self._readable.unregister(key.fileobj)
             elif key.fileobj is self._child.stdout:
                 self.output += data
+                self._last_output = time.monotonic()
             else:
                 self.errors = (self.errors + data)[-KEPT_ERRORS:]
         return bool(ready)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Generic
 
-from ..processes import cores
+from ..pool import cores
 from .process import Program
 from .suite import Attempt, Case, Suite
 
@@ -65,19 +65,23 @@ class Session(Generic[Case]):
     def shrink(self, failure: Failure[Case]) -> None:
         """Take any simpler case that fails with the same verdict, until none does."""
         deadline = time.monotonic() + SHRINK_SECONDS
+        trials = self
+        if failure.attempt.verdict == "TLE":  # or it would end on a case that only just fails
+            patient = self.program._replace(time_limit=2 * self.program.time_limit)
+            trials = Session(self.suite, patient)
         candidates = iter(self.suite.smaller(failure.case))
         while batch := list(islice(candidates, cores())):
             if time.monotonic() > deadline:
                 failure.shrunk_fully = False
                 return
-            for case, attempt in self.attempts(batch):
+            for case, attempt in trials.attempts(batch):
                 if attempt.verdict == failure.attempt.verdict:
                     failure.case, failure.attempt = case, attempt
                     candidates = iter(self.suite.smaller(case))
                     break
 
     def diagnose(self, failure: Failure[Case]) -> None:
-        if failure.attempt.verdict == "WA":
+        if failure.attempt.verdict in ("WA", "RTE"):
             failure.misreading = self.suite.misreading(failure.case, self.attempts)
         for option, suite in self.suite.other_layouts().items():
             if not failure.misreading and not Session(suite, self.program).first_failure(

@@ -12,13 +12,14 @@ from ...models.snakes import Game
 from ...solvers.formats.writers import lines, map_text, play_text
 from ...solvers.programs.snakes import solve
 from .process import Program
-from .snakes_cases import Case, full_size_cases, small_cases, smaller
+from .snakes_cases import Case, full_size_cases, small_cases
 from .snakes_misreadings import MISREADINGS, Solver
+from .snakes_shrinking import smaller
 from .suite import Attempt, Attempts, first_match, run_batch
 
 
 def _suits_the_model(case: Case) -> bool:
-    return case.board.cells <= 50 and all(len(each.first) <= 8 for each in case.scenarios)
+    return all(case.board.cells * len(each.first) <= 400 for each in case.scenarios)
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class SnakesSuite:
     seed: int = 0
 
     def cases(self) -> list[Case]:
-        return small_cases(self.seed) + full_size_cases(self.seed, self.slides)
+        return small_cases(self.seed, self.slides) + full_size_cases(self.seed, self.slides)
 
     def files(self, case: Case) -> dict[str, str]:
         return {
@@ -57,7 +58,7 @@ class SnakesSuite:
             return lines(solver(*case, self.slides))
 
         known = ((name, partial(answers, solver)) for name, solver in MISREADINGS)
-        cases = [failure, *small_cases(self.seed)]
+        cases = [failure, *small_cases(self.seed, self.slides)]
         return first_match(known, cases, attempts) if _suits_the_model(failure) else None
 
     def other_layouts(self) -> Mapping[str, SnakesSuite]:

@@ -1,22 +1,21 @@
-"""The snakes judge's cases and their simpler neighbours, all within what the statement settles."""
+"""The snakes judge's cases, all within what the statement settles."""
 
 from __future__ import annotations
 
 import json
 import random
 from collections.abc import Iterator
-from itertools import chain, count, product
+from itertools import count, product
 from pathlib import Path
 from typing import NamedTuple
 
-from ...models.data import Board, Link, Scenario, Slides
+from ...models.data import Board, Scenario, Slides
 from ...solvers.formats.snakes_map import read_board
 from ...solvers.formats.snakes_play import Play
 from ...solvers.formats.text import Text
 from ..boards import every_board, long_games, prime_loops, scattered
 from ..games import balanced_cases, draw_scenario, shape
 from ..timeline import Timeline
-from .suite import shorter
 
 MAX_SIDE, MAX_ROUNDS = 100, 1000  # the statement's
 MAX_LINKS, MAX_SCENARIOS = 1000, 36  # ours, since it names none
@@ -27,18 +26,20 @@ class Case(NamedTuple):
     scenarios: tuple[Scenario, ...]
 
 
-def is_settled(case: Case) -> bool:
-    """Within the limits, and with no one-cell board, b = 0, or reversed, equal or repeated link."""
-    board = case.board
+def is_tidy(board: Board) -> bool:
+    """Within the limits, with more than one cell, and no reversed, equal or repeated link."""
     return (
         board.cells > 1
         and max(board.rows, board.columns) <= MAX_SIDE
         and all(1 <= foot < top <= board.cells for foot, top in board.ladders)
         and all(1 <= tail < head < board.cells for head, tail in board.snakes)
         and all(len(set(links)) == len(links) for links in (board.ladders, board.snakes))
-        and bool(case.scenarios)
-        and all(1 <= len(each.first) <= MAX_ROUNDS for each in case.scenarios)
     )
+
+
+def is_settled(case: Case) -> bool:
+    rounds = [len(each.first) for each in case.scenarios]
+    return is_tidy(case.board) and bool(rounds) and 1 <= min(rounds) <= max(rounds) <= MAX_ROUNDS
 
 
 def size(case: Case) -> tuple[object, ...]:
@@ -58,7 +59,45 @@ def rule_cases() -> list[Case]:
     return list(filter(is_settled, cases))
 
 
-def small_cases(seed: int) -> list[Case]:
+def link_cases(rng: random.Random) -> Iterator[Case]:
+    """Games that turn on one link among many, wherever the map lists it."""
+    rolls = tuple(Scenario((a,), (b,)) for a, b in ((2, 1), (1, 2), (1, 1)))
+    for length in 2, 3, 5, 48:  # a chain, and a ladder to the goal from its last tail
+        top = 3 + 2 * length
+        down = [(head, head - 2) for head in range(5, top + 1, 2)]
+        for snakes in down, down[::-1], rng.sample(down, length):
+            yield Case(Board(*shape(top + 1), ((1, top), (3, top + 1)), tuple(snakes)), rolls)
+    ends = range(3, 19, 2)
+    for good in ends[0], ends[2], ends[-1]:  # eight snakes on one head, or ladders on one foot
+        yield Case(Board(4, 5, ((1, 19), (good, 20)), tuple((19, end) for end in ends)), rolls)
+        yield Case(Board(4, 5, (*((1, end) for end in ends), (good, 20))), rolls)
+
+
+def _looping(cells: int, period: int, exit_to: int) -> Board:
+    """A token can circle from cell 1 for ever, so the goal is hit once in every `period` moves."""
+    return Board(*shape(cells), ((period, exit_to),), ((period + 1, 1),))
+
+
+def _late_endings(rng: random.Random, board: Board, slides: Slides, rounds: int) -> Case:
+    """High rolls that miss every hit until the last round, where one player or neither has one."""
+    timeline = Timeline(board, slides)
+
+    def row(finishes: bool) -> bytes:
+        rolls, total = [], 0
+        for left in reversed(range(rounds)):
+            hits = finishes and not left
+            fitting = [
+                d for d in range(1, 7) if (timeline.furthest(total + d) == board.cells) == hits
+            ]
+            rolls.append(fitting[-1] if rng.random() < 0.9 else rng.choice(fitting))
+            total += rolls[-1]
+        return bytes(rolls)
+
+    endings = (True, False), (False, True), (False, False)
+    return Case(board, tuple(Scenario(*map(row, each)) for each in endings))
+
+
+def small_cases(seed: int, slides: Slides) -> list[Case]:
     every_roll = tuple(Scenario((a,), (b,)) for a, b in product(range(1, 7), repeat=2))
     tiny = [
         Case(board, every_roll)
@@ -66,20 +105,23 @@ def small_cases(seed: int) -> list[Case]:
         for board in every_board(cells)
         if len(board.ladders) + len(board.snakes) <= 2
     ]
-    pick = random.Random(seed).randint
+    rng = random.Random(seed)
     generated = [
-        Case(board, (scenario, *(draw_scenario(pick, pick(1, 4)) for _ in range(3))))
+        Case(board, (scenario, *(draw_scenario(rng.randint, rng.randint(1, 4)) for _ in range(3))))
         for board, scenario, _ in balanced_cases(seed, 60, cells=30, rounds=4)
     ]
-    return sorted(tiny + rule_cases() + generated, key=size)
+    late = [
+        _late_endings(rng, _looping(period + 2, period, period + 2), slides, rounds)
+        for period, rounds in ((2, 5), (3, 14), (5, 50))
+    ]
+    return sorted([*tiny, *rule_cases(), *link_cases(rng), *generated, *late], key=size)
 
 
 def full_size_cases(seed: int, slides: Slides) -> list[Case]:
-    """Up to 1,000 links and 3 scenarios. The first two boards' games end in the last round."""
-    rng = random.Random(seed)
+    """Three scenarios of the greatest length each. The first four boards' end in the last round."""
+    rng, cells = random.Random(seed), MAX_SIDE**2
 
     def rolls(total: int, last: int) -> bytes:
-        """A row of the greatest length with this total and last roll."""
         chosen = [1] * (MAX_ROUNDS - 1)
         for pip in rng.sample(range(5 * len(chosen)), total - last - len(chosen)):
             chosen[pip // 5] += 1
@@ -91,76 +133,21 @@ def full_size_cases(seed: int, slides: Slides) -> list[Case]:
         games = (deciding, waiting), (waiting, deciding), (waiting, rolls(safe, 2))
         return Case(board, tuple(Scenario(*game) for game in games))
 
+    def first_hit(board: Board) -> int:
+        timeline = Timeline(board, slides)
+        return next((t for t in range(6 * MAX_ROUNDS) if timeline.furthest(t) == cells), 0)
+
     long = long_games(rng, MAX_SIDE)
-    timeline = Timeline(long, slides)
-    shortest = next(t for t in count() if timeline.furthest(t) == long.cells)
     straight = Board(MAX_SIDE // 2, MAX_SIDE, ladders=((1, 3),))  # hits on its last two moves only
-    others = scattered(rng, MAX_SIDE, MAX_LINKS // 2, MAX_LINKS // 2), prime_loops(rng, MAX_SIDE)
+    random_boards = (scattered(rng, MAX_SIDE, MAX_LINKS - 300, 300) for _ in count())
+    tangled = next(each for each in random_boards if is_tidy(each) and first_hit(each))
     return [
-        photo_finishes(long, shortest, shortest - 1),
+        _late_endings(rng, _looping(7, 5, 7), slides, MAX_ROUNDS),
+        _late_endings(rng, _looping(cells, 5, cells - 3000), slides, MAX_ROUNDS),
+        photo_finishes(long, first_hit(long), first_hit(long) - 1),
         photo_finishes(straight, straight.cells, straight.cells - 3),
         *(
-            Case(
-                _renumbered(board, 0, 0),
-                tuple(draw_scenario(rng.randint, MAX_ROUNDS) for _ in range(3)),
-            )
-            for board in others
+            Case(board, tuple(draw_scenario(rng.randint, MAX_ROUNDS) for _ in range(3)))
+            for board in (tangled, prime_loops(rng, MAX_SIDE))
         ),
     ]
-
-
-def smaller(case: Case) -> Iterator[Case]:
-    board, scenarios = case
-    candidates = chain(
-        (Case(board, each) for each in shorter(scenarios)),
-        (Case(board._replace(ladders=each), scenarios) for each in shorter(board.ladders)),
-        (Case(board._replace(snakes=each), scenarios) for each in shorter(board.snakes)),
-        (Case(board, each) for each in _fewer_rounds(scenarios)),
-        (Case(each, scenarios) for each in _fewer_cells(board)),
-        (Case(board, each) for each in _lower_rolls(scenarios)),
-        # A shorter board often fails only together with a lower roll.
-        (Case(a, b) for a in _fewer_cells(board) for b in _lower_rolls(scenarios, by_one=True)),
-    )
-    limit = size(case)
-    return (each for each in candidates if is_settled(each) and size(each) < limit)
-
-
-def _fewer_rounds(scenarios: tuple[Scenario, ...]) -> Iterator[tuple[Scenario, ...]]:
-    for index, scenario in enumerate(scenarios):
-        for rounds in filter(None, shorter(tuple(zip(*scenario, strict=True)))):
-            yield (
-                *scenarios[:index],
-                Scenario(*zip(*rounds, strict=True)),
-                *scenarios[index + 1 :],
-            )
-
-
-def _lower_rolls(
-    scenarios: tuple[Scenario, ...], by_one: bool = False
-) -> Iterator[tuple[Scenario, ...]]:
-    for index, scenario in enumerate(scenarios):
-        for player, row in zip(Scenario._fields, scenario, strict=True):
-            for at, roll in enumerate(row):
-                for lower in range(1, roll)[-1 if by_one else 0 :]:
-                    changed = scenario._replace(**{player: (*row[:at], lower, *row[at + 1 :])})
-                    yield (*scenarios[:index], changed, *scenarios[index + 1 :])
-
-
-def _fewer_cells(board: Board) -> Iterator[Board]:
-    width = board.cells // 2
-    while width:
-        for start in range(1, board.cells - width + 1, width):
-            yield _renumbered(board, start, width)
-        width //= 2
-
-
-def _renumbered(board: Board, start: int, width: int) -> Board:
-    """The board with the `width` cells after `start` merged into it, and each link once."""
-
-    def links(listed: tuple[Link, ...]) -> tuple[Link, ...]:
-        def cell(old: int) -> int:
-            return old if old <= start else max(start, old - width)
-
-        return tuple(dict.fromkeys((cell(a), cell(b)) for a, b in listed if cell(a) != cell(b)))
-
-    return Board(*shape(board.cells - width), links(board.ladders), links(board.snakes))

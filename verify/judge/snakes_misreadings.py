@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import accumulate, islice
 
-from ...models.data import SLIDES, Board, Scenario, Slides, Verdict
+from ...models.data import OTHER_SLIDES, Board, Scenario, Slides, Verdict
 from ...models.snakes import PLAYERS, Game
 from ..games import reachable
 
@@ -26,7 +26,7 @@ class _ClimbsOnArrival(Game):
 
 
 def _with_other_slides(board: Board, slides: Slides) -> Game:
-    return Game(board, SLIDES[1 - SLIDES.index(slides)])
+    return Game(board, OTHER_SLIDES[slides])
 
 
 def _fate(wins: bool, loses: bool) -> bool | None:

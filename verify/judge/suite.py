@@ -129,7 +129,8 @@ def first_match(
     """The name of a misreading whose answers the program gives on all of these cases."""
     for name, answers in misreadings:
         if all(
-            answer_lines(attempt.got) == answer_lines(answers(case))
+            attempt.verdict in ("AC", "WA")
+            and answer_lines(attempt.got) == answer_lines(answers(case))
             for case, attempt in attempts(cases)
         ):
             return name

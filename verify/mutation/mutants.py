@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..processes import PACKAGE
+from ..pool import PACKAGE
 
 # By puzzle: a file, or one function of it. Fast paths, and the choice of path, count as core.
 CORES = {

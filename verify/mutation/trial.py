@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..claim import Claim, Result, Settings
-from ..processes import PACKAGE, Pool
+from ..pool import PACKAGE, Pool
 from ..runner import check_in_order
 from ..worker import NO_SOLVER, OUT_OF_TIME
 from .mutants import Mutant

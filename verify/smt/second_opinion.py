@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ..claim import Query
-from ..processes import Pool
+from ..pool import Pool
 
 Opinion = Literal["confirmed", "not decided", "disagrees", "failed"]
 

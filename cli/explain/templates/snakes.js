@@ -30,11 +30,15 @@ function drawBoard(svg, [left, top, width, height], players, route, numbered) {
       numbers.push(shape("text", { class: "number", x: x + 0.06, y: y + 0.17 }, cell === cells ? `${cell}⚑` : cell));
     }
   }
+  const scale = numbered ? 1 : Math.max(width, height) / CLOSE_UP;
+  if (!numbered) {
+    const [x, y] = corner(cells), inset = scale / 4;
+    numbers.push(shape("text", { x: Math.max(inset, Math.min(columns - inset, x + 0.5)), y: y + inset, "font-size": scale / 2 }, "⚑"));
+  }
   svg.querySelector(".grid").setAttribute("d", grid);
   svg.querySelector(".numbers").replaceChildren(...numbers);
   const trail = route.map((cell, index) => (index ? "L" : "M") + corner(cell).map((value) => value + 0.5));
   svg.querySelector(".trail").setAttribute("d", trail.join(""));
-  const scale = numbered ? 1 : Math.max(width, height) / CLOSE_UP;
   svg.querySelectorAll(".token").forEach((token, player) => {
     const [x, y] = corner(players[player].cell);
     const inside = (value, most) => Math.max(scale / 4, Math.min(most - scale / 4, value));
