@@ -108,12 +108,20 @@ def scattered(rng: random.Random, side: int) -> Board:
     return boards.scattered(rng, side, side**2 // 2, side**2 // 2)
 
 
+def funnel(rng: random.Random, side: int) -> Board:
+    """Half the cells have a ladder onto one chain of snakes, which runs down the other half."""
+    half, top = side**2 // 2, side**2 - 1
+    chain = (*((head, head - 1) for head in range(half + 2, top + 1)), (half + 1, 1))
+    return Board(side, side, tuple((foot, top) for foot in range(1, half + 1)), chain)
+
+
 def certificates() -> Iterator[Row]:
     """Certificates of 100 scenarios of b = 1,000 on 100 by 100 cells"""
     file, play = WORK / "certificate.json", inputs.play(100, 1000, 1000)
     for name, kind in {
         "10,000 random links": scattered,
         "10,000 short links": crowded,
+        "10,000 links in one chain": funnel,
         "long games": boards.long_games,
         "cascade": boards.cascade,
     }.items():

@@ -48,9 +48,9 @@ def main(parser: Parser, arguments: list[str]) -> int:
 
 
 def _files(path: Path) -> list[Path]:
-    """An empty folder stands for itself, to be reported."""
+    """An empty folder stands for itself, and a broken link is kept, both to be reported."""
     inside = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".json")
-    return [file for file in inside if not file.is_dir()] or [path]
+    return [file for file in inside if file.is_file() or not file.exists()] or [path]
 
 
 def _judge(parser: Parser, args: Namespace, path: Path) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 from ..models.data import SLIDES, Board
@@ -73,17 +74,32 @@ def add_snakes_files(parser: Parser) -> None:
 
 
 def open_snakes(parser: Parser, args: Namespace, fast: bool = True) -> tuple[Board, Play]:
-    from ..solvers.formats.snakes_map import read_board
+    from ..solvers.formats.snakes_map import SWAPPED, read_board
     from ..solvers.formats.snakes_play import Play
 
     if args.wrapped and args.count_line == "auto":
         parser.error("--wrapped needs --count-line yes or no: without lines no rule can decide")
     together = args.map == "-" and args.play in (None, "-")
     text = open_text(_default("Map.txt") if args.map is None else args.map)
-    board = read_board(text, args.wrapped, fast, alone=not together)
+    try:
+        board = read_board(text, args.wrapped, fast, alone=not together)
+    except InputError as error:
+        if SWAPPED in error.cause or not _begins_like_a_map(args.play):
+            raise
+        raise InputError(error.file, error.line, f"{error.cause}; {SWAPPED}") from None
     if not together:
         text = open_text(_default("Play.txt") if args.play is None else args.play)
     return board, Play(text, args.count_line, args.wrapped)
+
+
+def _begins_like_a_map(path: str | None) -> bool:
+    if path is None or not os.path.isfile(path):
+        return False
+    text = Text(open_file(path), path)
+    with suppress(InputError):
+        text.skip_title(4)
+        return len(text.take()) == 4
+    return False
 
 
 def _default(name: str) -> str:

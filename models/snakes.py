@@ -49,15 +49,16 @@ class Game:
 
     def rests(self, arrivals: Set[int]) -> set[int]:
         """Where a token comes to rest. One that arrives on a head must slide, down any snake."""
-        heads = self.tails.keys()
-        sliding, passed = heads & arrivals, set(arrivals)
-        while sliding:
-            landed = set[int]().union(*(self.tails[head] for head in sliding))
-            if self.slides == "single":
-                return (passed - sliding) | landed
-            sliding = heads & (landed - passed)
-            passed |= landed
-        return {cell for cell in passed if cell not in heads}
+        sliding = list(self.tails.keys() & arrivals)
+        if self.slides == "single":
+            return set(arrivals).difference(sliding).union(*(self.tails[head] for head in sliding))
+        passed = set(arrivals)
+        for head in sliding:
+            for tail in self.tails[head]:
+                if tail in self.tails and tail not in passed:
+                    sliding.append(tail)
+                passed.add(tail)
+        return passed.difference(sliding)
 
     def moves(self, cells: Set[int]) -> set[int]:
         """Where one move can take a token from any of these cells. None leads on from the goal."""

@@ -16,6 +16,8 @@ from .snakes import GOES_ON, LOSES, Mover, Sweep, upward
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
+PASSES = 6
+
 
 def _columns(pairs: list[Link]) -> tuple[Indices, Indices]:
     left, right = np.array(pairs, np.intp).reshape(len(pairs), 2).T
@@ -27,29 +29,31 @@ def _chain_slider(chained: list[Link]) -> Callable[[Flags], None]:
 
     Writing out all the slides is quadratic, and going one snake at a time takes a pass for each
     snake of a chain. So the chains are cut into runs, each head in one run, and one running
-    maximum slides down all the runs at once. Only a change of run needs another pass, and a run
-    follows the longest way down to make those few.
+    maximum slides down all the runs at once. Only a change of run needs another pass. A board
+    made to need many is finished by the plain loop.
     """
-    depth: dict[int, int] = {}
-    deepest: dict[int, int] = {}
-    for tail, head in reversed(chained):
-        if depth.setdefault(tail, 0) >= depth.get(head, 0):
-            depth[head], deepest[head] = depth[tail] + 1, tail
+    below: dict[int, list[int]] = {}
+    for tail, head in chained:
+        below.setdefault(head, []).append(tail)
+        below.setdefault(tail, [])
     run_of: dict[int, int] = {}
-    for run, head in enumerate(sorted(depth, key=depth.__getitem__, reverse=True), 1):
+    for run, head in enumerate(sorted(below, reverse=True), 1):
         while head not in run_of:
             run_of[head] = run
-            head = deepest.get(head, head)
+            head = max((tail for tail in below[head] if tail not in run_of), default=head)
     in_order, runs = _columns(list(run_of.items()))
     lower, upper = _columns([link for link in chained if run_of[link[0]] != run_of[link[1]]])
 
     def slide(marked: Flags) -> None:
-        while True:
+        for _ in range(PASSES):
             marked[in_order] = np.maximum.accumulate(marked[in_order] * runs) == runs
             reached = lower[marked[upper]]
             if marked[reached].all():
                 return
             marked[reached] = True
+        flags = marked.data
+        for tail, head in chained:
+            flags[tail] |= flags[head]
 
     return slide
 

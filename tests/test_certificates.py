@@ -124,6 +124,18 @@ def test_a_failure_leaves_the_old_file_alone(broken, write):
     ]
 
 
+def test_a_folder_is_written_whole_or_not_at_all(tmp_path, write, cli):
+    old = write("die-group.json", "mine")
+    (tmp_path / "SUMMARY.md").mkdir()
+    assert (cli("certify", "die", "-o", tmp_path).returncode, old.read_text()) == (2, "mine")
+
+
+def test_a_name_that_the_output_cannot_encode(write, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = process("check", write("\u062a.json", (STORED / "die-group.json").read_text()))
+    assert (done.returncode, "\\u062a.json: valid" in done.stdout) == (0, True)
+
+
 def test_the_input_is_never_overwritten(write, cli):
     path = write("in", "1\nNorth\n")
     assert (cli("certify", "die", path, "-o", path).returncode, path.read_text()) == (

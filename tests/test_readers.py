@@ -45,7 +45,7 @@ FORMS = {
     "comments": lambda text: "# 1 2\n" + text.replace("\n", " # 7,,x\n"),
     "a long comment": lambda text: "#" + "x" * 600_000 + "\n" + text,
     "a long gap": lambda text: text.replace("\n", " " * 600_000 + "\n", 1),
-    "a title": lambda text: "Round two,,final\n" + text,
+    "a title": lambda text: "\u53c2 round two,,final\n" + text,
 }
 
 
@@ -123,6 +123,7 @@ GOOD = "2\n3 1\n1 1\n"
         ("500 500 0 0\n", PLAY, "", "map:1: found 250,000 cells, expected at most 200,000"),
         ("9 9 2000000 1\n", PLAY, "", "map:1: found 2,000,001 links"),
         (PLAY, MAP, "", "map:1: .*swapped"),
+        ("Rolls\n" + PLAY, MAP, "", "map:1: .*swapped"),
         (MAP, MAP, "", "play:1: .*swapped"),
         (MAP, "", "", "play:1: found the end of the input"),
         (MAP, GOOD + "2\n12\n1 2\n", "First\n", "play:5: found '12', expected a roll"),
@@ -163,6 +164,7 @@ def test_missing_file_and_folder(tmp_path, cli):
         ("1\n0\n", "auto", [0]),
         ("0\n", "auto", []),
         ("0\n\n\n", "auto", [0]),
+        ("\n\n0\n# a\n# b\n", "auto", []),
         ("0\n0\n", "auto", [0, 0]),
         ("0\n", "no", [0]),
         ("0\n\n\n", "yes", []),

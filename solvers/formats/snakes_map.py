@@ -13,6 +13,7 @@ MAX_CELLS = 200_000
 MAX_LINKS = 2_000_000
 
 HEADER = "a first line `n m k l` (rows, columns, ladders, snakes)"
+SWAPPED = "are the map and the play file swapped?"
 PLAIN_LINKS = re.compile(r"(?:[0-9]{1,6} [0-9]{1,6} ?\n){1,10000}")
 
 
@@ -24,7 +25,7 @@ def read_board(text: Text, wrapped: bool = False, fast: bool = True, alone: bool
         raise text.error(f"found an empty file, expected {HEADER}")
     if len(header) != 4:
         swapped = len(header) == 1 and is_number(header[0])
-        advice = "; a play file begins like this: are the map and the play file swapped?"
+        advice = f"; a play file begins like this: {SWAPPED}"
         raise text.error(f"found {quoted(' '.join(header))}, expected {HEADER}{advice * swapped}")
     rows = text.number(header[0], "the number of rows", 1, MAX_CELLS)
     columns = text.number(header[1], "the number of columns", 1, MAX_CELLS)

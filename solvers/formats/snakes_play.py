@@ -7,6 +7,7 @@ from typing import Literal
 
 from ...models.data import Scenario
 from .errors import counted, quoted
+from .snakes_map import SWAPPED
 from .text import Text, is_number
 
 MAX_ROUNDS = 20_000
@@ -36,11 +37,9 @@ class Play:
         if len(first.values) == 4 and not wrapped:
             raise text.error(
                 f"found {quoted(' '.join(text.take()))}, expected one number; "
-                "a map begins like this: are the map and the play file swapped?"
+                f"a map begins like this: {SWAPPED}"
             )
-        has_count = (
-            _has_count_line(text, first.line) if count_line == "auto" else count_line == "yes"
-        )
+        has_count = _has_count_line(text) if count_line == "auto" else count_line == "yes"
         if count_line == "auto":
             read_as, other = ("a count line", "no") if has_count else ("b", "yes")
             self._guess = f"; line {first.line} was read as {read_as} (or: --count-line {other})"
@@ -83,6 +82,8 @@ class Play:
                 rolls += bytes(self.text.number(value, "a roll", 1, 6) for value in values)
             if len(rolls) != rounds and not (self.wrapped and values):
                 found = counted(len(rolls), "roll") if values or rolls else "the end of the input"
+                if len(rolls) > MAX_ROUNDS:  # so long a line may not have been read to its end
+                    found = f"more than {MAX_ROUNDS:,} rolls"
                 wraps = bool(values) and len(rolls) < rounds
                 raise self.text.error(
                     f"found {found}, expected {counted(rounds, 'roll')} for {player} "
@@ -93,7 +94,7 @@ class Play:
         return rolls
 
 
-def _has_count_line(text: Text, first_line: int) -> bool:
+def _has_count_line(text: Text) -> bool:
     """Look ahead no further than it takes to decide, since the input may be a live pipe."""
 
     def numbers(skip: int) -> list[int]:
@@ -104,7 +105,8 @@ def _has_count_line(text: Text, first_line: int) -> bool:
     if len(first) != 1:
         return False
     if first == [0]:  # as the whole file; two blank rows after it make it a scenario
-        return text.peek(1) is None and text.line_reached <= first_line + 2
+        blank_before = text.blank_lines
+        return text.peek(1) is None and text.blank_lines < blank_before + 2
     second = numbers(1)
     if len(second) != 1 or first != [1]:
         return len(second) == 1

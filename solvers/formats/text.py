@@ -55,10 +55,10 @@ class Text:
         self.name = name
         self.received = 0  # characters so far: the measure of whether a fast path will pay
         self.last_line = 1  # of the last value handed out
-        self.line_reached = 1  # by reading and looking ahead
+        self.blank_lines = 0  # passed in reading rows and looking ahead
         self._warn = warn
         self._stream, self._chunks = stream, decode(stream)
-        self._buffer, self._at = "", 0
+        self._buffer, self._at, self._line = "", 0, 1
         self._ahead: deque[Row] = deque()
         self._taken = 0  # values of `_ahead[0]` already handed out
         self._offered = 0  # the size of the last offer; -1 while offers are not worth making
@@ -112,7 +112,7 @@ class Text:
     def skip_title(self, width: int | None) -> None:
         """Pass over a line of words, if `width` numbers (None: a number, then anything) follow."""
         row = self.peek()
-        if row is None or row.values[0][0].isnumeric() or row.values[0][0] in NUMBER_STARTS:
+        if row is None or row.values[0][0].isdigit() or row.values[0][0] in NUMBER_STARTS:
             return
         after = self.peek(1)
         if after is None or after.line == row.line:
@@ -151,9 +151,9 @@ class Text:
     def accept(self, characters: int, lines: int) -> None:
         """Mark the start of the last offer as read. It must end with a line that holds values."""
         self._at += characters
-        self.line_reached += lines
+        self._line += lines
         if lines:
-            self.last_line = self.line_reached - 1
+            self.last_line = self._line - 1
         if 2 * characters < self._offered:  # or each odd line would cost a scan of the whole chunk
             self._offered = -1
 
@@ -163,8 +163,9 @@ class Text:
         values: list[str] = []
         fault = ""
         while True:
-            line, piece = self.line_reached, self._read_piece()
+            line, piece = self._line, self._read_piece()
             if piece:
+                self.blank_lines += not values and not self._mid_line and piece.isspace()
                 fault = self._split(piece, line, values) or fault
             if values and (not piece or not self._mid_line or len(values) > WHOLE_ROW):
                 return Row(line, values, fault)
@@ -179,7 +180,7 @@ class Text:
         while True:
             end = self._buffer.find("\n", self._at) + 1
             if end:
-                self.line_reached += 1
+                self._line += 1
                 self._mid_line = False
                 break
             self._mid_line = True
@@ -188,8 +189,8 @@ class Text:
                 gap = re.search(rf"[\s,#{COMMAS}]", tail)
                 end = len(self._buffer) - (gap.start() if gap else 0)
                 if not gap and not self._in_comment and "#" not in self._buffer[self._at :]:
-                    self._refuse_binary(self._buffer[self._at :], self.line_reached)
-                    raise self._too_long(self.line_reached)
+                    self._refuse_binary(self._buffer[self._at :], self._line)
+                    raise self._too_long(self._line)
                 break
             if not self._fill():
                 end = len(self._buffer)
@@ -201,9 +202,7 @@ class Text:
         try:
             chunk = next(self._chunks, None)
         except OSError as error:
-            raise InputError(
-                self.name, self.line_reached, f"cannot be read: {error.strerror}"
-            ) from None
+            raise InputError(self.name, self._line, f"cannot be read: {error.strerror}") from None
         if chunk is not None:
             self._buffer, self._at, self._offered = self._buffer[self._at :] + chunk, 0, 0
             self.received += len(chunk)

@@ -4,6 +4,7 @@ Nothing here runs a solver or imports anything else, and nothing in a file is ev
 """
 
 import json
+import re
 from importlib import import_module
 from typing import Any
 
@@ -18,20 +19,18 @@ MAX_NESTING = 32
 def parse(data: bytes) -> Any:
     if len(data) > MAX_BYTES:
         raise NotACertificate(f"found more than {MAX_BYTES // 2**20} MiB, expected at most that")
-    too_deep = NotACertificate(f"found nesting past {MAX_NESTING} levels, expected at most that")
     try:
-        document = json.loads(data, object_pairs_hook=_without_repeats)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        raise NotACertificate(f"found something else, expected JSON ({error})") from error
-    level = [document] if isinstance(document, (dict, list)) else []
-    for _ in range(MAX_NESTING):
-        inside = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [x for each in inside for x in each if isinstance(x, (dict, list))]
-    if level:
-        raise too_deep
-    return document
+        text = data.decode(json.detect_encoding(data))
+        # Without strings and leaves only brackets are left, and each pass peels off one level.
+        bare = re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text).encode()
+        bare = bare.translate(bytes.maketrans(b"{}", b"[]"), bytes(set(range(256)) - set(b"[]{}")))
+        for _ in range(MAX_NESTING):
+            bare = bare.replace(b"[]", b"")
+        if b"[]" in bare or bare.count(b"[") > MAX_NESTING:
+            raise NotACertificate(f"found nesting past {MAX_NESTING} levels, expected at most that")
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=int)
+    except (ValueError, MemoryError) as error:
+        raise NotACertificate(f"found something else, expected JSON ({error!s:.99})") from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -131,8 +131,9 @@ def the_theorem(statement: Any, evidence: Any) -> str:
         require(len(numbers) == len(atoms), f"{name}: an atom is listed twice")
         known = logic.ground(negated(name), terms, numbers)
         for step, lemma in enumerate(proof, 1):
-            literals = integers(lemma, f"{name}: lemma {step}", -len(numbers), len(numbers))
-            follows = 0 not in literals and logic.follows_by_propagation(literals, known)
+            literals = integers(lemma, f"{name}: lemma {step}", -len(atoms), len(atoms))
+            distinct = len({0, *map(abs, literals)}) > len(literals)
+            follows = distinct and logic.follows_by_propagation(literals, known)
             require(follows, f"{name}: lemma {step} does not follow by unit propagation")
             known.append(literals)
         require([] in proof, f"{name}: the proof does not reach the empty clause")

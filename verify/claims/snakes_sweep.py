@@ -27,10 +27,21 @@ def _tangle(rng: random.Random, cells: int) -> Board:
     return Board(6, 6, tuple(ladders), snakes)
 
 
+def _comb(teeth: int) -> Board:
+    """A chain whose every head also leads to a dead end, so that no long run can be found."""
+    snakes = [(head, head - drop) for head in range(5, 3 * teeth + 3, 3) for drop in (1, 3)]
+    snakes += [(head - 1, head - 2) for head in range(5, 3 * teeth + 3, 3)]
+    return Board(3, teeth + 1, ((1, 3 * teeth + 2),), tuple(snakes))
+
+
 def check_sweep(run: Run) -> None:
     rng = random.Random(run.settings.seed)
     boards = [draw_board(rng.randint, rng.randint(1, 40), True) for _ in range(SMALL_BOARDS - 55)]
-    boards += [_tangle(rng, 36) for _ in range(50)] + [kind(rng, 9) for kind in KINDS.values()]
+    boards += (
+        [_tangle(rng, 36) for _ in range(49)]
+        + [_comb(20)]
+        + [kind(rng, 9) for kind in KINDS.values()]
+    )
     run.pin("small boards", len(boards), SMALL_BOARDS)
     work = [(board, SMALL_MOVES) for board in sorted(boards, key=lambda board: board.cells)]
     work += [(board, FULL_MOVES) for board, _ in work[20:120:10]]
