@@ -15,9 +15,9 @@ from typing import Any
 
 from ...solvers.formats.errors import InputError, printable
 from ...verify.judge.build import build
+from ...verify.judge.judging import Failure, Judging
 from ...verify.judge.process import CannotRun, Program
 from ...verify.judge.process_tree import no_orphans
-from ...verify.judge.session import Failure, Session
 from ...verify.judge.suite import Case, Suite
 from ..files import write_all
 from ..parsing import Parser, Status, positive, seconds
@@ -76,13 +76,13 @@ def judge(
             progress("Judging", len(cases)) as bar,
         ):
             command = args.command or build(Path(args.source), Path(folder))
-            session = Session(suite, Program(command, args.time_limit, args.memory_limit))
-            failure = session.first_failure(cases, bar.advance)
+            judging = Judging(suite, Program(command, args.time_limit, args.memory_limit))
+            failure = judging.first_failure(cases, bar.advance)
             if failure and only is None:
                 bar.show("shrinking the failure")
-                session.shrink(failure)
+                judging.shrink(failure)
                 bar.show("looking for its cause")
-                session.diagnose(failure)
+                judging.diagnose(failure)
     except CannotRun as problem:
         print(*map(printable, str(problem).split("\n")), sep="\n", file=sys.stderr)
         return Status.BAD_INPUT

@@ -174,8 +174,7 @@ class Text:
 
     def _read_piece(self) -> str:
         """The rest of this line or, of a very long one, a part that ends between values."""
-        starts_line = not self._mid_line
-        if starts_line:
+        if not self._mid_line:
             self._in_comment, self._commas = False, 1
         while True:
             end = self._buffer.find("\n", self._at) + 1

@@ -27,7 +27,7 @@ class Failure(Generic[Case]):
     would_pass_with: list[str] = field(default_factory=list)
 
 
-class Session(Generic[Case]):
+class Judging(Generic[Case]):
     def __init__(self, suite: Suite[Case], program: Program) -> None:
         self.suite, self.program = suite, program
         self._seen: dict[Case, Attempt] = {}
@@ -68,7 +68,7 @@ class Session(Generic[Case]):
         trials = self
         if failure.attempt.verdict == "TLE":  # or it would end on a case that only just fails
             patient = self.program._replace(time_limit=2 * self.program.time_limit)
-            trials = Session(self.suite, patient)
+            trials = Judging(self.suite, patient)
         candidates = iter(self.suite.smaller(failure.case))
         while batch := list(islice(candidates, cores())):
             if time.monotonic() > deadline:
@@ -84,7 +84,7 @@ class Session(Generic[Case]):
         if failure.attempt.verdict in ("WA", "RTE"):
             failure.misreading = self.suite.misreading(failure.case, self.attempts)
         for option, suite in self.suite.other_layouts().items():
-            if not failure.misreading and not Session(suite, self.program).first_failure(
+            if not failure.misreading and not Judging(suite, self.program).first_failure(
                 suite.cases()
             ):
                 failure.would_pass_with.append(option)
