@@ -44,7 +44,7 @@ class Timeline:
 
     def __init__(self, board: Board, slides: Slides) -> None:
         self.game = Game(board, slides)
-        self._move = mover(board, slides)
+        self._move = mover(board, slides, "auto")
         self._cells = Sweep(board.cells, self._move).cells
         self.sets = [1]
         self.repeat_from: int | None = None  # once known, the set that follows the last one

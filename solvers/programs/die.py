@@ -12,7 +12,7 @@ from . import Engine
 TABLE_PAYS = 60_000  # operations; building the table costs about as much as stepping these
 
 
-def totals(text: Text, engine: Engine = "auto") -> Iterator[int]:
+def totals(text: Text, engine: Engine) -> Iterator[int]:
     """One total a data set, each as soon as it is certain."""
     operations = 0
     for data_set in read_data_sets(text, fast=engine != "plain"):

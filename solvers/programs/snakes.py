@@ -15,7 +15,7 @@ LINKS_PAY = 1_000_000
 TEXT_PAYS = 200_000
 
 
-def mover(board: Board, slides: Slides, engine: Engine = "auto") -> Mover:
+def mover(board: Board, slides: Slides, engine: Engine) -> Mover:
     """With `auto`, plain moves until they have cost as much as changing to numpy would."""
     if engine == "fast":
         from ..snakes_numpy import numpy_mover
@@ -65,7 +65,7 @@ def solve(
             raise ValueError(f"found the link {(a, b)}, expected cells from 1 to {board.cells}")
     if any(min(ends) < max(ends) == board.cells for ends in board.snakes):
         raise ValueError(f"found a snake on the last cell, {board.cells}, expected none")
-    sweep = Sweep(board.cells, mover(board, slides))
+    sweep = Sweep(board.cells, mover(board, slides, "auto"))
     return (sweep.verdict(_legal(scenario)) for scenario in scenarios)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ...solvers.formats.text import Text
 
@@ -39,11 +39,11 @@ def damage(rng: random.Random, text: str) -> str:
     return text[:at] + new + text[at + removed :]
 
 
-def until_error(answers: Iterable[object]) -> list[object]:
+def until_error(program: Callable[..., Iterable[object]], *arguments: object) -> list[object]:
     """The answers, followed by the error that ended them, if one did."""
     given: list[object] = []
     try:
-        given.extend(answers)
+        given.extend(program(*arguments))
     except Exception as error:
         given.append(f"raised {type(error).__name__}: {error}")
     return given

@@ -6,6 +6,7 @@ import random
 import sys
 from collections.abc import Sequence
 from itertools import pairwise, product
+from unittest.mock import patch
 
 from ...models import die as model
 from ...models.data import OPERATIONS
@@ -13,7 +14,7 @@ from ...solvers import die as solver
 from ...solvers import die_table
 from ...solvers.formats.text import Text
 from ...solvers.formats.writers import die_text
-from ...solvers.programs import ENGINES
+from ...solvers.programs import ENGINES, Engine
 from ...solvers.programs.die import TABLE_PAYS, totals
 from ..claim import Claim, Run, Undecided, expect, observe
 from ..orientations import state_cover
@@ -24,6 +25,7 @@ from .damage import WatchedText, damage, until_error
 from .die_group import check_group
 
 FILES = 200
+WAY = "the totals, the lines read fast, and the data sets that used the table"
 
 
 def _expect_total(operations: Sequence[str]) -> None:
@@ -106,6 +108,12 @@ def check_table(run: Run) -> None:
     run.pin("entries", len(views) * len(words), 31_248)
 
 
+def _solved(text: str, engine: Engine) -> tuple[list[object], int, int]:
+    with patch.object(die_table, "total", wraps=die_table.total) as table:
+        watched = WatchedText.of(text)
+        return until_error(totals, watched, engine), watched.fast_lines, table.call_count
+
+
 def check_paths(run: Run) -> None:
     rng = random.Random(run.settings.seed)
     for longest in range(1, FILES + 1):
@@ -114,15 +122,15 @@ def check_paths(run: Run) -> None:
         ]
         text = die_text(data_sets, closing_zero=rng.random() < 0.5)
         expected = [model.total(each) for each in data_sets]
+        lines = sum(map(len, data_sets))
+        ways = {"plain": (0, 0), "auto": (lines, 0), "fast": (lines, len(data_sets))}
         for engine in ENGINES:
-            got = observe(list, totals(Text.of(text), engine))
-            expect(got, expected, input=text, engine=engine)
-        watched = WatchedText.of(text)
-        list(totals(watched, "fast"))
-        expect(watched.fast_lines, sum(map(len, data_sets)), input=text, of="lines read fast")
+            expect(
+                _solved(text, engine), (expected, *ways[engine]), input=text, engine=engine, of=WAY
+            )
         for damaged in (damage(rng, text) for _ in range(3)):
             plain, fast = (
-                until_error(totals(Text.of(damaged), each)) for each in ("plain", "fast")
+                until_error(totals, Text.of(damaged), each) for each in ("plain", "fast")
             )
             expect(fast, plain, input=damaged, engine="fast, against plain")
         # Where a reader's blocks end depends on how the input arrives.
@@ -133,8 +141,8 @@ def check_paths(run: Run) -> None:
 
     # Past the size at which `auto` changes path, and past one chunk of text.
     data_sets = [rng.choices(OPERATIONS, k=size) for size in (3, 2 * TABLE_PAYS, 3)]
-    got = until_error(totals(Text.of(die_text(data_sets))))
-    expect(got, list(map(model.total, data_sets)), input=die_text(data_sets), engine="auto")
+    answers, _, by_table = _solved(text := die_text(data_sets), "auto")
+    expect((answers, by_table), (list(map(model.total, data_sets)), 2), input=text, engine="auto")
 
 
 CLAIMS = (
@@ -191,7 +199,7 @@ CLAIMS = (
         "From text to totals, the plain path and the fast one both give the model's answers, "
         "and on a damaged file the same answers and the same error.",
         method="Random files, and copies with one character changed, are solved with each engine "
-        "forced. The fast path must read all of a clean file.",
+        "forced. Each must really take its path.",
         trusts=("the die model",),
         covers="solvers.programs.die.totals, die_table.total",
         cases=f"{FILES} small files and a large one, seed {{seed}}",

@@ -108,7 +108,7 @@ CLAIMS = (
         "From text to verdicts, the plain path and the fast one both give the model's answers, "
         "and on a damaged file the same answers and the same error.",
         method="Random files, and copies with one character changed, are solved with each engine "
-        "forced. The fast path must read all of a clean file.",
+        "forced. Each must really take its path.",
         trusts=("the snakes model",),
         covers="solvers.programs.snakes.verdicts and the readers",
         cases=f"{paths.FILES[False]} files, seed {{seed}}",

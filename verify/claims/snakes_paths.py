@@ -34,7 +34,7 @@ def _expect_same(map_file: str, play_file: str, slides: Slides) -> None:
     def outcome(engine: Engine) -> list[object]:
         warnings: list[str] = []
         texts = Text.of(map_file, "map", warnings.append), Text.of(play_file, "play")
-        return [*until_error(_solved(*texts, slides, engine)), *warnings]
+        return [*until_error(_solved, *texts, slides, engine), *warnings]
 
     expect(outcome("fast"), outcome("plain"), map=map_file, play=play_file, slides=slides)
 
@@ -44,12 +44,15 @@ def _expect_clean(board: Board, scenarios: list[Scenario], slides: Slides, gap: 
     expected = [board, *map(model.Game(board, slides).verdict, scenarios)]
     for engine in ENGINES:
         map_file, play_file = map(WatchedText.of, files.values())
-        got = until_error(_solved(map_file, play_file, slides, engine))
+        got = until_error(_solved, map_file, play_file, slides, engine)
         expect(got, expected, **files, slides=slides, engine=engine)
+        large = engine == "auto" and len(files["play"]) > program.TEXT_PAYS
+        fast = engine == "fast" or large
+        expect(play_file.fast_lines > 0, fast, **files, engine=engine, of="whether read fast")
     # Arriving in small pieces, the file passes a lowered threshold midway, and `auto` changes path.
     with patch.object(program, "TEXT_PAYS", len(files["play"]) // 3):
         pieces = Text(Trickle(files["play"].encode(), 1 + len(files["play"]) // 5), "play")
-        got = until_error(_solved(Text.of(files["map"]), pieces, slides, "auto"))
+        got = until_error(_solved, Text.of(files["map"]), pieces, slides, "auto")
     expect(got, expected, **files, slides=slides, engine="auto, changing midway")
     # The last engine is `fast`. Only the first scenario, which decides the layout, is left out.
     lines = files["play"].rstrip().count("\n") - play_text(scenarios[:1]).rstrip().count("\n") - 1
@@ -89,12 +92,12 @@ def _check_late_endings() -> None:
 def _check_edges_of_b() -> None:
     """What chance would not reach: every width of b, its limit, and false digits."""
     board, opening = Board(1, 4), Scenario([1], [1])
-    for rounds in 10, 123, 1234, MAX_ROUNDS:
-        _expect_clean(board, [opening, Scenario([3] * rounds, [1] * rounds), opening], "chain", " ")
+    for rounds in 10, 123, 1234, MAX_ROUNDS:  # the last file is large enough for `auto` to go fast
+        _expect_clean(board, [opening, *[Scenario([3] * rounds, [1] * rounds)] * 3], "chain", " ")
     for b, rounds in (MAX_ROUNDS + 1,) * 2, ("100002", 2), (":", 10), ("1 1", 11), ("00", 0):
         row = " ".join("3" * rounds)
         _expect_same(map_text(board), f"3\n1\n1\n1\n{b}\n{row}\n{row}\n1\n3\n3\n", "chain")
 
-    text = "2\n3\n1 2 3\n4 5 6\n2\n1 7\n1 1\n"
+    text = "2\n3\n1 2 3\n4 5 6\n2\n1 1\n"
     block = observe(lambda: [each.tolist() for each in read_block(Play(Text.of(text), "yes"))])
     expect(block, [[3], [1, 2, 3, 4, 5, 6]], play=text, of="the rounds and rolls read fast")

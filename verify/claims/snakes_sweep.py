@@ -9,6 +9,7 @@ from unittest.mock import patch
 from ...models import snakes as model
 from ...models.data import SLIDES, Board, Slides
 from ...solvers import snakes as solver
+from ...solvers import snakes_numpy
 from ...solvers.formats.writers import map_text
 from ...solvers.programs import ENGINES, Engine
 from ...solvers.programs import snakes as program
@@ -57,9 +58,22 @@ def check_sweep(run: Run) -> None:
             links = len(board.ladders) + len(board.snakes) + 1
             with patch.object(program, "LINKS_PAY", rng.randint(0, 4) * links):
                 periods |= {_expect_sweep(board, slides, engine, sets) for engine in ENGINES}
+    _expect_engines_to_differ()
     run.facts["cycle lengths met"] = sorted(periods - {0})
     if not (0 in periods and max(periods) > 1):
         raise Undecided("the boards did not include both a long cycle and none")
+
+
+def _expect_engines_to_differ() -> None:
+    """Or the comparisons above might all have been of one path."""
+    board, cells = Board(1, 9, ((1, 3),), ((5, 2),)), bytes(9)
+    movers = {"plain": [0, 0, 0], "auto": [0, 0, 1], "fast": [1, 1, 1]}
+    for engine in ENGINES:
+        spy = patch.object(snakes_numpy, "numpy_mover", wraps=snakes_numpy.numpy_mover)
+        with spy as numpy_mover, patch.object(program, "LINKS_PAY", 6):
+            move = program.mover(board, "chain", engine)
+            made = [move(cells) and numpy_mover.call_count for _ in range(3)]
+        expect(made, movers[engine], engine=engine, of="numpy movers made, after each move")
 
 
 def _model_sets(board: Board, slides: Slides, moves: int) -> list[bytes]:

@@ -10,6 +10,7 @@ import ast
 import copy
 import difflib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +70,9 @@ def mutants(puzzle: str, package: Path = PACKAGE) -> list[Mutant]:
                 continue
             for node, replacement in _changes(top):
                 mutant = _apply(puzzle, file, source, node, replacement)
-                found.setdefault((file, mutant.source), mutant)
+                with suppress(SyntaxError):  # such as a `nonlocal` whose assignment is dropped
+                    compile(mutant.source, file, "exec")
+                    found.setdefault((file, mutant.source), mutant)
     return list(found.values())
 
 
