@@ -29,7 +29,8 @@ def _solve(*arguments: str | Path, stdin: Path = Path("/dev/null")) -> Job:
 
 def _ratio(work: str, pair: Pair, target: float | None = None, memory: float | None = None) -> Row:
     times = f"{pair.ours.seconds:.3f} s", f"{pair.theirs.seconds:.3f} s", f"{pair.ratio:.2f}"
-    wanted = ", ".join([f"{target:g}"] * bool(target) + [f"{memory or 0:.0f} MB"] * bool(memory))
+    limits = (target, "{:g}"), (memory, "{:.0f} MB")
+    wanted = ", ".join(form.format(limit) for limit, form in limits if limit)
     met = pair.ratio <= (target or pair.ratio) and pair.ours.megabytes <= (memory or float("inf"))
     return Row([work, *times, f"{pair.ours.megabytes:.0f} MB", wanted], met)
 
