@@ -10,10 +10,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..solvers.formats.decoding import open_file
 from ..solvers.formats.errors import InputError, printable
 from ..verify import checker
-from ..verify.certify import Certificate, solver_hash
+from ..verify.certify import Certificate, load, solver_hash
 from ..verify.checker.values import Invalid, NotACertificate, require
 from .certify import inputs_of
 from .inputs import add_play_layout, add_slides
@@ -71,8 +70,7 @@ def _load(path: Path) -> Any:
     if path.is_dir():
         raise NotACertificate("found no .json file in this folder, expected certificates")
     try:
-        with open_file(str(path)) as file:
-            return checker.parse(file.read(checker.MAX_BYTES + 1))
+        return load(str(path))
     except InputError as error:
         raise NotACertificate(error.cause) from None
 

@@ -31,10 +31,21 @@ def standard_input() -> io.BufferedReader:
     return cast(io.BufferedReader, sys.stdin.buffer)
 
 
+def unbuffered_input() -> io.FileIO:
+    """Standard input for a dialogue, which must not be read past the current line."""
+    return io.FileIO(standard_input().fileno(), closefd=False)
+
+
 def open_text(path: str) -> Text:
     if path == "-":
         return Text(standard_input(), STDIN, warn)
     return Text(open_file(path), path, warn)
+
+
+def add_die_file(parser: Parser) -> None:
+    parser.add_argument(
+        "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
+    )
 
 
 def add_slides(parser: Parser, default: str | None = "chain") -> None:
@@ -95,8 +106,8 @@ def open_snakes(parser: Parser, args: Namespace, fast: bool = True) -> tuple[Boa
 def _begins_like_a_map(path: str | None) -> bool:
     if path is None or not os.path.isfile(path):
         return False
-    text = Text(open_file(path), path)
-    with suppress(InputError):
+    with open_file(path) as file, suppress(InputError):
+        text = Text(file, path)
         text.skip_title(4)
         return len(text.take()) == 4
     return False

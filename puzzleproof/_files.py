@@ -12,7 +12,7 @@ from .solvers.formats.die import read_data_sets
 from .solvers.formats.snakes_map import read_board
 from .solvers.formats.snakes_play import CountLine, Play
 from .solvers.formats.text import Text
-from .verify import checker
+from .verify import certify, checker
 
 Path = str | os.PathLike[str]
 
@@ -40,5 +40,4 @@ def read_snakes(
 
 def check_certificate(path: Path) -> str:
     """The sentence that a certificate establishes. Raises Invalid or NotACertificate."""
-    with open_file(os.fspath(path)) as file:
-        return checker.check(checker.parse(file.read(checker.MAX_BYTES + 1)))
+    return checker.check(certify.load(os.fspath(path)))

@@ -9,7 +9,7 @@ from ...models import die
 from ...solvers.formats.die import read_data_sets
 from ...solvers.formats.errors import printable
 from ..files import refuse_overwriting
-from ..inputs import open_text
+from ..inputs import add_die_file, open_text
 from ..parsing import Parser, Status
 from . import add_outputs, summarised, write_page
 
@@ -36,9 +36,7 @@ def steps(data_set: int, operations: Iterable[str]) -> Iterator[Step]:
 
 def main(parser: Parser, arguments: list[str]) -> int:
     parser.example("puzzleproof explain die examples/die/sample-2.txt --html die.html")
-    parser.add_argument(
-        "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
-    )
+    add_die_file(parser)
     add_outputs(parser)
     args = parser.parse_args(arguments)
     if args.html:

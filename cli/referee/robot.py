@@ -3,12 +3,11 @@
 import os
 import sys
 from contextlib import suppress
-from io import FileIO
 
 from ...solvers.formats.errors import InputError
 from ...solvers.formats.robot import read_line
 from ...verify.judge.referee import Referee
-from ..inputs import STDIN, standard_input
+from ..inputs import STDIN, unbuffered_input
 from ..parsing import Parser, Status
 from ..squares import add_literal, add_special
 
@@ -21,7 +20,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
     add_literal(parser)
     args = parser.parse_args(arguments)
     referee = Referee(args.special, args.literal)
-    stream = FileIO(standard_input().fileno(), closefd=False)
+    stream = unbuffered_input()
     if stream.isatty():
         print("Type ten commands: move north|east|south|west, or echo PHRASE.", file=sys.stderr)
     while not referee.over:

@@ -120,8 +120,7 @@ def _expect_sweep(board: Board, slides: Slides, engine: Engine, sets: list[bytes
         if got != expected:
             cells = [f"{list(compress(count(1), each))} of {len(each)}" for each in (expected, got)]
             raise Refuted(**case(), cells_after_move=t, expected=cells[0], got=cells[1])
-    if fates != (expected_fates := [fate(cells) for cells in sets[1:]]):
-        expect(fates, expected_fates, **case(), fates="for totals from 1")
+    expect(fates, [fate(cells) for cells in sets[1:]], **case(), fates="for totals from 1")
     # Brent's method stops within three times the number of different sets.
     if len(made) > 3 * len(set(sets)):
         raise Refuted(
