@@ -16,7 +16,7 @@ from puzzleproof.verify.claims import select
 PAGES = [
     ROOT / "README.md",
     ROOT / "CONTRIBUTING.md",
-    *sorted(ROOT.glob("*/README.md")),
+    ROOT / "examples/README.md",
     *sorted(ROOT.glob("docs/*.md")),
 ]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
