@@ -9,7 +9,8 @@ from contextlib import contextmanager
 
 from ..errors import printable
 from ..verify import puzzle_file, user_code
-from ..verify.kinds import PROGRESS, Budget, Rules
+from ..verify.kinds import Budget, Rules
+from ..verify.progress import told_to
 from . import kinds
 from .front import Front
 from .opened import note_input
@@ -105,11 +106,10 @@ def _showing_progress() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    token = PROGRESS.set(show)
     try:
-        yield
+        with told_to(show):
+            yield
     finally:
-        PROGRESS.reset(token)
         show("")
 
 

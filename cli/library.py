@@ -47,9 +47,10 @@ def check_claims(
         except UnknownClaim:
             raise ValueError(f"found {puzzle!r}, expected a puzzle, a claim or a path") from None
     else:
-        options = ["--solver", os.fspath(solver)] if isinstance(solver, str | os.PathLike) else []
-        subject = own(_front(puzzle, set, max_states, solver), options)
-        if not isinstance(puzzle, str | os.PathLike) or (solver is not None and not options):
+        subject = own(_front(puzzle, set, max_states, solver), solver)
+        if not (
+            isinstance(puzzle, str | os.PathLike) and isinstance(solver, str | os.PathLike | None)
+        ):
             subject = subject._replace(words=lambda claim: ())  # no command line can name it
     settings = Settings.of(deep, seed, timeout)
     checked = subject.check(subject.claims, settings, lambda claim: None)

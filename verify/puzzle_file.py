@@ -25,7 +25,7 @@ def read(path: str, settings: Mapping[str, str], budget: Budget) -> Puzzle:
     vars(module).setdefault("print", partial(print, file=sys.stderr))  # never into an answer
     rules = rules_in(module, settings)
     puzzle = of_rules(Path(path).stem, rules, budget, settings)
-    return puzzle._replace(origin=Origin(path, settings))
+    return puzzle._replace(origin=Origin(path, settings, budget))
 
 
 def of_rules(

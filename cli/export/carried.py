@@ -29,7 +29,7 @@ class Carried:
 
     def __init__(self, puzzle: Puzzle) -> None:
         assert puzzle.origin
-        self.path, settings = puzzle.origin
+        self.path, settings, _ = puzzle.origin
         rules = type(puzzle.rules)
         self._rules, self._name = puzzle.rules, rules.__name__
         self._fields: tuple[Field[object], ...] = fields(rules) if is_dataclass(rules) else ()

@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from ...errors import quoted
 from ...verify.judge.validation import ACCEPT
-from ...verify.kinds import PROGRESS
+from ...verify.progress import tell
 from . import runner
 from .bundle import bundle
 from .problem import Failed, Problem, Test
@@ -63,7 +63,7 @@ def rehearse(
                 stage.batches, pool.map(stage.confirm, stage.batches), strict=True
             ):
                 slowest = max(slowest, seconds)
-                PROGRESS.get()(f"test {batch.stop:,} of {len(tests):,}")
+                tell(f"test {batch.stop:,} of {len(tests):,}")
             caught = zip(problem.wrong, pool.map(stage.catches, problem.wrong), strict=True)
             return Rehearsed(slowest, [name for name, is_caught in caught if is_caught])
         finally:

@@ -9,7 +9,7 @@ def front(puzzle: Puzzle) -> Front:
     from . import game, interactive, machine  # late, since they import the commands that call this
 
     if isinstance(puzzle.rules, Game):
-        return game.front(puzzle)
+        return game.front(puzzle, puzzle.study)
     if isinstance(puzzle.rules, Interactive):
-        return interactive.front(puzzle)
-    return machine.front(puzzle)
+        return interactive.front(puzzle, puzzle.study)
+    return machine.front(puzzle, puzzle.study)

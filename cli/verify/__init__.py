@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from importlib import import_module
 
 from ...verify.claims import Claim, Result, Settings
-from ...verify.kinds import PROGRESS, Budget
+from ...verify.progress import told_to
 from ...verify.registry import UnknownClaim, select
 from ...verify.smt.second_opinion import confirm
 from ..choosing import add_settings, add_solver, chosen, is_file, refuse_settings
@@ -58,10 +58,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
     if len(args.names) != 1 or args.mutants:
         parser.error("a puzzle file or --solver goes with one puzzle, and without --mutants")
     with chosen(parser, args.names[0], args) as front:
-        options = [] if args.solver is None else ["--solver", args.solver]
-        if args.max_states != Budget().max_states:
-            options += ["--max-states", str(args.max_states)]
-        return _verify(args, own(front, options))
+        return _verify(args, own(front, args.solver))
 
 
 def _selected(parser: Parser, names: list[str]) -> list[Claim]:
@@ -129,14 +126,11 @@ def _check(subject: Subject, settings: Settings) -> dict[str, Result]:
             started.append(claim.id)
             show()
 
-        token = PROGRESS.set(show)
-        try:
+        with told_to(show):
             for claim, result in subject.check(subject.claims, settings, start):
                 results[claim.id] = result
                 bar.advance()
                 show()
-        finally:
-            PROGRESS.reset(token)
     return results
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -87,9 +88,11 @@ def built_in(claims: Sequence[Claim]) -> Subject:
     return Subject(claims, [fronts()[name] for name in puzzles], check_all, lambda each: [each.id])
 
 
-def own(front: Front, options: Sequence[str]) -> Subject:
+def own(front: Front, solver: object = None) -> Subject:
     """A puzzle file, or any puzzle with a user's solver."""
-    words = [*front.puzzle.words(), *options]
+    words = front.puzzle.words()
+    if isinstance(solver, str | os.PathLike):
+        words += ["--solver", os.fspath(solver)]
     claims = front.puzzle.claims()
     return Subject(claims, [front], check_apart, lambda _: words, of_own(front.puzzle, claims))
 

@@ -52,7 +52,7 @@ def claims(done):
 
 
 def listed(path, **settings):
-    return puzzle_file.read(str(path), settings, Budget()).suite().study.listed.values
+    return puzzle_file.read(str(path), settings, Budget()).study.listed.values
 
 
 def test_nim_is_boutons(cli):

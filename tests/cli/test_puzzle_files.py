@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from conftest import process
 
-from puzzleproof import Undecided
+from puzzleproof import Undecided, check_claims
 from puzzleproof.verify import puzzle_file, user_code
 from puzzleproof.verify.kinds import Budget
 
@@ -108,6 +108,15 @@ def test_a_bad_setting(setting, message, write, cli):
 def test_a_built_in_has_no_settings(command, cli):
     done = cli(*command.split(), "--set", "limit=3")
     assert (done.returncode, "--set goes with a puzzle file" in done.stderr) == (2, True)
+
+
+def test_a_command_that_runs_it_again_keeps_the_cap_on_states(write, cli):
+    path, silent = write("counter.py", COUNTER), write("silent.py", "")
+    named = f"{path} --set size=4 --max-states 77 "
+    verified = process("verify", *named.split(), "--json")
+    assert named in json.loads(verified.stdout)["claims"][0]["reproduce"]
+    assert named in check_claims(path, set={"size": 4}, max_states=77).claims[0]["reproduce"]
+    assert f"| puzzleproof judge {named}" in cli("judge", *named.split(), silent).stdout
 
 
 def test_what_the_rules_print_is_no_answer(write):

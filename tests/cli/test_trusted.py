@@ -27,7 +27,7 @@ def test_a_report_on_a_users_file_has_a_list_of_its_own():
     front = fronts()["die"]
     claim = replace(front.puzzle.claims()[0], trusts=("that <states> are values",))
     puzzle = front.puzzle._replace(claims=lambda: [claim], origin=Origin(f"{PERSIAN}.py", {}))
-    subject = own(front._replace(puzzle=puzzle, picture=None), [])
+    subject = own(front._replace(puzzle=puzzle, picture=None))
     page = subject.report({claim.id: Result("holds", 0)}, Settings()).page()
     listed = re.search(r'(?s)<section id="trusted">.*?</section>', page)[0]
     assert f"in <bdi>{PERSIAN}</bdi>.py. {READING}" in listed

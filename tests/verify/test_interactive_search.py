@@ -14,7 +14,7 @@ from puzzleproof import LOST, WON, Interactive, Invalid
 from puzzleproof.errors import Undecided
 from puzzleproof.verify import checker, puzzle_file
 from puzzleproof.verify.kinds import Budget
-from puzzleproof.verify.kinds.interactive import certificates, study_of
+from puzzleproof.verify.kinds.interactive import certificates
 from puzzleproof.verify.kinds.interactive.adversary import Adaptive, Played, turning_point
 from puzzleproof.verify.kinds.interactive.dialogue import play
 from puzzleproof.verify.kinds.interactive.search import learn
@@ -121,7 +121,7 @@ def test_the_adversary_is_consistent_and_beats_whoever_leaves_the_winning_path()
 
 def example(name, **settings):
     texts = {key: str(value) for key, value in settings.items()}
-    return study_of(puzzle_file.read(str(ROOT / f"examples/puzzles/{name}.py"), texts, Budget()))
+    return puzzle_file.read(str(ROOT / f"examples/puzzles/{name}.py"), texts, Budget()).study
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from contextlib import redirect_stdout, suppress
 from multiprocessing.connection import Connection
 
 from ...errors import InputError, quoted
-from ..kinds import PROGRESS
+from ..progress import tell, told_to
 from . import Claim, Result, Settings
 from .worker import check, out_of_time
 
@@ -67,7 +67,7 @@ def _receive(pipe: Connection, settings: Settings) -> tuple[Result, bool]:
             raise message
         if isinstance(message, Result):
             return message, True
-        PROGRESS.get()(message)
+        tell(message)
     return out_of_time(settings), False
 
 
@@ -81,10 +81,10 @@ def _serve(claims: Sequence[Claim], settings: Settings, pipe: Connection) -> Non
             pipe.send(doing)
 
     try:
-        PROGRESS.set(progress)
         _seclude()
-        for claim in claims:
-            pipe.send(_check_quietly(claim, settings))
+        with told_to(progress):
+            for claim in claims:
+                pipe.send(_check_quietly(claim, settings))
     except InputError as error:
         pipe.send(error)
     finally:

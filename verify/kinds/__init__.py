@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from ...errors import Undecided
@@ -15,11 +14,9 @@ from ..judge.batch import run_batch
 from ..judge.process import Program
 from ..judge.suite import Attempt, Attempts, Case, Suite
 from ..mutation import Core
+from ..progress import tell
 
 Rules = Machine[Any] | Interactive[Any] | Game[Any]
-
-# Where a search says how far it is. A command that shows progress sets it.
-PROGRESS: ContextVar[Callable[[str], None]] = ContextVar("progress", default=lambda doing: None)
 
 
 class Budget(NamedTuple):
@@ -31,7 +28,7 @@ class Budget(NamedTuple):
         """Call this with the number so far: at every thousandth or so, and on passing the cap."""
         if states > self.max_states:
             raise Undecided(f"there are more than {self.max_states:,} {what}; see --max-states")
-        PROGRESS.get()(f"{states:,} {what}")
+        tell(f"{states:,} {what}")
 
 
 class PlainSuite(Suite[Case]):
@@ -54,10 +51,11 @@ class PlainSuite(Suite[Case]):
 
 
 class Origin(NamedTuple):
-    """A puzzle file, and the texts of its `--set` options."""
+    """A puzzle file, with the texts of its `--set` options and its `--max-states`."""
 
     path: str
     settings: Mapping[str, str]
+    budget: Budget = Budget()
 
 
 class Puzzle(NamedTuple):
@@ -79,11 +77,14 @@ class Puzzle(NamedTuple):
     # The part in which a checked format 2 certificate differs from these rules, if any.
     mismatch: Callable[[Certificate], str | None] = lambda _: "format"
     origin: Origin | None = None
+    study: Any = None  # its kind's `Study`, if the puzzle adds nothing to its kind
 
     def words(self) -> list[str]:
         """How a command line names it."""
         if not self.origin:
             return [self.name]
-        path, settings = self.origin
-        options = (word for each in settings.items() for word in ("--set", "=".join(each)))
+        path, settings, budget = self.origin
+        options = [word for each in settings.items() for word in ("--set", "=".join(each))]
+        if budget != Budget():
+            options += ["--max-states", str(budget.max_states)]
         return [f"./{path}" if path.startswith("-") else path, *options]

@@ -22,10 +22,8 @@ from . import explain, programs
 from .reading import read_input, tried
 
 
-def front(puzzle: Puzzle) -> Front:
-    suite = puzzle.suite()
-    assert isinstance(suite, GameSuite)
-    study = suite.study
+def front(puzzle: Puzzle, study: Study) -> Front:
+    suite = GameSuite(study)
     judged = Judged(
         lambda _, args: GameSuite(study, args.seed),
         case_file("Test a program on every listed input, and then on the large ones."),

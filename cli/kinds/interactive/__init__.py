@@ -7,7 +7,6 @@ from itertools import zip_longest
 
 from ....models.kinds import Interactive
 from ....verify.kinds import Puzzle
-from ....verify.kinds.interactive import study_of
 from ....verify.kinds.interactive.claims import no_strategy
 from ....verify.kinds.interactive.dialogue import Dialogue, play
 from ....verify.kinds.interactive.strategy import Step, command_after
@@ -24,8 +23,7 @@ from ...pages import render
 from . import explain, programs, sides
 
 
-def front(puzzle: Puzzle) -> Front:
-    study = study_of(puzzle)
+def front(puzzle: Puzzle, study: Study) -> Front:
     return Front(
         puzzle,
         partial(explain.main, puzzle.name, study),

@@ -8,6 +8,7 @@ from itertools import islice
 from random import Random
 
 from ....verify.kinds import Puzzle
+from ....verify.kinds.machine.study import Study
 from ....verify.kinds.machine.suite import MachineSuite
 from ....verify.kinds.machine.texts import (
     Word,
@@ -33,10 +34,8 @@ BATCH = 65_536  # outputs that the default answer prints at a time
 SAMPLE_LENGTHS = 3, 6
 
 
-def front(puzzle: Puzzle) -> Front:
-    suite = puzzle.suite()
-    assert isinstance(suite, MachineSuite)
-    study, rules = suite.study, suite.study.rules
+def front(puzzle: Puzzle, study: Study) -> Front:
+    suite, rules = MachineSuite(study), study.rules
 
     def read(path: str) -> list[str]:
         return operations_in(rules, whole_text(path), name_of(path))

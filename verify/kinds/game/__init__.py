@@ -33,4 +33,5 @@ def _puzzle(name: str, study: Study, other: Solver | None) -> Puzzle:
         partial(GameSuite, study),
         with_solver=lambda given: _puzzle(name, study, solver_in(given, study.rules)),
         mismatch=partial(mismatch, study.checked),
+        study=study,
     )

@@ -21,6 +21,7 @@ def puzzle(name: str, rules: Interactive[Any], budget: Budget) -> Puzzle:
         partial(certificates.both, name, study),
         lambda seed=0: StartsSuite(study),
         mismatch=partial(certificates.mismatch, study),
+        study=study,
     )
 
     def with_solver(solver: object) -> Puzzle:
@@ -33,10 +34,3 @@ def puzzle(name: str, rules: Interactive[Any], budget: Budget) -> Puzzle:
         )
 
     return plain._replace(with_solver=with_solver)
-
-
-def study_of(made: Puzzle) -> Study:
-    """The study that a puzzle file's claims, certificates and suite share."""
-    suite = made.suite()
-    assert isinstance(suite, StartsSuite)
-    return suite.study

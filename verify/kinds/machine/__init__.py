@@ -30,6 +30,7 @@ def puzzle(
             partial(MachineSuite, study),
             with_solver=lambda solver: made(Pairing(study, twin_in(solver))),
             mismatch=partial(certificates.mismatch, study, pairing),
+            study=study,
         )
 
     return made(None)

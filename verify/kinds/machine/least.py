@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from .. import PROGRESS
+from ...progress import tell
 from .search import Table
 
 
@@ -95,7 +95,7 @@ def _refined(table: Table) -> tuple[Sequence[int], Sequence[int]]:
                     end.append(high)
                     waiting.append(new)
                     if not new % 16384:
-                        PROGRESS.get()(f"{size:,} states, {new:,} told apart")
+                        tell(f"{size:,} states, {new:,} told apart")
                 cut[each] = first[each]
         if len(first) > blocks:
             splitters.append(members[0])

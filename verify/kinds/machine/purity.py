@@ -10,8 +10,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from ....models.kinds import Machine
+from ...progress import tell
 from ...user_code import mistake, shown
-from .. import PROGRESS
 from .labels import Label
 from .search import Table, changed, confirm_step
 from .texts import operations_of
@@ -48,7 +48,7 @@ def confirm(rules: Machine[Any], table: Table, label: Label) -> list[str]:
             target = column[source]
             confirm_output(confirm_step(rules, states[source], operation, states[target]), target)
             if source % 65536 == 65535:
-                PROGRESS.get()(f"{len(states):,} states, asking again")
+                tell(f"{len(states):,} states, asking again")
     state, number = start, 0
     for index in random.Random(0).choices(range(len(table.operations)), k=WALK):
         number = table.next[index][number]

@@ -16,7 +16,8 @@ from ....solvers.formats.writers import map_text, play_text
 from ....solvers.snakes import Sweep, plain_mover
 from ...certificates import Certificate
 from ...claims import Claim, Refuted, Run, observe
-from ...kinds import PROGRESS, Puzzle
+from ...kinds import Puzzle
+from ...progress import tell
 from ...user_code import function_in, mistake, shown
 from .boards import KINDS, every_board, every_scenario
 from .cases import (
@@ -75,7 +76,7 @@ def _check(verdict: Decider, run: Run) -> None:
                 if (got := _said(verdict, board, scenario)) != right:
                     raise _shrunk(verdict, Input(board, (scenario,)), right, got, run)
             games += len(scenarios)
-            PROGRESS.get()(f"{games:,} {what}")
+            tell(f"{games:,} {what}")
         return games
 
     deep, seed = run.settings.deep, run.settings.seed
