@@ -1,51 +1,8 @@
 """`puzzleproof explain`: show why, in the terminal or on a page."""
 
-from __future__ import annotations
-
-from argparse import Namespace
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import TypeVar
-
-from ..errors import counted
 from .choosing import run_on
-from .explanation import Explanation
-from .files import Output
-from .parsing import Parser, Status
-
-SHOWN = 20  # lines at each end of a long listing
-
-Item = TypeVar("Item")
+from .parsing import Parser
 
 
 def main(parser: Parser, arguments: list[str]) -> int:
     return run_on(parser, arguments, lambda front: front.explain)
-
-
-def add_outputs(parser: Parser) -> None:
-    parser.add_argument("--html", metavar="FILE", help="also write a page that steps through it")
-    parser.add_argument("--full", action="store_true", help="do not shorten a long listing")
-
-
-def show(args: Namespace, explain: Callable[[], Explanation]) -> int:
-    """The page is written first, so that a reader who stops listening still gets it."""
-    page = None if args.html is None else Output(args.html)
-    explanation = explain()
-    if page:
-        page.write(explanation.page())
-    for line in explanation.lines():
-        print(line)
-    return Status.OK
-
-
-def summarised(
-    items: Iterable[Item], noun: str, full: bool, line: Callable[[Item], str] = str
-) -> Iterator[str]:
-    """Only the items that are shown are made into lines."""
-    items = iter(items)
-    yield from map(line, items if full else islice(items, SHOWN))
-    last = deque(enumerate(items), maxlen=SHOWN)
-    if last and last[0][0]:
-        yield f"  ... {counted(last[0][0], f'more {noun}')}; --full shows them ..."
-    yield from (line(item) for _, item in last)

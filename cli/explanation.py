@@ -1,10 +1,22 @@
-"""An explanation as a value, which a terminal, a file or a notebook can show."""
+"""An explanation as a value, and its showing in a terminal, a file or a notebook."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from argparse import Namespace
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import islice
+from typing import TypeVar
+
+from ..errors import counted
+from .files import Output
+from .parsing import Parser, Status
+
+SHOWN = 20  # lines at each end of a long listing
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,3 +36,31 @@ def framed(page: str, height: int = 640) -> str:
     """A page for a notebook. The frame keeps its styles and scripts apart from the notebook's."""
     style = f"width: 100%; height: {height}px; border: 0; resize: vertical"
     return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
+
+
+def add_outputs(parser: Parser) -> None:
+    parser.add_argument("--html", metavar="FILE", help="also write a page that steps through it")
+    parser.add_argument("--full", action="store_true", help="do not shorten a long listing")
+
+
+def show(args: Namespace, explain: Callable[[], Explanation]) -> int:
+    """The page is written first, so that a reader who stops listening still gets it."""
+    page = None if args.html is None else Output(args.html)
+    explanation = explain()
+    if page:
+        page.write(explanation.page())
+    for line in explanation.lines():
+        print(line)
+    return Status.OK
+
+
+def summarised(
+    items: Iterable[Item], noun: str, full: bool, line: Callable[[Item], str] = str
+) -> Iterator[str]:
+    """Only the items that are shown are made into lines."""
+    items = iter(items)
+    yield from map(line, items if full else islice(items, SHOWN))
+    last = deque(enumerate(items), maxlen=SHOWN)
+    if last and last[0][0]:
+        yield f"  ... {counted(last[0][0], f'more {noun}')}; --full shows them ..."
+    yield from (line(item) for _, item in last)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from contextlib import suppress
 
 from ...errors import InputError, quoted
@@ -36,6 +37,15 @@ def whole_text(path: str) -> str:
         cause = f"found {quoted(bad[0])}, expected text in UTF-8, or in UTF-16 with a BOM"
         raise InputError(name_of(path), text.count("\n", 0, bad.start()) + 1, cause)
     return text
+
+
+def named_or_piped(path: str | None) -> str | None:
+    """None if no file is named and nothing is piped in. It never waits for a terminal."""
+    if path is not None:
+        return whole_text(path)
+    if not sys.stdin or sys.stdin.isatty():
+        return None
+    return whole_text("-") or None
 
 
 def name_of(path: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,11 +9,10 @@ from ....errors import clipped, counted, printable, quoted
 from ....models.kinds import DRAW, PLAYERS
 from ....verify.kinds.game.checked import Checked
 from ....verify.kinds.game.line import Analysis
-from ... import explain
-from ...explanation import Explanation
+from ...explanation import Explanation, add_outputs, show, summarised
 from ...pages import render
 from ...parsing import Parser
-from ..whole_input import whole_text
+from ..whole_input import named_or_piped
 from .reading import as_input, tried
 
 PAGE_STEPS, PAGE_MOVES, PAGE_TEXT = 100, 12, 400  # at each end of a line; a step; a state
@@ -24,20 +22,17 @@ def main(name: str, game: Checked, parser: Parser, arguments: list[str]) -> int:
     parser.describe(__doc__, f"{parser.prog} input.txt --html game.html")
     default = "default: what is piped in, or else the last listed input"
     parser.add_argument("file", nargs="?", metavar="FILE", help=default)
-    explain.add_outputs(parser)
+    add_outputs(parser)
     args = parser.parse_args(arguments)
 
     def of_the_input() -> Explanation:
-        path = "-" if args.file is None else args.file
-        waits = args.file is None and (not sys.stdin or sys.stdin.isatty())
-        text = "" if waits else whole_text(path)
-        if args.file is None and not text:
-            return explanation(name, game, full=args.full)
-        text = as_input(game, path, text)
-        tried(game.start, path, text)
+        path, text = args.file or "-", named_or_piped(args.file)
+        if text is not None:
+            text = as_input(game, path, text)
+            tried(game.start, path, text)
         return explanation(name, game, text, args.full)
 
-    return explain.show(args, of_the_input)
+    return show(args, of_the_input)
 
 
 def explanation(
@@ -98,12 +93,12 @@ def _lines(analysis: Analysis, line: list[int], text: str, full: bool) -> Iterat
         yield f"{mover} has no winning move. These keep the draw ({share}):"
     else:
         yield f"{mover} has no winning move. Every move loses:"
-    yield from explain.summarised(
+    yield from summarised(
         best, "move", full, lambda after: f"  {state(after)}  ({_worth(analysis, after)})"
     )
     yield ""
     yield f"A best line{'' if start.value == DRAW else ', the winner fastest, the loser slowest'}:"
-    yield from explain.summarised(range(1, len(line)), "move", full, step)
+    yield from summarised(range(1, len(line)), "move", full, step)
     yield _ending(analysis, line)
 
 

@@ -15,8 +15,7 @@ from ....verify.kinds.interactive.reading import spelled
 from ....verify.kinds.interactive.search import learn
 from ....verify.kinds.interactive.strategy import Step, command_after
 from ....verify.kinds.interactive.study import Study
-from ...explain import add_outputs, show
-from ...explanation import Explanation
+from ...explanation import Explanation, add_outputs, show
 from ...inputs import open_text
 from ...pages import render
 from ...parsing import Parser

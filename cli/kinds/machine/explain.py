@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, islice
@@ -11,11 +10,10 @@ from ....errors import InputError, counted, printable
 from ....verify.kinds.machine.study import Study
 from ....verify.kinds.machine.texts import answer_to, operations_in
 from ....verify.user_code import shown
-from ...explain import add_outputs, show, summarised
-from ...explanation import Explanation
+from ...explanation import Explanation, add_outputs, show, summarised
 from ...pages import render
 from ...parsing import Parser
-from ..whole_input import name_of, whole_text
+from ..whole_input import name_of, named_or_piped
 from . import graph
 from .graph import brief
 
@@ -31,11 +29,8 @@ def main(name: str, study: Study, parser: Parser, arguments: list[str]) -> int:
     args = parser.parse_args(arguments)
 
     def explain() -> Explanation:
-        operations = None
-        if args.file is not None or (sys.stdin and not sys.stdin.isatty()):
-            path = "-" if args.file is None else args.file
-            if (text := whole_text(path)) or args.file is not None:
-                operations = operations_in(study.rules, text, name_of(path))
+        file, text = name_of(args.file or "-"), named_or_piped(args.file)
+        operations = None if text is None else operations_in(study.rules, text, file)
         return explanation(name, study, operations, args.full)
 
     return show(args, explain)

@@ -12,8 +12,7 @@ from ....models.die import DIE, Orientation
 from ....solvers import die as solver
 from ....solvers.formats.die import NAMES, read_data_sets
 from ....solvers.formats.text import Text
-from ...explain import add_outputs, show, summarised
-from ...explanation import Explanation
+from ...explanation import Explanation, add_outputs, show, summarised
 from ...inputs import add_input_file, open_text
 from ...pages import render
 from ...parsing import Parser

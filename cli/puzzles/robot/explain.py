@@ -12,8 +12,7 @@ from ....solvers.robot import next_command
 from ....verify.kinds.interactive.dialogue import play
 from ....verify.kinds.interactive.search import learn
 from ....verify.puzzles.robot.dialogue import STARTS
-from ...explain import add_outputs, show
-from ...explanation import Explanation
+from ...explanation import Explanation, add_outputs, show
 from ...pages import render
 from ...parsing import Parser
 from .options import add_special, square_name

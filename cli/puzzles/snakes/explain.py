@@ -9,8 +9,7 @@ from textwrap import wrap
 from ....errors import counted
 from ....models.data import Board, Scenario, Slides
 from ....verify.puzzles.snakes.story import Story, tell
-from ...explain import add_outputs, show, summarised
-from ...explanation import Explanation
+from ...explanation import Explanation, add_outputs, show, summarised
 from ...parsing import Parser, positive
 from .options import add_snakes_files, map_name, open_snakes
 from .page import page
