@@ -6,7 +6,7 @@ import random
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from puzzleproof.models.data import Board, Scenario
@@ -30,15 +30,16 @@ def _exported(puzzle: str) -> list[str | Path]:
     return [sys.executable, source]
 
 
-def _against_a_loop(
-    puzzle: str, suite: Suite[Case], expected: Callable[[Case], str], command: list[str | Path]
-) -> Pair:
+def _against_a_loop(puzzle: str, suite: Suite[Case], command: list[str | Path]) -> Pair:
     """The loop finds its inputs and answers ready. The judge makes them as it goes."""
     folder = (WORK / f"{puzzle}-cases").absolute()
     shutil.rmtree(folder, ignore_errors=True)
     for number, case in enumerate(suite.cases()):
-        files = suite.files(case)
-        texts = {**files, "stdin.txt": "".join(files.values()), "expected.txt": expected(case)}
+        texts = {
+            **suite.files(case),
+            "stdin.txt": suite.input(case),
+            "expected.txt": suite.expected(case),
+        }
         (folder / str(number)).mkdir(parents=True)
         for name, text in texts.items():
             (folder / str(number) / name).write_text(text)
@@ -61,10 +62,10 @@ def pairs() -> Iterator[tuple[str, Pair, float | None]]:
     """The work, its times, and the most that their ratio may be."""
     WORK.mkdir(parents=True, exist_ok=True)
     die, snakes = DieSuite(), SnakesSuite()
-    pair = _against_a_loop("die", die, die.expected, _exported("die"))
+    pair = _against_a_loop("die", die, _exported("die"))
     yield "Die, a right Python program", pair, 0.7
-    pair = _against_a_loop("snakes", snakes, snakes.expected, _exported("snakes"))
+    pair = _against_a_loop("snakes", snakes, _exported("snakes"))
     yield "Snakes, a right Python program", pair, 0.7
-    pair = _against_a_loop("die", die, die.expected, [compiled("die").absolute()])
+    pair = _against_a_loop("die", die, [compiled("die").absolute()])
     yield "Die, a right C++ program, whose cases take less than the judge's start", pair, None
     yield "`judge snakes --case`, 20 by 20, 2,000 links, b = 1", _crowded_case(), 25

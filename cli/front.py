@@ -19,8 +19,8 @@ class Judged(NamedTuple):
     suite: Callable[[Parser, Namespace], Suite[Any]]
     add_case: Callable[[Parser], None]  # those that choose one case
     case: Callable[[Parser, Namespace], Any]  # None if they choose none
-    # The options that run one case again. `--case -` is fed the case.
-    replay: Callable[[Namespace, Any], list[str]] = lambda args, case: ["--case", "-"]
+    # The options that choose this case. `--case -` is fed the case.
+    replay: Callable[[Any], list[str]] = lambda case: ["--case", "-"]
     add_layout: Callable[[Parser], None] = lambda parser: None  # those that choose the suite
 
 

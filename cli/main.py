@@ -10,7 +10,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TextIO
 
-from ..errors import InputError, Undecided, printable
+from ..errors import CannotRun, InputError, Undecided, printable
 from ..version import VERSION
 from .opened import forget
 from .parsing import Parser, Status
@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         finally:
             sys.stdout = stdout
             _flush(stdout, "<stdout>")
-    except InputError as error:
+    except (InputError, CannotRun) as error:
         return _fail(str(error))
     except BrokenPipeError:
         return Status.CLOSED_PIPE

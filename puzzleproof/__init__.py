@@ -51,7 +51,7 @@ if TYPE_CHECKING:
     from .cli.explanation import Explanation
     from .cli.library import check_claims, explain, judge_program, make_certificates
     from .cli.verify.report import Report
-    from .errors import InputError, Undecided
+    from .errors import CannotRun, InputError, Undecided
     from .models.data import Board, Scenario
     from .models.kinds import DRAW, LOST, PLAYERS, WON, End, Game, Interactive, Machine
     from .solvers.die import total as die_total
@@ -59,11 +59,10 @@ if TYPE_CHECKING:
     from .solvers.robot import next_command as robot_command
     from .verify.checker.values import Invalid, NotACertificate
     from .verify.judge.judging import Judgement
-    from .verify.judge.process import CannotRun
 
 _HOMES = {
     "Board": "_board",
-    "CannotRun": "verify.judge.process",
+    "CannotRun": "errors",
     "DRAW": "models.kinds",
     "End": "models.kinds",
     "Explanation": "cli.explanation",

@@ -19,6 +19,10 @@ class Undecided(Exception):
     """Neither shown nor refuted. The message says why."""
 
 
+class CannotRun(Exception):
+    """A program cannot be built or started, through no fault in its source."""
+
+
 def printable(text: str) -> str:
     """`text` with whatever could steer a terminal, reorder it or hide in it written as an escape.
 

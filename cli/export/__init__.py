@@ -22,13 +22,13 @@ def main(parser: Parser, arguments: list[str]) -> int:
 
 def _checker(parser: Parser, arguments: list[str]) -> int:
     from . import checker
-    from .bundle import explained_bundle
+    from .bundle import bundle
 
     parser.describe("Write the checker as one file.", "puzzleproof export checker -o check.py")
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="FILE", help="- is standard output")
     path = parser.parse_args(arguments).output
-    Output(path).write(explained_bundle(checker.main, ABOUT_THE_CHECKER))
+    Output(path).write(bundle(checker.main, ABOUT_THE_CHECKER, explained=True))
     if path != "-":
         print(printable(f"Wrote {path}"))
     return Status.OK

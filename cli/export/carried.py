@@ -20,8 +20,8 @@ from .programs import print_aside
 from .source import PACKAGE, Source, Span, Thing, module
 from .statement import Statement, code
 
-_PRINT = Thing(print_aside.__module__, print_aside.__name__)
-_NAMESPACE = Thing("types", SimpleNamespace.__name__)
+_PRINT = Thing.of(print_aside)
+_NAMESPACE = Thing.of(SimpleNamespace)
 
 
 class Carried:
@@ -31,7 +31,7 @@ class Carried:
         assert puzzle.origin
         self.path, settings, _ = puzzle.origin
         rules = type(puzzle.rules)
-        self._rules, self._name = puzzle.rules, rules.__name__
+        self.rules, self._name = puzzle.rules, rules.__name__
         self._fields: tuple[Field[object], ...] = fields(rules) if is_dataclass(rules) else ()
         self._globals = vars(sys.modules[rules.__module__])
         self._source = Source(decode_source(Path(self.path).read_bytes()).rstrip() + "\n")
@@ -54,7 +54,7 @@ class Carried:
         """The class's name, docstring and fields, and then what its kind has to say."""
         name = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])", " ", self._name)
         shown = [each.name for each in self._fields if each.repr]
-        values = ", ".join(code(f"{each} = {getattr(self._rules, each)!r}") for each in shown)
+        values = ", ".join(code(f"{each} = {getattr(self.rules, each)!r}") for each in shown)
         title = " ".join(re.findall(r"[^\W_]+", name)) or "Puzzle"
         return Statement(title, f"Parameters: {values}.\n\n{body}" if values else body, self._story)
 
@@ -132,8 +132,7 @@ class Carried:
 def _public(name: str) -> Thing:
     if name in module(Game.__module__).definitions:
         return Thing(Game.__module__, name)
-    value = getattr(import_module(PACKAGE), name)
-    return Thing(value.__module__, value.__name__)
+    return Thing.of(getattr(import_module(PACKAGE), name))
 
 
 def _spelled(value: Thing | dict[str, Thing], names: Mapping[Thing, str]) -> str:

@@ -10,23 +10,33 @@ from collections.abc import Callable
 
 from ...errors import counted, printable, quoted
 from ...verify.judge.judging import Options
+from ...verify.kinds import Puzzle
 from ..files import Output
 from ..inputs import warn
 from ..parsing import Parser, Status, positive, seconds
+from .bundle import bundle
+from .carried import Carried
 from .destination import Archive, destination
 from .package import FORMATS, LICENCES, Terms, files_of
-from .problem import Failed, Problem, Test
+from .problem import Failed, Problem, Programs, Test
 from .rehearsal import rehearse
 
 MAX_TESTS = 300
 SINGLE_FILE_TESTS = 40
 
 
-def export_file(describe: Callable[[], Problem], parser: Parser, arguments: list[str]) -> int:
+def export_file(
+    puzzle: Puzzle, describe: Callable[[], Problem], parser: Parser, arguments: list[str]
+) -> int:
     """For a puzzle file, which has no options but `--set`."""
+
+    def with_its_file(_: Namespace) -> Problem:
+        file = Carried(puzzle)
+        return describe()._replace(name=puzzle.name, notes=file.notes, file=file)
+
     about = "Export the puzzle as a problem package, or its solution as one file."
     parser.describe(about, f"{parser.prog} --package 2025-09 -o problem")
-    return export(parser, arguments, lambda _: describe())
+    return export(parser, arguments, with_its_file)
 
 
 def export(parser: Parser, arguments: list[str], describe: Callable[[Namespace], Problem]) -> int:
@@ -79,10 +89,10 @@ def _parse(parser: Parser, arguments: list[str]) -> Namespace:
 def _single_file(args: Namespace, describe: Callable[[Namespace], Problem]) -> list[str]:
     output = Output(args.output)
     problem = describe(args)
-    text = problem.single_file or problem.accepted
-    tests = [*problem.samples, *problem.secret(args.max_tests or SINGLE_FILE_TESTS)]
-    alone = problem._replace(accepted=text, validator="", answer_validator="", wrong={})
-    rehearse(alone, tests, args.time_limit)
+    programs = problem.programs()
+    text = bundle(*problem.single_file) if problem.single_file else programs.accepted
+    tests = problem.tests(problem.samples) + problem.secret(args.max_tests or SINGLE_FILE_TESTS)
+    rehearse(Programs(text, programs.interactor), tests, args.time_limit)
     output.write(text)
     return []
 
@@ -92,15 +102,18 @@ def _package(args: Namespace, describe: Callable[[Namespace], Problem]) -> list[
     chosen = args.package or FORMATS[0]
     terms = Terms(chosen, args.time_limit, args.memory_limit, args.license, args.author)
     problem, most = describe(args), args.max_tests or MAX_TESTS
-    secret = problem.secret(most)
+    programs, samples, secret = (
+        problem.programs(),
+        problem.tests(problem.samples),
+        problem.secret(most),
+    )
     if not secret:  # the tools insist on a secret test
-        *samples, last = problem.samples
-        problem, secret = problem._replace(samples=samples), [last]
-        problem = problem if samples else problem._replace(interaction="")
-    rehearsed = rehearse(problem, [*problem.samples, *secret], terms.time_limit)
-    problem = problem._replace(wrong={name: problem.wrong[name] for name in rehearsed.caught})
-    on_pypy = _on_pypy(problem, [*problem.samples, *secret][:3], terms.time_limit)
-    place.write(files_of(problem, secret, terms))
+        secret.append(samples.pop())
+    rehearsed = rehearse(programs, samples + secret, terms.time_limit)
+    on_pypy = _on_pypy(programs._replace(wrong={}), (samples + secret)[:3], terms.time_limit)
+    place.write(
+        files_of(problem, programs._replace(wrong=rehearsed.caught), samples, secret, terms)
+    )
 
     notes = [*problem.notes, *on_pypy]
     if (cases := len(problem.suite.cases())) > most:
@@ -123,11 +136,11 @@ def _package(args: Namespace, describe: Callable[[Namespace], Problem]) -> list[
     return notes
 
 
-def _on_pypy(problem: Problem, tests: list[Test], time_limit: float) -> list[str]:
+def _on_pypy(programs: Programs, tests: list[Test], time_limit: float) -> list[str]:
     """The contest tools run Python with it, and it may be older than a puzzle file needs."""
     if pypy := shutil.which("pypy3"):
         try:
-            rehearse(problem._replace(wrong={}), tests, time_limit, pypy)
+            rehearse(programs, tests, time_limit, pypy)
         except (Failed, OSError) as failure:
             return [f"the contest tools run Python with pypy3, and there, {failure}"]
     return []

@@ -6,12 +6,11 @@ import json
 import re
 import sys
 import uuid
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import printable
 from ..pages import render
-from .problem import Problem, Test
+from .problem import Problem, Programs, Test
 from .statement import tex_text
 
 FORMATS = ("legacy", "2025-09", "domjudge")
@@ -36,41 +35,45 @@ class Terms(NamedTuple):
         return f"{self.time_limit:f}".rstrip("0").removesuffix(".")
 
 
-def files_of(problem: Problem, secret: Sequence[Test], terms: Terms) -> dict[str, str]:
+def files_of(
+    problem: Problem, programs: Programs, samples: list[Test], secret: list[Test], terms: Terms
+) -> dict[str, str]:
     """DOMjudge's is the legacy format with two more files."""
     modern = terms.format == "2025-09"
     name = re.sub(r"[^A-Za-z0-9]+", "_", problem.name).strip("_")
     files = {
-        "problem.yaml": _metadata(problem, secret, terms),
+        "problem.yaml": _metadata(problem, programs, samples, secret, terms),
         f"{'statement' if modern else 'problem_statement'}/problem.en.tex": _tex(problem),
-        "input_validators/validate.py": problem.validator,
-        f"submissions/accepted/{_module_name(name)}.py": problem.accepted,
+        "input_validators/validate.py": programs.validator,
+        f"submissions/accepted/{_module_name(name)}.py": programs.accepted,
     }
-    files |= {f"submissions/wrong_answer/{name}.py": text for name, text in problem.wrong.items()}
+    files |= {f"submissions/wrong_answer/{name}.py": text for name, text in programs.wrong.items()}
     width = max(3, len(str(len(secret))))
-    for group, tests in ("sample", problem.samples), ("secret", secret):
+    for group, tests in ("sample", samples), ("secret", secret):
         for number, test in enumerate(tests, 1):
             stem = f"data/{group}/{number:0{3 if group == 'sample' else width}}"
             files |= {f"{stem}.in": test.input, f"{stem}.ans": test.answer}
-        if modern and tests and not problem.interactor:
+        if modern and tests and not programs.interactor:
             files[f"data/{group}/test_group.yaml"] = "output_validator_args: [case_sensitive]\n"
-    if problem.interactor:
+    if programs.interactor:
         folder = "output_validator" if modern else "output_validators/interactor"
-        files[f"{folder}/interactor.py"] = problem.interactor
-        if problem.samples:
+        files[f"{folder}/interactor.py"] = programs.interactor
+        if samples:
             files["data/sample/001.interaction"] = problem.interaction
-        if problem.samples and modern:  # or contestants would be handed the secret as the input
+        if samples and modern:  # or contestants would be handed the secret as the input
             for mark, side in ("<", "in"), (">", "ans"):
                 lines = re.findall(f"(?m)^{mark}(.*\n)", problem.interaction)
                 files[f"data/sample/001.{side}.download"] = "".join(lines)
     elif modern:
-        files["answer_validators/validate_answer.py"] = problem.answer_validator
+        files["answer_validators/validate_answer.py"] = programs.answer_validator
     if not modern:  # its problem.yaml has no key for a time limit
         files[".timelimit"] = f"{terms.seconds}\n"
     if terms.format == "domjudge":
         title = problem.statement.title  # letters, digits and spaces
         files["domjudge-problem.ini"] = f'name = "{title}"\ntimelimit = {terms.seconds}\n'
-        files["problem.html"] = render(__package__, "problem.html", problem=problem, terms=terms)
+        files["problem.html"] = render(
+            __package__, "problem.html", problem=problem, samples=samples, terms=terms
+        )
     return files
 
 
@@ -79,16 +82,18 @@ def _module_name(name: str) -> str:
     return "solution" if not name or name in sys.stdlib_module_names else name
 
 
-def _metadata(problem: Problem, secret: Sequence[Test], terms: Terms) -> str:
+def _metadata(
+    problem: Problem, programs: Programs, samples: list[Test], secret: list[Test], terms: Terms
+) -> str:
     """Code and output get the usual limits, or more if the package needs it."""
-    longest_answer = max(len(test.answer.encode()) for test in (*problem.samples, *secret))
+    longest_answer = max(len(test.answer.encode()) for test in samples + secret)
     return render(
         __package__,
         "problem.yaml",
         problem=problem,
         terms=terms,
         uuid=uuid.uuid5(uuid.NAMESPACE_OID, ascii((problem.statement, secret))),
-        code=max(128, len(problem.accepted.encode()) // 2**10 + 1),
+        code=max(128, len(programs.accepted.encode()) // 2**10 + 1),
         output=max(8, 2 * longest_answer // 2**20 + 1),
         text=lambda text: json.dumps(printable(text), ensure_ascii=False),
     )

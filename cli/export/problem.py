@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from ...verify.kinds import PlainSuite
+from ...verify.judge.suite import Suite
 from .bundle import bundle
-from .programs import answer_input, validate_answer
+from .carried import Carried
+from .programs import answer_input, interact, validate_answer
 from .statement import Statement
 
 ACCEPTED = "The accepted solution."
 WRONG = "A solution that is wrong on purpose."
 VALIDATOR = "Checks the input on standard input: exit status 42 if it is valid, and 43 if not."
+ANSWER_VALIDATOR = "Checks a test's answer: exit status 42 if it is right, and 43 if not."
 INTERACTOR = "Plays the judge's side. Arguments: INPUT ANSWER FEEDBACK_DIR."
+
+Shipped = Callable[..., object]  # a function or class of ours, or a `partial` of one
 
 
 class Failed(Exception):
@@ -26,29 +31,66 @@ class Test(NamedTuple):
     answer: str = ""  # an interactive puzzle has none
 
 
-def as_test(suite: PlainSuite[Any], case: object) -> Test:
-    return Test("".join(suite.files(case).values()), suite.expected(case))
+class Programs(NamedTuple):
+    """Each as its text."""
+
+    accepted: str
+    interactor: str = ""
+    validator: str = ""
+    answer_validator: str = ""
+    wrong: Mapping[str, str] = {}  # solutions, by name
 
 
 class Problem(NamedTuple):
-    """Programs are given as their text."""
+    """A solution gives the answer to an input's text or, if the puzzle has a dialogue, plays it."""
 
-    name: str  # of the accepted solution's file
-    statement: Statement
-    samples: Sequence[Test]
-    suite: PlainSuite[Any]  # the judge's
-    validator: str
-    accepted: str
-    answer_validator: str = ""
-    single_file: str = ""  # if it is not the accepted solution
-    wrong: Mapping[str, str] = {}  # solutions, by name
-    interactor: str = ""
+    suite: Suite[Any]  # the judge's
+    samples: Sequence[object]  # cases
+    body: str  # of the statement
+    validate: Shipped
+    accepted: Shipped
+    wrong: Mapping[str, Shipped] = {}  # solutions, by name
+    dialogue: Shipped | None = None  # from an input's text to the judge's side of its game
     interaction: str = ""  # the first sample: `>` begins the player's lines, and `<` the judge's
+    # For a puzzle file, `export_file` sees to the rest.
+    name: str = ""  # of the accepted solution's file
+    title: str = ""
     source: str = ""
+    single_file: tuple[Shipped, str] | None = None  # with its docstring, if it is not `accepted`
     notes: Sequence[str] = ()  # for the user, on writing a package
+    file: Carried | None = None
+
+    @property
+    def statement(self) -> Statement:
+        return self.file.statement(self.body) if self.file else Statement(self.title, self.body)
+
+    def programs(self) -> Programs:
+        def script(about: str, function: Shipped, main: Shipped | None = None) -> str:
+            """One that calls the function, or hands it and its keywords to `main`."""
+            call = partial(function)
+            if main:
+                call = partial(main, call.func, **call.keywords)
+            return bundle(call, about, self.file)
+
+        main = None if self.dialogue else answer_input
+        made = Programs(
+            script(ACCEPTED, self.accepted, main),
+            validator=script(VALIDATOR, self.validate),
+            wrong={name: script(WRONG, each, main) for name, each in self.wrong.items()},
+        )
+        if self.dialogue:
+            return made._replace(interactor=script(INTERACTOR, self.dialogue, interact))
+        return made._replace(
+            answer_validator=script(ANSWER_VALIDATOR, self.accepted, validate_answer)
+        )
+
+    def tests(self, cases: Iterable[object]) -> list[Test]:
+        """None repeats another."""
+        made = (Test(self.suite.input(case), self.suite.expected(case)) for case in cases)
+        return list(dict.fromkeys(made))
 
     def secret(self, most: int) -> list[Test]:
-        """The cases, or `most` spread over each group. None repeats another, or a sample."""
+        """The cases, or `most` spread over each group. None repeats a sample."""
         cases, groups = self.suite.cases(), defaultdict(list)
         for number, case in enumerate(cases):
             groups[self.suite.group(case)].append(number)
@@ -56,15 +98,5 @@ class Problem(NamedTuple):
         for done, numbers in enumerate(sorted(groups.values(), key=len)):
             share = min(len(numbers), (most - len(kept)) // (len(groups) - done))
             kept += [numbers[(len(numbers) - 1) * n // max(share - 1, 1)] for n in range(share)]
-        tests = dict.fromkeys(as_test(self.suite, cases[number]) for number in sorted(kept))
-        return [test for test in tests if test not in self.samples]
-
-
-def solution(answer: Callable[..., str], about: str = ACCEPTED, /, **options: object) -> str:
-    """The program that prints `answer(its input, **options)`."""
-    return bundle(answer_input, about, answer=answer, **options)
-
-
-def answer_validator(answer: Callable[..., str], /, **options: object) -> str:
-    about = "Checks a test's answer: exit status 42 if it is right, and 43 if not."
-    return bundle(validate_answer, about, answer=answer, **options)
+        samples = self.tests(self.samples)
+        return [test for test in self.tests(cases[n] for n in sorted(kept)) if test not in samples]

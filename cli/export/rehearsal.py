@@ -15,6 +15,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
@@ -25,7 +26,7 @@ from ...verify.judge.validation import ACCEPT
 from ...verify.progress import tell
 from . import runner
 from .bundle import bundle
-from .problem import Failed, Problem, Test
+from .problem import Failed, Programs, Test
 
 PATIENCE = 60  # seconds for one run, at least
 BATCH = 20  # tests for one process
@@ -33,7 +34,7 @@ BATCH = 20  # tests for one process
 
 class Rehearsed(NamedTuple):
     seconds: float  # the accepted solution's CPU time on its slowest test; 0 for a player
-    caught: list[str]  # the wrong solutions that some test catches
+    caught: dict[str, str]  # the wrong solutions that some test catches
 
 
 class _Run(NamedTuple):
@@ -52,11 +53,11 @@ class _Run(NamedTuple):
 
 
 def rehearse(
-    problem: Problem, tests: Sequence[Test], time_limit: float, python: str = sys.executable
+    programs: Programs, tests: Sequence[Test], time_limit: float, python: str = sys.executable
 ) -> Rehearsed:
     """Raises Failed for the first test that a validator refuses or the solution gets wrong."""
     with tempfile.TemporaryDirectory(prefix="puzzleproof-", ignore_cleanup_errors=True) as folder:
-        stage = _Stage(Path(folder), problem, tests, max(PATIENCE, 10 * time_limit), python)
+        stage = _Stage(Path(folder), programs, tests, max(PATIENCE, 10 * time_limit), python)
         pool, slowest = ThreadPoolExecutor(os.cpu_count()), 0.0
         try:
             for batch, seconds in zip(
@@ -64,8 +65,10 @@ def rehearse(
             ):
                 slowest = max(slowest, seconds)
                 tell(f"test {batch.stop:,} of {len(tests):,}")
-            caught = zip(problem.wrong, pool.map(stage.catches, problem.wrong), strict=True)
-            return Rehearsed(slowest, [name for name, is_caught in caught if is_caught])
+            caught = zip(programs.wrong, pool.map(stage.catches, programs.wrong), strict=True)
+            return Rehearsed(
+                slowest, {name: programs.wrong[name] for name, is_caught in caught if is_caught}
+            )
         finally:
             stage.stop.set()
             pool.shutdown(cancel_futures=True)
@@ -73,16 +76,16 @@ def rehearse(
 
 class _Stage:
     def __init__(
-        self, folder: Path, problem: Problem, tests: Sequence[Test], patience: float, python: str
+        self, folder: Path, programs: Programs, tests: Sequence[Test], patience: float, python: str
     ) -> None:
-        self.folder, self.problem, self.tests, self.patience = folder, problem, tests, patience
+        self.folder, self.programs, self.tests, self.patience = folder, programs, tests, patience
         self.python = python
         self.stop, numbers = threading.Event(), range(len(tests))
         self.batches = [numbers[start : start + BATCH] for start in numbers[::BATCH]]
         roles = "validator", "accepted", "answer_validator", "interactor"
-        files = {f"{role}.py": getattr(problem, role) for role in roles}
-        files |= {f"{name}.py": text for name, text in problem.wrong.items()}
-        files["runner.py"] = bundle(runner.main, "Runs the others.", patience=patience)
+        files = {f"{role}.py": getattr(programs, role) for role in roles}
+        files |= {f"{name}.py": text for name, text in programs.wrong.items()}
+        files["runner.py"] = bundle(partial(runner.main, patience), "Runs the others.")
         for number, test in enumerate(tests):
             files |= {f"{number}.in": test.input, f"{number}.ans": test.answer}
         for name, text in files.items():
@@ -94,10 +97,10 @@ class _Stage:
         for number, (fault, seconds) in zip(batch, self._faults("accepted", batch), strict=False):
             self._insist("solution", number, fault)
             slowest = max(slowest, seconds)
-        if self.problem.validator:
+        if self.programs.validator:
             for number, run in zip(batch, self._runs("validator", batch), strict=False):
                 self._insist("input validator", number, run.fault(ACCEPT))
-        if self.problem.answer_validator and 0 in batch:  # it holds the accepted solution again
+        if self.programs.answer_validator and 0 in batch:  # it holds the accepted solution again
             (run,) = self._runs("answer_validator", [0], ".ans")
             self._insist("answer validator", 0, run.fault(ACCEPT))
         return slowest
@@ -110,7 +113,7 @@ class _Stage:
             raise Failed(f"on the test {quoted(self.tests[number].input)}, the {role} {fault}")
 
     def _faults(self, solution: str, batch: range) -> Iterator[tuple[str | None, float]]:
-        if self.problem.interactor:
+        if self.programs.interactor:
             yield from ((self._loss(solution, number), 0) for number in batch)
             return
         for number, run in zip(batch, self._runs(solution, batch), strict=False):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec, resolve_name
 from itertools import accumulate
@@ -24,6 +24,10 @@ class Thing(NamedTuple):
 
     module: str
     name: str = ""
+
+    @staticmethod
+    def of(value: Callable[..., object]) -> Thing:
+        return Thing(value.__module__, value.__name__)
 
     @property
     def is_ours(self) -> bool:

@@ -11,7 +11,6 @@ from pathlib import Path
 from ...errors import printable
 from ...verify.judge import languages
 from ...verify.judge.grading import Mark, grade
-from ...verify.judge.process import CannotRun
 from ...verify.judge.submissions import Submission, submissions
 from ..choosing import run_on
 from ..files import Output
@@ -24,11 +23,7 @@ from .returns import Returns
 
 
 def main(parser: Parser, arguments: list[str]) -> int:
-    try:
-        return run_on(parser, arguments, lambda front: partial(_grade, front, parser))
-    except CannotRun as problem:
-        print(printable(str(problem)), file=sys.stderr)
-        return Status.BAD_INPUT
+    return run_on(parser, arguments, lambda front: partial(_grade, front, parser))
 
 
 def _grade(front: Front, general: Parser, parser: Parser, arguments: list[str]) -> int:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...errors import printable, quoted
+from ...verify.judge.attempt import tokens
 from ...verify.judge.grading import Mark
 from ...verify.judge.judging import Judgement
 from ...verify.judge.submissions import Submission
-from ...verify.judge.suite import tokens
 from ..judge import report
 
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for the local code page

@@ -8,7 +8,6 @@ from functools import partial
 
 from ...errors import printable
 from ...verify.judge.judging import judge
-from ...verify.judge.process import CannotRun
 from ..choosing import run_on
 from ..front import Front
 from ..opened import note_input
@@ -40,21 +39,15 @@ def _judge(front: Front, parser: Parser, arguments: list[str]) -> int:
         note_input(word)
     saved = None if args.save is None else saving.folder(args.save, "judge", suite, only)
 
-    try:
-        with progress("Judging", None) as bar:
-            program = args.command or args.source
-            judgement = judge(suite, program, options, only, bar.update)
-    except CannotRun as problem:
-        print(printable(str(problem)), file=sys.stderr)
-        return Status.BAD_INPUT
+    with progress("Judging", None) as bar:
+        judgement = judge(suite, args.command or args.source, options, only, bar.update)
 
     replay, failure = None, judgement.counterexample
     if failure:
         if saved:
             saved.write(saving.files(failure))
             print(printable(f"Saved the case in {args.save}"), file=sys.stderr)
-        words = [*front.puzzle.words(), *front.judged.replay(args, failure.case)]
-        replay = replay_command(["puzzleproof", "judge", *words], args, failure)
+        replay = replay_command(front, args, failure)
     if judgement.verdict == "CE":
         print(report.as_text(judgement), file=sys.stderr)
     if args.json:

@@ -6,24 +6,42 @@ import hashlib
 import os
 import shlex
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ...verify.judge.judging import Counterexample
 from ..files import replace_all
+from ..front import Front
+from ..parsing import Parser
 from .options import DEFAULTS
 
 MAX_INLINE = 600  # characters of input that a command spells out
+REPLAYED = "time_limit", "memory_limit", "language", "languages"
 
 
-def replay_command(words: list[str], args: Namespace, failure: Counterexample) -> str:
-    """`words` choose the puzzle and the case. If they hold `--case -`, the case is fed to it."""
-    fed = "--case" in words
-    for name in "time_limit", "memory_limit", "language", "languages":
-        if getattr(args, name) != getattr(DEFAULTS, name):
-            words = [*words, f"--{name.replace('_', '-')}", _plain(str(getattr(args, name)))]
-    command = _shell([*words, *([_plain(args.source)] if args.source else ["--", *args.command])])
-    return f"{_shell(_feeder(args, failure))} | {command}" if fed else command
+def replay_command(front: Front, args: Namespace, failure: Counterexample) -> str:
+    layout = Parser("", add_help=False)
+    front.judged.add_layout(layout)
+    case = front.judged.replay(failure.case)
+    words = [
+        *("puzzleproof", "judge", *front.puzzle.words()),
+        *_changed(args, vars(layout.parse_args([]))),
+        *case,
+        *_changed(args, {name: getattr(DEFAULTS, name) for name in REPLAYED}),
+        *([_plain(args.source)] if args.source else ["--", *args.command]),
+    ]
+    feeder = f"{_shell(_feeder(args, failure))} | " if "--case" in case else ""
+    return feeder + _shell(words)
+
+
+def _changed(args: Namespace, defaults: Mapping[str, object]) -> Iterator[str]:
+    """The options that were not left at these defaults."""
+    for name, default in defaults.items():
+        option, value = f"--{name.replace('_', '-')}", getattr(args, name)
+        if value is True:
+            yield option
+        elif value != default:
+            yield from [f"{option}={value}"] if str(value).startswith("-") else [option, str(value)]
 
 
 def _feeder(args: Namespace, failure: Counterexample) -> list[str]:

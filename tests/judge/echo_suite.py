@@ -1,17 +1,17 @@
 """A puzzle small enough to try the judge on in any language: print the input's number."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from puzzleproof.verify.judge.batch import run_batch
 from puzzleproof.verify.judge.judging import Options, judge
+from puzzleproof.verify.judge.suite import Suite
 
 
 @dataclass
-class Echo:
+class Echo(Suite):
     numbers: tuple = (7,)
     given: dict | None = None
     output_file: str | None = None
-    limits: list = field(default_factory=list)  # the time limit of each run so far
 
     def cases(self):
         return self.numbers
@@ -22,18 +22,11 @@ class Echo:
     def files(self, case):
         return {"input.txt": f"{case}\n"}
 
-    def attempt(self, program, case, stop):
-        self.limits.append(program.time_limit)
-        return run_batch(program, stop, f"{case}\n", f"{case}\n", self.given, self.output_file)
+    def attempt(self, program, case):
+        return run_batch(program, f"{case}\n", f"{case}\n", self.given, self.output_file)
 
     def smaller(self, case):
         return [each for each in (case // 2, case - 1) if 0 < each < case]
-
-    def misreading(self, failure, attempts):
-        return None
-
-    def other_layouts(self):
-        return {}
 
     def guarantee(self):
         return "Tested."

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -143,7 +144,7 @@ def test_snakes_conventions_and_relative_paths(tmp_path, write):
     ],
 )
 def test_snakes_failures_are_shrunk_named_and_saved(mistake, smallest, write, tmp_path):
-    source = bundle(snakes_submission.main, slides="chain", decider=getattr(misreadings, mistake))
+    source = bundle(partial(snakes_submission.main, "chain", getattr(misreadings, mistake)))
     report = judge("snakes", write("wrong.py", source), "--save", tmp_path / "saved")
     assert report["counterexample"]["input"] == smallest
     assert report["misreading"] == mistake.replace("_", " ")

@@ -7,9 +7,8 @@ import pytest
 from conftest import ROOT, needs
 from echo_suite import Echo, echoed
 
-from puzzleproof.errors import InputError
+from puzzleproof.errors import CannotRun, InputError
 from puzzleproof.verify.judge import languages
-from puzzleproof.verify.judge.process import CannotRun
 
 # Each recurses further than a usual stack allows, and gives 7 only if ONLINE_JUDGE is set.
 C = """#include <stdio.h>

@@ -5,18 +5,16 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from .process import MB, Fault, Process, Program, scratch_folder, too_much_output
-from .suite import Attempt, text_of, tokens
+from .attempt import Attempt, Fault, text_of, tokens
+from .process import MB, Process, Program, scratch_folder, too_much_output
 
 
 def run_batch(
     program: Program,
-    stop: threading.Event,
     expected: str,
     stdin: str = "",
     files: Mapping[str, str] | None = None,
@@ -39,7 +37,7 @@ def run_batch(
         given.write(stdin.encode())
         given.seek(0)
         written = folder / output_file if folder and output_file else None
-        with Process(program, stop, folder, given) as process:
+        with Process(program, folder, given) as process:
             fault = _wait(process, written)
         output, others = bytes(process.output), []
         if written and not written.is_file():

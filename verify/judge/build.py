@@ -7,15 +7,15 @@ import re
 import shlex
 import shutil
 import sys
-import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from ...errors import CannotRun
+from .attempt import text_of
 from .languages import PLACEHOLDER, Language
-from .process import MB, CannotRun, Process, Program, reservable
-from .suite import text_of
+from .process import MB, Process, Program, reservable
 
 COMPILER = Program((), 120, 4096, output_limit=64, stack_limit=64, scratch=True)
 MAX_SOURCE = 16 * MB
@@ -71,7 +71,7 @@ def read_source(source: Path) -> bytes:
 
 
 def build(
-    source: Path, language: Language, folder: Path, alone: bool, stop: threading.Event
+    source: Path, language: Language, folder: Path, alone: bool, is_unwanted: Callable[[], bool]
 ) -> Built:
     """Whatever is built goes into `folder`. If `alone`, the files beside the source are unseen."""
     data = read_source(source)
@@ -95,11 +95,11 @@ def build(
 
     built, complaints = placed(copy), []
     for choice in range(len(_commands(language.build, built.places))):
-        said = _compile(built, choice, stop)
+        said = _compile(built, choice, is_unwanted)
         if wanted := re.search(r"should be declared in a file named ([^\s/]+\.java)", said or ""):
             copy = copy.rename(copy.with_name(wanted[1]))  # javac insists, and judges do not
             built = placed(copy)
-            said = _compile(built, choice, stop)
+            said = _compile(built, choice, is_unwanted)
         if said is None:
             break
         complaints.append(built.renamed(said)[:KEPT_MESSAGES].rstrip())
@@ -111,12 +111,14 @@ def build(
     return built
 
 
-def _compile(built: Built, choice: int, stop: threading.Event) -> str | None:
+def _compile(built: Built, choice: int, is_unwanted: Callable[[], bool]) -> str | None:
     """What the compiler says, if it fails. Its temporary files go with the folder."""
     folder = built.places["folder"]
     command = _commands(built.language.build, {**built.places, **_sizes(COMPILER)})[choice]
-    compiler = COMPILER._replace(command=command, environment={"TMPDIR": folder})
-    with Process(compiler, stop, Path(folder), merged=True) as process:
+    compiler = COMPILER._replace(
+        command=command, environment={"TMPDIR": folder}, is_unwanted=is_unwanted
+    )
+    with Process(compiler, Path(folder), merged=True) as process:
         process.send(b"", last=True)
         while not (fault := process.fault()) and process.status is None:
             process.poll()

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import closing
 
+from .attempt import tokens
 from .hints import TOO_DEEP, UNSTEADY
 from .process import Program
-from .suite import Case, tokens
+from .suite import Case
 from .trials import Failure, Trials
 
 RERUNS = 7

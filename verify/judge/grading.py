@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ...errors import CannotRun
 from .judging import Judgement, Options, judge
 from .launch import require_posix
-from .process import CannotRun
 from .submissions import Submission
 from .suite import Case, Suite
 from .workers import Workers

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from ...errors import quoted
+from .attempt import Attempt, tokens
 from .process import STACK_OVERFLOW
-from .suite import Attempt, tokens
 
 PYTHON_2 = "This looks like Python 2, but it is run as Python 3: use input(), print() and range()."
 TOO_DEEP = "This looks like a stack overflow: does the recursion always end?"

@@ -10,10 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...errors import CannotRun
 from . import diagnosis, hints, languages
+from .attempt import Ruling
 from .build import Built, CompileError, build, read_source
 from .launch import require_posix
-from .process import CannotRun, Program, Ruling, scratch_folder
+from .process import Program, scratch_folder
 from .suite import Case, Suite
 from .trials import Failure, Trials
 from .workers import Workers

@@ -9,8 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import InputError, quoted
-from .process import CannotRun
+from ...errors import CannotRun, InputError, quoted
 
 BUILT_IN = Path(__file__).with_name("languages.toml")
 MAX_FILE = 1 << 20

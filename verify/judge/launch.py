@@ -14,12 +14,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...errors import CannotRun
+
 # A program's peak starts at its warden's, so it says something only when it is higher.
 WARDEN_MEMORY = 24 << 20
-
-
-class CannotRun(Exception):
-    """The program cannot be built or started, through no fault in its source."""
 
 
 class Ending(NamedTuple):
@@ -43,7 +41,6 @@ class Warden:
     """The judge's end of the line to one `warden.py`."""
 
     def __init__(self) -> None:
-        require_posix()
         self.line, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(

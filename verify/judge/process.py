@@ -13,18 +13,15 @@ import os
 import selectors
 import signal
 import tempfile
-import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, Self
 
 from . import process_tree
-from .launch import CannotRun as CannotRun
-from .launch import hire, require_posix
-
-Ruling = Literal["AC", "WA", "TLE", "RTE", "MLE", "OLE", "CE"]
+from .attempt import Fault
+from .launch import hire
 
 MB = 1 << 20
 KEPT_ERRORS = 2000  # the last bytes of standard error
@@ -42,11 +39,7 @@ class Program(NamedTuple):
     scratch: bool = False  # whether it always runs in a scratch folder
     environment: Mapping[str, str] = {}
     out_of_memory: str = ""  # what its runtime says when the heap is full
-
-
-class Fault(NamedTuple):
-    ruling: Ruling
-    reason: str
+    is_unwanted: Callable[[], bool] = lambda: False  # then its run ends in InterruptedError
 
 
 def too_much_output(program: Program) -> Fault:
@@ -73,13 +66,11 @@ class Process:
     def __init__(
         self,
         program: Program,
-        stop: threading.Event,
         folder: Path | None = None,
         stdin: IO[bytes] | None = None,
         merged: bool = False,
     ) -> None:
-        require_posix()
-        self.program, self._stop = program, stop
+        self.program = program
         self.output, self.errors = bytearray(), b""
         self.status: int | None = None
         self.seconds = 0.0  # of CPU time, with its descendants'
@@ -137,7 +128,7 @@ class Process:
 
     def poll(self) -> None:
         """Move data both ways for a few milliseconds, and see whether the program has ended."""
-        if self._stop.is_set():
+        if self.program.is_unwanted():
             raise InterruptedError
         self.send(b"")
         self._read(0.001 if self._pending else SAMPLE_SECONDS)

@@ -2,73 +2,57 @@
 
 from __future__ import annotations
 
-import re
-import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
-from .process import Fault, Program, Ruling
+from .attempt import Attempt, tokens
+from .batch import run_batch
+from .process import Program
 
 Case = TypeVar("Case")
 Item = TypeVar("Item")
-
-
-class Attempt(NamedTuple):
-    """One run. A wrong answer is a fault like any other."""
-
-    fault: Fault | None
-    expected: str
-    got: str
-    errors: str
-    seconds: float = 0
-    # Clues for the hints.
-    answer: str = ""  # the program's own words, where `got` may be a whole dialogue
-    named_files: Sequence[str] = ()  # those that it was given, or was to write
-    other_files: Sequence[str] = ()  # those that it wrote besides
-    advice: Callable[[], Sequence[str]] = tuple  # the puzzle's own hints, which may take a search
-
-    @property
-    def ruling(self) -> Ruling:
-        return self.fault.ruling if self.fault else "AC"
-
-
-class Suite(Protocol[Case]):
-    """Cases are hashable, and several are attempted at once, in threads."""
-
-    def cases(self) -> Sequence[Case]:
-        """Simplest first, so that the first failure is already small."""
-
-    def group(self, case: Case) -> str:
-        """The name of the cases that are marked together with this one."""
-
-    def files(self, case: Case) -> Mapping[str, str]:
-        """The case as named texts. Joined, they are its input."""
-
-    def attempt(self, program: Program, case: Case, stop: threading.Event) -> Attempt: ...
-
-    def smaller(self, case: Case) -> Iterable[Case]:
-        """Cases that are strictly simpler in the puzzle's one ordering, the boldest first."""
-
-    def misreading(self, failure: Case, attempts: Attempts[Case]) -> str | None: ...
-
-    def other_layouts(self) -> Mapping[str, Suite[Any]]:
-        """By the option that chooses each."""
-
-    def guarantee(self) -> str:
-        """Exactly what passing every case shows."""
-
-
 Attempts = Callable[[Sequence[Case]], Iterable[tuple[Case, Attempt]]]
 
 
-def text_of(data: bytes | bytearray) -> str:
-    """Bytes that are not UTF-8 are kept, to be shown escaped."""
-    return data.decode(errors="surrogateescape")
+class Suite(ABC, Generic[Case]):
+    """Cases are hashable, and several are attempted at once, in threads."""
 
+    @abstractmethod
+    def cases(self) -> Sequence[Case]:
+        """Simplest first, so that the first failure is already small."""
 
-def tokens(output: str) -> list[str]:
-    """Answers are compared by these, so the amount and kind of white space does not count."""
-    return re.findall(r"\S+", output, re.ASCII)
+    @abstractmethod
+    def group(self, case: Case) -> str:
+        """The name of the cases that are marked together with this one."""
+
+    @abstractmethod
+    def files(self, case: Case) -> Mapping[str, str]:
+        """The case as named texts."""
+
+    @abstractmethod
+    def guarantee(self) -> str:
+        """Exactly what passing every case shows."""
+
+    def input(self, case: Case) -> str:
+        return "".join(self.files(case).values())
+
+    def expected(self, case: Case) -> str:
+        return ""  # a dialogue has no one right answer
+
+    def attempt(self, program: Program, case: Case) -> Attempt:
+        return run_batch(program, self.expected(case), self.input(case))
+
+    def smaller(self, case: Case) -> Iterable[Case]:
+        """Cases that are strictly simpler in the puzzle's one ordering, the boldest first."""
+        return ()
+
+    def misreading(self, failure: Case, attempts: Attempts[Case]) -> str | None:
+        return None
+
+    def other_layouts(self) -> Mapping[str, Suite[Any]]:
+        """By the option that chooses each."""
+        return {}
 
 
 def first_match(

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from itertools import islice
 from typing import Generic, NamedTuple
 
+from .attempt import Attempt
 from .process import Program, too_slow
-from .suite import Attempt, Case, Suite
+from .suite import Case, Suite
 from .workers import Workers
 
 SHRINK_SECONDS = 30
@@ -28,15 +28,15 @@ class Trials(Generic[Case]):
         self.suite, self.program, self.workers = suite, program, workers
         self.seen: dict[Case, Attempt] = {}
 
-    def run(self, case: Case, stop: threading.Event) -> Attempt:
-        return self.suite.attempt(self.program, case, stop)
+    def run(self, case: Case, is_unwanted: Callable[[], bool]) -> Attempt:
+        return self.suite.attempt(self.program._replace(is_unwanted=is_unwanted), case)
 
     def attempts(self, cases: Iterable[Case]) -> Generator[tuple[Case, Attempt]]:
         """In order, and no case is run twice."""
 
-        def recall(case: Case, stop: threading.Event) -> Attempt:
+        def recall(case: Case, is_unwanted: Callable[[], bool]) -> Attempt:
             if case not in self.seen:
-                self.seen[case] = self.run(case, stop)
+                self.seen[case] = self.run(case, is_unwanted)
             return self.seen[case]
 
         return self.workers.each(recall, cases)

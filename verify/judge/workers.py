@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,7 +23,6 @@ class Workers:
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = min(jobs or cores(), MAX_JOBS)
         self._executor = ThreadPoolExecutor(self.jobs)
-        self._stops: set[threading.Event] = set()
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -32,28 +30,28 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self._closed = True
-        for stop in self._stops.copy():
-            stop.set()
         self._executor.shutdown()
         dismiss_idle()
 
     def each(
-        self, work: Callable[[Job, threading.Event], Outcome], jobs: Iterable[Job], start: int = 1
+        self, work: Callable[[Job, Callable[[], bool]], Outcome], jobs: Iterable[Job]
     ) -> Generator[tuple[Job, Outcome]]:
-        """Yield the outcomes in order. What is under way is stopped when the caller loses interest.
+        """Yield the outcomes in order. `work` also gets a way to ask if the caller lost interest.
 
-        It works ahead by `start` jobs, and by one more for each outcome that was wanted, so little
-        is wasted on a program that fails at once.
+        It works ahead by one job, and by one more for each outcome that was wanted, so little is
+        wasted on a program that fails at once.
         """
-        stop, jobs, ahead = threading.Event(), iter(jobs), start
+        jobs, ahead, is_over = iter(jobs), 1, False
         running: deque[tuple[Job, Future[Outcome]]] = deque()
 
-        def do(job: Job) -> Outcome:
-            if self._closed or stop.is_set():
-                raise InterruptedError
-            return work(job, stop)
+        def is_unwanted() -> bool:
+            return is_over or self._closed
 
-        self._stops.add(stop)
+        def do(job: Job) -> Outcome:
+            if is_unwanted():
+                raise InterruptedError
+            return work(job, is_unwanted)
+
         try:
             while not self._closed:
                 for job in islice(jobs, ahead - len(running)):
@@ -65,12 +63,11 @@ class Workers:
                 ahead = min(ahead + 1, 4 * self.jobs)
             raise InterruptedError
         finally:
-            stop.set()
+            is_over = True
             for _, future in running:
                 if not future.cancel():
                     future.exception()  # wait, or its folder could go while it still runs
-            self._stops.discard(stop)
 
-    def one(self, work: Callable[[threading.Event], Outcome]) -> Outcome:
-        [(_, outcome)] = self.each(lambda _, stop: work(stop), [None])
+    def one(self, work: Callable[[Callable[[], bool]], Outcome]) -> Outcome:
+        [(_, outcome)] = self.each(lambda _, is_unwanted: work(is_unwanted), [None])
         return outcome

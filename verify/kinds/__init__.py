@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import Undecided
 from ...models.kinds import Game, Interactive, Machine
 from ..certificates import Certificate
 from ..claims import Claim
-from ..judge.batch import run_batch
-from ..judge.process import Program
-from ..judge.suite import Attempt, Attempts, Case, Suite
+from ..judge.suite import Suite
 from ..mutation import Core
 from ..progress import tell
 
@@ -29,25 +26,6 @@ class Budget(NamedTuple):
         if states > self.max_states:
             raise Undecided(f"there are more than {self.max_states:,} {what}; see --max-states")
         tell(f"{states:,} {what}")
-
-
-class PlainSuite(Suite[Case]):
-    """The defaults: a case is given on standard input, and nothing is made of a failure."""
-
-    def expected(self, case: Case) -> str:
-        return ""  # a dialogue has no one right answer
-
-    def attempt(self, program: Program, case: Case, stop: threading.Event) -> Attempt:
-        return run_batch(program, stop, self.expected(case), "".join(self.files(case).values()))
-
-    def smaller(self, case: Case) -> Iterable[Case]:
-        return ()
-
-    def misreading(self, failure: Case, attempts: Attempts[Case]) -> str | None:
-        return None
-
-    def other_layouts(self) -> Mapping[str, Suite[Any]]:
-        return {}
 
 
 class Origin(NamedTuple):

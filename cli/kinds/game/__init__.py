@@ -9,10 +9,8 @@ from ....verify.kinds import Puzzle
 from ....verify.kinds.game.search import WORDS
 from ....verify.kinds.game.study import Study
 from ....verify.kinds.game.suite import Case, GameSuite
-from ...export.bundle import bundle
-from ...export.carried import Carried
 from ...export.command import export_file
-from ...export.problem import VALIDATOR, Problem, answer_validator, as_test, solution
+from ...export.problem import Problem
 from ...export.statement import code
 from ...front import Front, Judged, case_file
 from ...inputs import add_input_file
@@ -32,7 +30,7 @@ def front(puzzle: Puzzle, study: Study) -> Front:
     return Front(
         puzzle,
         partial(explain.main, puzzle.name, study.checked),
-        partial(export_file, partial(_problem, puzzle, suite)),
+        partial(export_file, puzzle, partial(_problem, suite)),
         judged,
         solve=partial(_solve, study),
         explanation=partial(explain.explanation, puzzle.name, study.checked),
@@ -66,25 +64,21 @@ def _case(suite: GameSuite, parser: Parser, args: Namespace) -> Case | None:
     return suite.case(text)
 
 
-def _problem(puzzle: Puzzle, suite: GameSuite) -> Problem:
-    rules, study = Carried(puzzle), suite.study
+def _problem(suite: GameSuite) -> Problem:
+    study, rules = suite.study, suite.study.rules
     if study.solver and study.disagreement:  # on any listed input, also one that is no test
         text, got = study.disagreement
         raise study.solver.wrong(text, f"returned {got}, expected {study.listed.values[text]}")
     alike = {word: [case for case in suite.listed if case.verdict == word] for word in WORDS}
     verdicts = {case.verdict: _line_by_line(case.answer) for case in suite.cases()}
-    answer = programs.by_solve if study.solver else programs.by_minimax
-    large = [programs.digest(as_test(suite, case).input.encode()) for case in suite.large]
-    longest = max(len(as_test(suite, case).input) for case in suite.cases())
+    large = [programs.digest(suite.input(case).encode()) for case in suite.large]
+    longest = max(len(suite.input(case)) for case in suite.cases())
     return Problem(
-        puzzle.name,
-        rules.statement(render(__package__, "statement.md", answers=verdicts, longest=longest)),
-        samples=[as_test(suite, cases[len(cases) // 2]) for cases in alike.values() if cases],
-        suite=suite,
-        validator=bundle(programs.validate, VALIDATOR, rules=rules, large=large),
-        accepted=solution(answer, rules=rules),
-        answer_validator=answer_validator(answer, rules=rules),
-        notes=rules.notes,
+        suite,
+        samples=[cases[len(cases) // 2] for cases in alike.values() if cases],
+        body=render(__package__, "statement.md", answers=verdicts, longest=longest),
+        validate=partial(programs.validate, rules=rules, large=large),
+        accepted=partial(programs.by_solve if study.solver else programs.by_minimax, rules=rules),
     )
 
 

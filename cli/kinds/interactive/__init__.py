@@ -12,11 +12,8 @@ from ....verify.kinds.interactive.dialogue import Dialogue, play
 from ....verify.kinds.interactive.strategy import Step, command_after
 from ....verify.kinds.interactive.study import Study
 from ....verify.kinds.interactive.suite import StartsSuite
-from ...export.bundle import bundle
-from ...export.carried import Carried
 from ...export.command import export_file
-from ...export.problem import ACCEPTED, INTERACTOR, VALIDATOR, Failed, Problem, as_test
-from ...export.programs import interact
+from ...export.problem import Failed, Problem
 from ...export.statement import code, some
 from ...front import Front
 from ...pages import render
@@ -27,7 +24,7 @@ def front(puzzle: Puzzle, study: Study) -> Front:
     return Front(
         puzzle,
         partial(explain.main, puzzle.name, study),
-        partial(export_file, partial(_problem, puzzle, study)),
+        partial(export_file, puzzle, partial(_problem, study)),
         sides.judged(puzzle, study),
         referee=partial(sides.referee, study),
         solve=partial(sides.solve, study),
@@ -35,23 +32,21 @@ def front(puzzle: Puzzle, study: Study) -> Front:
     )
 
 
-def _problem(puzzle: Puzzle, study: Study) -> Problem:
-    rules, suite, steps = Carried(puzzle), StartsSuite(study), study.strategy
+def _problem(study: Study) -> Problem:
+    suite, steps = StartsSuite(study), study.strategy
     if steps is None:
         raise Failed(f"there is no accepted solution, as {no_strategy(study)}")
     cases = suite.cases()
     sample, game = _sample(study, steps)
     table = [(each.command, each.onward if _gets_reply(each) else None) for each in steps]
     return Problem(
-        puzzle.name,
-        rules.statement(_body(study, steps)),
-        samples=[as_test(suite, sample)],
-        suite=suite,
-        validator=bundle(programs.validate, VALIDATOR, starts=len(cases)),
-        accepted=bundle(programs.play, ACCEPTED, opening=study.opening is not None, steps=table),
-        interactor=bundle(interact, INTERACTOR, begin=programs.begin, rules=rules),
+        suite,
+        samples=[sample],
+        body=_body(study, steps),
+        validate=partial(programs.validate, starts=len(cases)),
+        accepted=partial(programs.play, opening=study.opening is not None, steps=table),
+        dialogue=partial(programs.begin, rules=study.rules),
         interaction=_interaction(study.opening, game),
-        notes=rules.notes,
     )
 
 

@@ -87,5 +87,5 @@ def judged(puzzle: Puzzle, study: Study) -> Judged:
         lambda parser, args: puzzle.suite(),
         add_case,
         partial(chosen_start, study),
-        lambda args, case: ["--start", str(case)],
+        lambda case: ["--start", str(case)],
     )

@@ -18,10 +18,8 @@ from ....verify.kinds.machine.texts import (
     operations_of,
     outputs_after,
 )
-from ...export.bundle import bundle
-from ...export.carried import Carried
 from ...export.command import export_file
-from ...export.problem import VALIDATOR, Problem, answer_validator, as_test, solution
+from ...export.problem import Problem
 from ...export.statement import some
 from ...front import Front, Judged, case_file
 from ...inputs import add_input_file
@@ -57,7 +55,7 @@ def front(puzzle: Puzzle, study: Study) -> Front:
     return Front(
         puzzle,
         partial(explain.main, puzzle.name, study),
-        partial(export_file, partial(_problem, puzzle, suite)),
+        partial(export_file, puzzle, partial(_problem, suite)),
         Judged(lambda _, args: MachineSuite(study, args.seed), case_file(about), case),
         picture=partial(graph.picture, study),
         solve=solve,
@@ -65,26 +63,22 @@ def front(puzzle: Puzzle, study: Study) -> Front:
     )
 
 
-def _problem(puzzle: Puzzle, suite: MachineSuite) -> Problem:
-    rules, machine, most = Carried(puzzle), suite.study.rules, suite.study.max_operations
-    operations, random = operations_of(machine), Random(0)
-    samples = (tuple(random.choices(operations, k=min(n, most))) for n in SAMPLE_LENGTHS)
+def _problem(suite: MachineSuite) -> Problem:
+    rules, most = suite.study.rules, suite.study.max_operations
+    operations, random = operations_of(rules), Random(0)
     body = render(
         __package__,
         "statement.md",
         operations=operations,
         most=most,
         some=some,
-        own_input=is_own(machine, "write"),
-        own_answer=is_own(machine, "answer"),
+        own_input=is_own(rules, "write"),
+        own_answer=is_own(rules, "answer"),
     )
     return Problem(
-        puzzle.name,
-        rules.statement(body),
-        samples=list(dict.fromkeys(as_test(suite, each) for each in samples)),
-        suite=suite,
-        validator=bundle(programs.validate, VALIDATOR, rules=rules),
-        accepted=solution(programs.answer, rules=rules),
-        answer_validator=answer_validator(programs.answer, rules=rules),
-        notes=rules.notes,
+        suite,
+        samples=[tuple(random.choices(operations, k=min(n, most))) for n in SAMPLE_LENGTHS],
+        body=body,
+        validate=partial(programs.validate, rules=rules),
+        accepted=partial(programs.answer, rules=rules),
     )

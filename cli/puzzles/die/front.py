@@ -1,6 +1,7 @@
 """The die on the command line: its options for the judge, and its problem for export."""
 
 from argparse import Namespace
+from functools import partial
 
 from ....solvers.formats.die import read_data_sets
 from ....verify.puzzles.die import PUZZLE
@@ -14,10 +15,8 @@ from ....verify.puzzles.die.suite import (
     Input,
     validate,
 )
-from ...export.bundle import bundle
 from ...export.command import export
-from ...export.problem import VALIDATOR, WRONG, Problem, answer_validator, as_test, solution
-from ...export.statement import Statement
+from ...export.problem import Problem
 from ...front import Front, Judged, case_file
 from ...inputs import open_text
 from ...pages import render
@@ -54,10 +53,6 @@ def _case(parser: Parser, args: Namespace) -> Input | None:
     return tuple(only)
 
 
-def _replay(args: Namespace, _: Input) -> list[str]:
-    return ["--format", "multi", "--case", "-"] if args.format == "multi" else ["--case", "-"]
-
-
 def _export(parser: Parser, arguments: list[str]) -> int:
     about = "Export the die's problem as a package, or its solver as one file."
     parser.describe(about, "puzzleproof export die --package domjudge -o rollingdie.zip")
@@ -69,19 +64,19 @@ def _problem(args: Namespace) -> Problem:
     suite = DieSuite(multi=args.format == "multi")
     limits = {"sets": MAX_DATA_SETS, "operations": MAX_OPERATIONS}
     return Problem(
-        "die",
-        Statement("Rolling Die", render(__package__, "statement.md", multi=suite.multi, **limits)),
+        suite,
+        name="die",
+        title="Rolling Die",
         source="After Japanese Olympiad in Informatics 2006, qualifier, problem 3",
-        samples=[as_test(suite, (operations,)) for operations, _ in SAMPLES],
-        suite=suite,
-        validator=bundle(validate, VALIDATOR, multi=suite.multi),
-        accepted=solution(submission.answer),
-        answer_validator=answer_validator(submission.answer),
-        single_file=bundle(submission.main, SINGLE_FILE),
+        samples=[(operations,) for operations, _ in SAMPLES],
+        body=render(__package__, "statement.md", multi=suite.multi, **limits),
+        validate=partial(validate, multi=suite.multi),
+        accepted=submission.answer,
         wrong={
-            each.__name__: solution(submission.answer, WRONG, solve=each)
+            each.__name__: partial(submission.answer, solve=each)
             for each in (right_and_left_swapped, first_one_left_out)
         },
+        single_file=(submission.main, SINGLE_FILE),
     )
 
 
@@ -92,8 +87,7 @@ JUDGED = Judged(
         "puzzleproof judge die --format multi -- ./a.out",
     ),
     _case,
-    _replay,
-    _add_format,
+    add_layout=_add_format,
 )
 FRONT = Front(
     PUZZLE,

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from functools import partial
 
 from ....models.robot import SQUARES
 from ....solvers.robot import next_command
@@ -10,11 +11,8 @@ from ....verify.puzzles.robot import PUZZLE
 from ....verify.puzzles.robot.dialogue import SAMPLE_COMMANDS, SAMPLE_SPECIAL, RobotDialogue
 from ....verify.puzzles.robot.misreadings import centre_forgotten, echoes_win
 from ....verify.puzzles.robot.suite import RobotSuite, study, validate
-from ...export.bundle import bundle
 from ...export.command import export
-from ...export.problem import ACCEPTED, INTERACTOR, VALIDATOR, WRONG, Problem, as_test
-from ...export.programs import interact
-from ...export.statement import Statement
+from ...export.problem import Problem
 from ...front import Front, Judged
 from ...pages import render
 from ...parsing import Parser
@@ -29,10 +27,6 @@ def _add_case(parser: Parser) -> None:
     about = "Play a robot program in all nine placements, over pipes."
     parser.describe(about, "puzzleproof judge robot -- puzzleproof solve robot")
     add_special(parser, "play only this placement")
-
-
-def _replay(args: Namespace, special: str) -> list[str]:
-    return ["--literal", "--special", special] if args.literal else ["--special", special]
 
 
 def _referee(parser: Parser, arguments: list[str]) -> int:
@@ -64,22 +58,22 @@ def _export(parser: Parser, arguments: list[str]) -> int:
 
 
 def _problem(args: Namespace) -> Problem:
-    suite, sample = RobotSuite(args.literal), RobotDialogue(SAMPLE_SPECIAL)
-    body = render(__package__, "statement.md", literal=args.literal)
+    sample = RobotDialogue(SAMPLE_SPECIAL)
     return Problem(
-        "robot",
-        Statement("Robot and the Special Square", body),
+        RobotSuite(args.literal),
+        name="robot",
+        title="Robot and the Special Square",
         source="After Child's Game with Robot, Baekjoon Online Judge problem 31377",
-        samples=[as_test(suite, SAMPLE_SPECIAL)],
-        suite=suite,
-        validator=bundle(validate, VALIDATOR),
-        accepted=bundle(submission.play, ACCEPTED, strategy=next_command),
-        single_file=bundle(submission.main, SINGLE_FILE),
+        samples=[SAMPLE_SPECIAL],
+        body=render(__package__, "statement.md", literal=args.literal),
+        validate=validate,
+        accepted=partial(submission.play, strategy=next_command),
         wrong={
-            each.__name__: bundle(submission.play, WRONG, strategy=each)
+            each.__name__: partial(submission.play, strategy=each)
             for each in (centre_forgotten, echoes_win)
         },
-        interactor=bundle(interact, INTERACTOR, begin=RobotDialogue, literal=args.literal),
+        single_file=(submission.main, SINGLE_FILE),
+        dialogue=partial(RobotDialogue, literal=args.literal),
         interaction="".join(f">{line}\n<{sample.hear(line)}\n" for line in SAMPLE_COMMANDS),
     )
 
@@ -88,7 +82,7 @@ JUDGED = Judged(
     lambda _, args: RobotSuite(args.literal),
     _add_case,
     lambda _, args: args.special,
-    _replay,
+    lambda special: ["--special", special],
     add_literal,
 )
 FRONT = Front(

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from functools import partial
 from inspect import isfunction
 
 from ....models.data import Board, Scenario
@@ -12,10 +13,8 @@ from ....verify.puzzles.snakes import cases as limits
 from ....verify.puzzles.snakes.cases import Input
 from ....verify.puzzles.snakes.misreadings import MISREADINGS
 from ....verify.puzzles.snakes.suite import SnakesSuite, validate
-from ...export.bundle import bundle
 from ...export.command import export
-from ...export.problem import VALIDATOR, WRONG, Problem, answer_validator, as_test, solution
-from ...export.statement import Statement
+from ...export.problem import Problem
 from ...front import Front, Judged, case_file
 from ...inputs import open_text
 from ...pages import render
@@ -79,15 +78,6 @@ def _case(_: Parser, args: Namespace) -> Input | None:
     return Input(board, tuple(scenarios))
 
 
-def _replay(args: Namespace, _: Input) -> list[str]:
-    defaults = {"slides": "chain", "count_line": "no", "io": "files", "output_file": None}
-    options = []
-    for name, default in defaults.items():
-        if getattr(args, name) != default:
-            options += [f"--{name.replace('_', '-')}", getattr(args, name)]
-    return [*options, "--case", "-"]
-
-
 def _export(parser: Parser, arguments: list[str]) -> int:
     about = "Export the snakes problem as a package, or its solver as one file."
     parser.describe(about, "puzzleproof export snakes --slides single -o snakes")
@@ -97,23 +87,18 @@ def _export(parser: Parser, arguments: list[str]) -> int:
 
 def _problem(args: Namespace) -> Problem:
     suite = SnakesSuite(args.slides, args.count_line == "yes", stdin=True)
-    reading = {"slides": suite.slides, "count_line": suite.count_line}
-    body = render(__package__, "statement.md", suite=suite, limits=limits)
+    answer = partial(submission.answer, slides=suite.slides, count_line=suite.count_line)
     return Problem(
-        "snakes",
-        Statement("Snakes and Ladders for Two", body),
+        suite,
+        name="snakes",
+        title="Snakes and Ladders for Two",
         source="After a problem of the Iranian National Olympiad in Informatics",
-        samples=[as_test(suite, SAMPLE)],
-        suite=suite,
-        validator=bundle(validate, VALIDATOR, count_line=suite.count_line),
-        accepted=solution(submission.answer, **reading),
-        answer_validator=answer_validator(submission.answer, **reading),
-        single_file=bundle(submission.main, SINGLE_FILE, slides=suite.slides),
-        wrong={
-            each.__name__: solution(submission.answer, WRONG, decider=each, **reading)
-            for _, each in MISREADINGS
-            if isfunction(each)
-        },
+        samples=[SAMPLE],
+        body=render(__package__, "statement.md", suite=suite, limits=limits),
+        validate=partial(validate, count_line=suite.count_line),
+        accepted=answer,
+        wrong={f.__name__: partial(answer, decider=f) for _, f in MISREADINGS if isfunction(f)},
+        single_file=(partial(submission.main, slides=suite.slides), SINGLE_FILE),
         notes=[STANDARD_INPUT],
     )
 
@@ -123,7 +108,7 @@ ADD_CASE = case_file(
     "puzzleproof judge snakes --io stdin --count-line yes solution.cpp",
     "this map and its scenarios",
 )
-JUDGED = Judged(_suite, ADD_CASE, _case, _replay, _add_layout)
+JUDGED = Judged(_suite, ADD_CASE, _case, add_layout=_add_layout)
 FRONT = Front(
     PUZZLE,
     explain.main,

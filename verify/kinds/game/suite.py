@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from ....errors import counted, ended
 from ....models.kinds import PLAYERS
-from ...judge.suite import Attempts, first_match
-from .. import PlainSuite
+from ...judge.suite import Attempts, Suite, first_match
 from .study import Study
 
 PARTS = 3  # groups of listed inputs, at most
@@ -27,7 +26,7 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True)
-class GameSuite(PlainSuite[Case]):
+class GameSuite(Suite[Case]):
     study: Study
     seed: int = 0
 

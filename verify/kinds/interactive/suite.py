@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
 from ....errors import counted
-from ...judge.process import Fault, Process, Program
-from ...judge.suite import Attempt, text_of
-from .. import PlainSuite
+from ...judge.attempt import Attempt, Fault, text_of
+from ...judge.process import Process, Program
+from ...judge.suite import Suite
 from .adversary import Played, advice
 from .dialogue import Dialogue
 from .reading import checked_act
@@ -21,7 +20,7 @@ GROUPS = 4
 
 
 @dataclass(frozen=True)
-class StartsSuite(PlainSuite[int]):
+class StartsSuite(Suite[int]):
     """A case is a start's number, counted from 1."""
 
     study: Study
@@ -45,10 +44,10 @@ class StartsSuite(PlainSuite[int]):
     def files(self, case: int) -> dict[str, str]:
         return {"start.txt": f"{case}\n"}
 
-    def attempt(self, program: Program, case: int, stop: threading.Event) -> Attempt:
+    def attempt(self, program: Program, case: int) -> Attempt:
         game, within = Played(self.study, case), counted(self.study.limit, "action")
         expected = f"a win from {game.start_name} within {within}, then exit status 0\n"
-        return run_dialogue(program, stop, game, expected, self.study)
+        return run_dialogue(program, game, expected, self.study)
 
     def guarantee(self) -> str:
         return (
@@ -57,10 +56,8 @@ class StartsSuite(PlainSuite[int]):
         )
 
 
-def run_dialogue(
-    program: Program, stop: threading.Event, dialogue: Dialogue, expected: str, study: Study
-) -> Attempt:
-    with Process(program, stop) as process:
+def run_dialogue(program: Program, dialogue: Dialogue, expected: str, study: Study) -> Attempt:
+    with Process(program) as process:
         fault = _converse(process, dialogue)
     foul = dialogue.commands[-1] if len(dialogue.commands) >= len(dialogue.states) else ""
     errors = text_of(process.errors)

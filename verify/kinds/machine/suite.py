@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ....errors import counted, printable
-from ...judge.suite import tokens
+from ...judge.attempt import tokens
+from ...judge.suite import Suite
 from ...user_code import shown
-from .. import PlainSuite
 from .conformance import MAX_WORDS, MEDIUM, Conformance, conformance, random_words, simpler
 from .study import Study
 from .texts import Word, answer_of, answer_to, confirm_texts, input_of, is_own, outputs_after
@@ -19,7 +19,7 @@ MAX_TRIED = 50_000_000  # outputs handed to `answer`, in working out what it sho
 
 
 @dataclass(frozen=True)
-class MachineSuite(PlainSuite[Word]):
+class MachineSuite(Suite[Word]):
     study: Study
     seed: int = 0
 

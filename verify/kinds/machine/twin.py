@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, NoReturn
 from ....errors import InputError
 from ....models.kinds import Machine
 from ...claims import Refuted, observe
-from ...judge.suite import tokens
+from ...judge.attempt import tokens
 from ...user_code import failure_of, mistake, shown
 from .conformance import first_words, random_words
 from .search import confirm_step, start_of, step_call, unhashable, way_back

@@ -11,9 +11,8 @@ from itertools import chain
 from ....models.data import OPERATIONS
 from ....models.die import DIE
 from ....solvers.formats.writers import die_text, lines
-from ...judge.suite import Attempts, first_match, shorter
+from ...judge.suite import Attempts, Suite, first_match, shorter
 from ...judge.validation import ACCEPT, input_lines, insist, pop_numbers
-from ...kinds import PlainSuite
 from ...kinds.machine.conformance import conformance_suite, random_words, simpler
 from .misreadings import MISREADINGS
 
@@ -41,7 +40,7 @@ def _group(operations: DataSet) -> str:
 
 
 @dataclass(frozen=True)
-class DieSuite(PlainSuite[Input]):
+class DieSuite(Suite[Input]):
     multi: bool = False
     seed: int = 0
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import sys
-import threading
 from dataclasses import dataclass
 from functools import cache
 
 from ....models.robot import SQUARES, Robot
+from ...judge.attempt import Attempt
 from ...judge.process import Program
-from ...judge.suite import Attempt, Attempts
+from ...judge.suite import Attempts, Suite
 from ...judge.validation import ACCEPT, input_lines, insist
-from ...kinds import Budget, PlainSuite
+from ...kinds import Budget
 from ...kinds.interactive.study import Study
 from ...kinds.interactive.suite import run_dialogue
 from .dialogue import SAMPLE_SPECIAL, RobotDialogue
@@ -24,7 +24,7 @@ def study(literal: bool = False) -> Study:
 
 
 @dataclass(frozen=True)
-class RobotSuite(PlainSuite[str]):
+class RobotSuite(Suite[str]):
     literal: bool = False
 
     def cases(self) -> list[str]:
@@ -40,10 +40,10 @@ class RobotSuite(PlainSuite[str]):
     def files(self, case: str) -> dict[str, str]:
         return {"special.txt": f"{case}\n"}
 
-    def attempt(self, program: Program, case: str, stop: threading.Event) -> Attempt:
+    def attempt(self, program: Program, case: str) -> Attempt:
         expected = f"ten commands, the last a move onto {case}, then exit status 0\n"
         game = RobotDialogue(case, self.literal)
-        return run_dialogue(program, stop, game, expected, study(self.literal))
+        return run_dialogue(program, game, expected, study(self.literal))
 
     def misreading(self, failure: str, attempts: Attempts[str]) -> str | None:
         losses = [case for case, attempt in attempts(self.cases()) if attempt.fault]

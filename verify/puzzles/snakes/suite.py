@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -11,11 +10,11 @@ from functools import lru_cache, partial
 from ....models.data import Board, Slides
 from ....solvers.formats.writers import lines, map_text, play_text
 from ....solvers.programs.snakes import solve
+from ...judge.attempt import Attempt
 from ...judge.batch import run_batch
 from ...judge.process import Program
-from ...judge.suite import Attempt, Attempts, first_match
+from ...judge.suite import Attempts, Suite, first_match
 from ...judge.validation import ACCEPT, input_lines, insist, pop_numbers
-from ...kinds import PlainSuite
 from .cases import (
     MAX_LINKS,
     MAX_ROUNDS,
@@ -49,7 +48,7 @@ def _answers(case: Input, slides: Slides) -> str:
 
 
 @dataclass(frozen=True)
-class SnakesSuite(PlainSuite[Input]):
+class SnakesSuite(Suite[Input]):
     slides: Slides = "chain"
     count_line: bool = False
     stdin: bool = False
@@ -81,10 +80,9 @@ class SnakesSuite(PlainSuite[Input]):
         """From the model where it is fast enough, and otherwise from the verified solver."""
         return _answers(case, self.slides)
 
-    def attempt(self, program: Program, case: Input, stop: threading.Event) -> Attempt:
-        files = self.files(case)
-        given = ("".join(files.values()), {}) if self.stdin else ("", files)
-        return run_batch(program, stop, self.expected(case), *given, self.output_file)
+    def attempt(self, program: Program, case: Input) -> Attempt:
+        given = (self.input(case), {}) if self.stdin else ("", self.files(case))
+        return run_batch(program, self.expected(case), *given, self.output_file)
 
     def smaller(self, case: Input) -> Iterator[Input]:
         return smaller(case)

@@ -1,0 +1,43 @@
+"""What came of one run of a program."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+Ruling = Literal["AC", "WA", "TLE", "RTE", "MLE", "OLE", "CE"]
+
+
+class Fault(NamedTuple):
+    ruling: Ruling
+    reason: str
+
+
+class Attempt(NamedTuple):
+    """A wrong answer is a fault like any other."""
+
+    fault: Fault | None
+    expected: str
+    got: str
+    errors: str
+    seconds: float = 0
+    # Clues for the hints.
+    answer: str = ""  # the program's own words, where `got` may be a whole dialogue
+    named_files: Sequence[str] = ()  # those that it was given, or was to write
+    other_files: Sequence[str] = ()  # those that it wrote besides
+    advice: Callable[[], Sequence[str]] = tuple  # the puzzle's own hints, which may take a search
+
+    @property
+    def ruling(self) -> Ruling:
+        return self.fault.ruling if self.fault else "AC"
+
+
+def text_of(data: bytes | bytearray) -> str:
+    """Bytes that are not UTF-8 are kept, to be shown escaped."""
+    return data.decode(errors="surrogateescape")
+
+
+def tokens(output: str) -> list[str]:
+    """Answers are compared by these, so the amount and kind of white space does not count."""
+    return re.findall(r"\S+", output, re.ASCII)
