@@ -1,4 +1,4 @@
-"""From bytes to text with one kind of line end, a chunk at a time."""
+"""From bytes to text with one kind of line end, a chunk at a time or a line at a time."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from ...errors import InputError
 
 CHUNK = 1 << 18
+MAX_LINE = 1000  # of a dialogue, with the line end
 
 # UTF-32 goes first: its little-endian mark begins with UTF-16's.
 MARKS = (
@@ -58,3 +59,23 @@ def decode(stream: io.BufferedIOBase) -> Iterator[str]:
         yield decoder.decode(data)
         data = stream.read1(CHUNK)
     yield decoder.decode(b"", final=True)
+
+
+def read_line(stream: io.RawIOBase | io.BufferedIOBase, name: str, line: int) -> str | None:
+    """The next line without its line end, or None at the end of the input.
+
+    What follows the line may belong to the next program on this pipe, so `stream` should be
+    unbuffered and is read a byte at a time.
+    """
+    data = bytearray()
+    while not data.endswith(b"\n"):
+        byte = stream.read(1)
+        if not byte:
+            break
+        data += byte
+        if len(data) > MAX_LINE:
+            cause = f"found a line of more than {MAX_LINE:,} characters, expected a short one"
+            raise InputError(name, line, cause)
+    if not data:
+        return None
+    return data.removeprefix(codecs.BOM_UTF8).decode(errors="surrogateescape").rstrip("\r\n")

@@ -169,7 +169,11 @@ def test_the_input_is_never_overwritten(write, cli):
             ("cli/puzzles/snakes/solve.py", "play, args.slides", "play, 'single'"),
             "auto",
         ),
-        ("robot-wins", ("solvers/programs/robot.py", "yield command", "yield command[:-1]"), ""),
+        (
+            "robot-wins",
+            ("solvers/programs/robot.py", "_command(replies)", "_command(replies)[:-1]"),
+            "",
+        ),
         ("robot-wins", ("cli/puzzles/robot/solve.py", "return send(", "return 1 + send("), ""),
     ],
 )

@@ -80,7 +80,7 @@ BUGS = {
     ),
     "a reply's trailing spaces are kept": (
         "robot.protocol",
-        "solvers/programs/robot.py",
+        "solvers/formats/robot.py",
         "line.strip()",
         "line",
     ),

@@ -41,7 +41,7 @@ def test_every_mutant_is_a_change_and_no_excuse_is_stale(every):
         ("capped loop", "cli/solve.py", "zip(range(4096), answers)"),
         ("dropped argument", "cli/puzzles/snakes/solve.py", "parser.get_default('slides')"),
         ("dropped argument", "solvers/programs/snakes.py", "numpy_mover(board, 'chain')"),
-        ("dropped call", "solvers/programs/robot.py", "replies += ((line),)"),
+        ("dropped call", "solvers/formats/robot.py", "reply = (line)"),
     ],
 )
 def test_short_cuts_reach_the_solvers_the_readers_and_the_glue(operator, file, text, every):

@@ -9,8 +9,7 @@ from argparse import Namespace
 from functools import partial
 
 from ....errors import counted, printable, quoted
-from ....solvers.formats.decoding import open_file
-from ....solvers.formats.robot import read_line
+from ....solvers.formats.decoding import open_file, read_line
 from ....verify.kinds import Puzzle
 from ....verify.kinds.interactive import strategy
 from ....verify.kinds.interactive.adversary import Adaptive, Played

@@ -42,6 +42,7 @@ PUZZLE = Puzzle(
     cores=(
         Core("solvers/robot.py", ("robot.refusals", "robot.wins")),
         *readers(("robot.protocol",), "solvers/programs/robot.py", "solvers/formats/robot.py"),
+        *readers(("robot.protocol",), "solvers/formats/decoding.py:read_line"),
         *readers(("robot.protocol",), "cli/puzzles/robot/solve.py", *COMMAND_FILES),
     ),
     with_solver=_with_solver,
