@@ -11,8 +11,9 @@ from ..errors import InputError, counted, printable
 from ..verify import checker
 from ..verify.certificates import checked_text
 from ..verify.checker.values import Invalid, NotACertificate
+from ..verify.kinds import Dimacs, Puzzle
 from . import summary
-from .choosing import add_settings, add_solver, chosen, refuse_settings
+from .choosing import add_input_options, add_settings, add_solver, chosen, refuse_settings
 from .files import Folder, Output
 from .front import Front
 from .parsing import Parser, Status
@@ -27,9 +28,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
     add("--dimacs", action="store_true", help="also write the theorem's CNF and DRUP files")
     add_solver(parser)
     add_settings(parser)
-    for front in fronts().values():
-        if front.inputs:
-            front.inputs.add_options(parser, False)
+    add_input_options(parser, checking=False)
     args = parser.parse_intermixed_args(arguments)
     if args.solver is not None and (args.files or args.puzzle is None):
         parser.error("--solver goes with one puzzle, and no input file")
@@ -47,11 +46,15 @@ def main(parser: Parser, arguments: list[str]) -> int:
         raise InputError(args.output, None, cause) from None
 
 
-def _certify(parser: Parser, args: Namespace, puzzles: list[Front]) -> int:
-    if args.dimacs and (args.files or not any(front.puzzle.dimacs for front in puzzles)):
+def _certify(parser: Parser, args: Namespace, named: list[Front]) -> int:
+    puzzles = [front.puzzle for front in named]
+    theorems = [puzzle.dimacs for puzzle in puzzles if args.dimacs and puzzle.dimacs]
+    if args.dimacs and (args.files or not theorems):
         name = next(name for name, front in fronts().items() if front.puzzle.dimacs)
         parser.error(f"--dimacs goes with the {name} theorem: `certify {name} -o DIR --dimacs`")
-    return _answers(parser, args, puzzles[0]) if args.files else _claims(args, puzzles)
+    if args.files:
+        return _answers(parser, args, named[0])
+    return _claims(args.output, puzzles, theorems)
 
 
 def _answers(parser: Parser, args: Namespace, front: Front) -> int:
@@ -64,28 +67,27 @@ def _answers(parser: Parser, args: Namespace, front: Front) -> int:
     return Status.OK
 
 
-def _claims(args: Namespace, puzzles: list[Front]) -> int:
-    folder = Folder(args.output, "certify", _names(puzzles, args.dimacs), _wrote)
-    made = {name: each for front in puzzles for name, each in front.puzzle.certificates().items()}
+def _claims(path: str, puzzles: list[Puzzle], theorems: list[Dimacs]) -> int:
+    names = [re.escape(summary.NAME), *map(_names, puzzles)]
+    names += (rf"dimacs/({'|'.join(theorem.names)})\.(cnf|drup)" for theorem in theorems)
+    folder = Folder(path, "certify", "|".join(names), _wrote)
+    made = {name: each for puzzle in puzzles for name, each in puzzle.certificates().items()}
     files, sentences = {}, {}
     for name, each in made.items():
         files[f"{name}.json"], sentences[f"{name}.json"] = checked_text(each)
-    for dimacs in filter(None, (front.puzzle.dimacs for front in puzzles if args.dimacs)):
-        files |= {f"dimacs/{name}": text for name, text in dimacs(made).items()}
-    folder.write(files | {summary.NAME: summary.updated(args.output, sentences, args.dimacs)})
+    for theorem in theorems:
+        files |= {f"dimacs/{name}": text for name, text in theorem.files(made).items()}
+    folder.write(files | {summary.NAME: summary.updated(path, sentences, bool(theorems))})
     written = counted(len(made), "certificate")
-    print(printable(f"Checked and wrote {written} and {summary.NAME} in {args.output}"))
+    print(printable(f"Checked and wrote {written} and {summary.NAME} in {path}"))
     return Status.OK
 
 
-def _names(puzzles: list[Front], dimacs: bool) -> str:
-    """A certificate is named after its puzzle and its kind."""
-    patterns = [re.escape(summary.NAME)]
-    for puzzle in (front.puzzle for front in puzzles):
-        kinds = {*(checker.TABLES if puzzle.origin else checker.KINDS[puzzle.name])} - {"answers"}
-        patterns.append(rf"{re.escape(puzzle.name)}-({'|'.join(kinds)})\.json")
-        patterns += (each for each in puzzle.also_writes if dimacs or "dimacs/" not in each)
-    return "|".join(patterns)
+def _names(puzzle: Puzzle) -> str:
+    """A pattern for its certificates' names."""
+    kinds = {*(checker.TABLES if puzzle.origin else checker.KINDS[puzzle.name])} - {"answers"}
+    endings = [*kinds, *(rf"{each}-\d+" for each in puzzle.series)]
+    return rf"{re.escape(puzzle.name)}-({'|'.join(endings)})\.json"
 
 
 def _wrote(name: str, text: str) -> bool:

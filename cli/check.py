@@ -10,9 +10,11 @@ from ..verify.checker.values import Invalid, require
 from ..verify.kinds import Puzzle
 from . import installed
 from .checking import report
-from .choosing import add_settings, add_solver, chosen, is_file, refuse_settings
+from .choosing import add_input_options, add_settings, add_solver, chosen, is_file, refuse_settings
 from .parsing import Parser
 from .registry import fronts
+
+OF_A_TABLE = "it is about a table, not about the --against files"
 
 
 def main(parser: Parser, arguments: list[str]) -> int:
@@ -25,42 +27,37 @@ def main(parser: Parser, arguments: list[str]) -> int:
     add_settings(parser)
     add("--json", action="store_true", help="print JSON")
     add("--quiet", action="store_true", help="print only failures and the count")
-    for front in fronts().values():
-        if front.inputs:
-            front.inputs.add_options(parser, True)
+    add_input_options(parser, checking=True)
     args = parser.parse_intermixed_args(arguments)
     if args.model is None:
         if args.solver is not None:
             parser.error("--solver goes with --model")
         refuse_settings(parser, args)
-        return _check(parser, args, None)
+        return report(args.paths, args.json, args.quiet, partial(_compare, parser, args))
     if not is_file(args.model):
         parser.error(f"found --model {args.model}, expected a FILE.py")
     with chosen(parser, args.model, args) as front:
-        return _check(parser, args, front.puzzle)
+        return report(args.paths, args.json, args.quiet, partial(_with_model, front.puzzle, args))
 
 
-def _check(parser: Parser, args: Namespace, model: Puzzle | None) -> int:
-    return report(args.paths, args.json, args.quiet, partial(_compare, parser, args, model))
+def _with_model(model: Puzzle, args: Namespace, checked: Certificate) -> list[str]:
+    part = model.mismatch(checked) if checked["format"] == 2 else "format"
+    require(part is None, f"it is not about {args.model}: they differ in the {part}")
+    require(not args.files, OF_A_TABLE)
+    notes = [f"Its table is the one that {args.model} gives."]
+    if checked["kind"] == "solver" and args.solver is None:
+        notes.append("Its solver's table was compared with no file; --solver names one.")
+    elif checked["kind"] == "solver":
+        notes.append(f"Its solver's table is the one that {args.solver} gives.")
+    return notes
 
 
-def _compare(
-    parser: Parser, args: Namespace, model: Puzzle | None, checked: Certificate
-) -> list[str]:
-    """What lies outside the checker: input files, a puzzle file, the installed solver."""
-    puzzle, notes = checked["puzzle"], []
-    if model:
-        part = model.mismatch(checked) if checked["format"] == 2 else "format"
-        require(part is None, f"it is not about {args.model}: they differ in the {part}")
-        notes.append(f"Its table is the one that {args.model} gives.")
-        if checked["kind"] == "solver" and args.solver is None:
-            notes.append("Its solver's table was compared with no file; --solver names one.")
-        elif checked["kind"] == "solver":
-            notes.append(f"Its solver's table is the one that {args.solver} gives.")
+def _compare(parser: Parser, args: Namespace, checked: Certificate) -> list[str]:
+    """What lies outside the checker: input files, and the installed solver."""
     if checked["format"] == 2:
-        require(not args.files, "it is about a table, not about the --against files")
-        return notes
-    front = fronts()[puzzle]
+        require(not args.files, OF_A_TABLE)
+        return []
+    front, notes = fronts()[checked["puzzle"]], []
     if args.files:
         if front.inputs is None or checked["kind"] != "answers":
             raise Invalid("it is about a claim, not about the --against files")
@@ -71,6 +68,6 @@ def _compare(
         )
     if args.installed:
         notes += installed.compare(front, checked)
-    if checked["provenance"].get("solver_sha256") not in (None, solver_hash(puzzle)):
+    if checked["provenance"].get("solver_sha256") not in (None, solver_hash(front.puzzle.name)):
         notes.append("The installed solver's source has another hash; the statement still holds.")
     return notes

@@ -44,6 +44,13 @@ def add_solver(parser: Parser) -> None:
     parser.add_argument("--solver", metavar="FILE.py", help="your own solver, in place of ours")
 
 
+def add_input_options(parser: Parser, checking: bool) -> None:
+    """Every built-in's, since the puzzle is not known until the arguments are parsed."""
+    for front in fronts().values():
+        if front.inputs:
+            front.inputs.add_options(parser, checking)
+
+
 def _assignment(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:

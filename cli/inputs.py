@@ -31,11 +31,19 @@ def unbuffered_input() -> io.FileIO:
     return io.FileIO(standard_input().fileno(), closefd=False)
 
 
-def open_text(path: str) -> Text:
+def open_input(path: str) -> io.BufferedReader:
     stream = standard_input() if path == "-" else open_file(path)
     with suppress(io.UnsupportedOperation):  # a stream in memory is no file
         note_input(stream.fileno())
-    return Text(stream, STDIN if path == "-" else path, warn)
+    return stream
+
+
+def name_of(path: str) -> str:
+    return STDIN if path == "-" else path
+
+
+def open_text(path: str) -> Text:
+    return Text(open_input(path), name_of(path), warn)
 
 
 def add_input_file(parser: Parser) -> None:

@@ -39,9 +39,8 @@ def compare(front: Front, checked: Certificate) -> list[str]:
     if not front.inputs or not runs:
         return ["The installed solver gives the same."] if same else []
     how = f"by `solve --engine` {', '.join(ran)}{front.inputs.reading(checked['statement'])}"
-    if same:
-        how = f"table, and on inputs that take each of its steps the same answers, {how}"
-    return [f"The installed solver gives the same{' ' if same else ', '}{how}.{missing}"]
+    what = "same table, and on inputs that take each of its steps the same answers"
+    return [f"The installed solver gives the {what if same else 'same'}, {how}.{missing}"]
 
 
 def _solve(name: str, run: Solved, engine: str) -> list[str]:

@@ -26,7 +26,8 @@ EXAMPLES = {
 READING = (
     "A model is one reading of a statement, and no check can show that it is the intended one."
 )
-# What a report on the built-in claims leaves trusted: each item's first words, and the rest.
+Trusted = tuple[str, str]  # an item's first words, and the rest
+# What a report on the built-in claims leaves trusted. A test holds it equal to the manual's list.
 TRUSTED = (
     (
         "The models.",

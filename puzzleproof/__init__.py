@@ -61,43 +61,29 @@ if TYPE_CHECKING:
     from .verify.judge.judging import Judgement
 
 _HOMES = {
-    "Board": "_board",
-    "CannotRun": "errors",
-    "DRAW": "models.kinds",
-    "End": "models.kinds",
-    "Explanation": "cli.explanation",
-    "Game": "models.kinds",
-    "InputError": "errors",
-    "Interactive": "models.kinds",
-    "Invalid": "verify.checker.values",
-    "Judgement": "verify.judge.judging",
-    "LOST": "models.kinds",
-    "Machine": "models.kinds",
-    "NotACertificate": "verify.checker.values",
-    "PLAYERS": "models.kinds",
-    "Report": "cli.verify.report",
-    "Scenario": "models.data",
-    "Undecided": "errors",
-    "WON": "models.kinds",
-    "check_certificate": "_files",
-    "check_claims": "cli.library",
-    "die_total": "solvers.die:total",
-    "explain": "cli.library",
-    "judge_program": "cli.library",
-    "make_certificates": "cli.library",
-    "read_die": "_files",
-    "read_snakes": "_files",
-    "robot_command": "solvers.robot:next_command",
-    "snakes_verdicts": "solvers.programs.snakes:solve",
+    "_board": ("Board",),
+    "_files": ("check_certificate", "read_die", "read_snakes"),
+    "cli.explanation": ("Explanation",),
+    "cli.library": ("check_claims", "explain", "judge_program", "make_certificates"),
+    "cli.verify.report": ("Report",),
+    "errors": ("CannotRun", "InputError", "Undecided"),
+    "models.data": ("Scenario",),
+    "models.kinds": ("DRAW", "LOST", "PLAYERS", "WON", "End", "Game", "Interactive", "Machine"),
+    "solvers.die": ("die_total",),
+    "solvers.programs.snakes": ("snakes_verdicts",),
+    "solvers.robot": ("robot_command",),
+    "verify.checker.values": ("Invalid", "NotACertificate"),
+    "verify.judge.judging": ("Judgement",),
 }
+_AT_HOME = {"die_total": "total", "robot_command": "next_command", "snakes_verdicts": "solve"}
 
 
 def __getattr__(name: str) -> object:
     """Load a public name on first use, so that the command line does not pay for them all."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module, _, defined = _HOMES[name].partition(":")
-    return getattr(import_module(f".{module}", __name__), defined or name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{module}", __name__), _AT_HOME.get(name, name))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

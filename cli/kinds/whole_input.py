@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 import sys
-from contextlib import suppress
 
 from ...errors import InputError, quoted
-from ...solvers.formats.decoding import decode, open_file
-from ..inputs import STDIN, standard_input
-from ..opened import note_input
+from ...solvers.formats.decoding import decode
+from ..inputs import name_of, open_input
 
 MAX_INPUT = 64 * 2**20  # characters
 NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\x7f\udc80-\udcff\ufffd]")
@@ -17,10 +15,7 @@ NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\x7f\udc80-\udcff\ufffd]")
 
 def whole_text(path: str) -> str:
     """With LF for every line end, and without a byte order mark or a closing Ctrl-Z."""
-    stream = standard_input() if path == "-" else open_file(path)
-    with suppress(OSError):  # a stream in memory is no file
-        note_input(stream.fileno())
-    chunks, size = [], 0
+    stream, chunks, size = open_input(path), [], 0
     try:
         for chunk in decode(stream):
             chunks.append(chunk)
@@ -46,7 +41,3 @@ def named_or_piped(path: str | None) -> str | None:
     if not sys.stdin or sys.stdin.isatty():
         return None
     return whole_text("-") or None
-
-
-def name_of(path: str) -> str:
-    return STDIN if path == "-" else path

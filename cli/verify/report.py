@@ -18,9 +18,9 @@ from ...version import VERSION
 from ..explanation import framed
 from ..front import Front
 from ..pages import render
-from ..registry import fronts
+from ..registry import TRUSTED, Trusted, fronts
 from ..terminal import labelled
-from .trusted import BUILT_IN, Trusted, of_own
+from .trusted import of_own
 
 Entry = dict[str, Any]
 Checking = Iterator[tuple[Claim, Result]]
@@ -34,7 +34,7 @@ class Report:
     notes: list[str]
     settings: Settings
     pictures: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # by puzzle
-    trusted: Sequence[Trusted] = BUILT_IN
+    trusted: Sequence[Trusted] = TRUSTED
 
     @property
     def holds(self) -> bool:
@@ -69,7 +69,7 @@ class Subject(NamedTuple):
     fronts: Sequence[Front]
     check: Callable[[Sequence[Claim], Settings, Callable[[Claim], None]], Checking]
     words: Callable[[Claim], Sequence[str]]  # after `verify`, to check it again; may be none
-    trusted: Sequence[Trusted] = BUILT_IN
+    trusted: Sequence[Trusted] = TRUSTED
 
     @property
     def notes(self) -> list[str]:

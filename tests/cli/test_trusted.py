@@ -6,9 +6,8 @@ from dataclasses import replace
 import pytest
 from conftest import ROOT
 
-from puzzleproof.cli.registry import READING, fronts
+from puzzleproof.cli.registry import READING, TRUSTED, fronts
 from puzzleproof.cli.verify.report import own
-from puzzleproof.cli.verify.trusted import BUILT_IN
 from puzzleproof.errors import printable
 from puzzleproof.verify.claims import Result, Settings
 from puzzleproof.verify.kinds import Origin
@@ -20,7 +19,7 @@ def test_the_manual_has_the_reports_list():
     section = (ROOT / "docs/verification.md").read_text().split("## What stays trusted\n\n")[1]
     items = re.search(r"(?ms)^- (.*?)(\n\n|\Z)", section)[1].split("\n- ")
     unlinked = [re.sub(r"\[(.*?)\]\(.*?\)", r"\1", " ".join(item.split())) for item in items]
-    assert unlinked == [f"**{what}**{rest}" for what, rest in BUILT_IN]
+    assert unlinked == [f"**{what}**{rest}" for what, rest in TRUSTED]
 
 
 def test_a_report_on_a_users_file_has_a_list_of_its_own():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import Undecided
@@ -36,6 +36,13 @@ class Origin(NamedTuple):
     budget: Budget = Budget()
 
 
+class Dimacs(NamedTuple):
+    """A theorem's obligations, for an outside DRUP checker."""
+
+    names: Collection[str]
+    files: Callable[[Mapping[str, Certificate]], Mapping[str, str]]  # NAME.cnf and NAME.drup
+
+
 class Puzzle(NamedTuple):
     """Rules, and what can be made of them. Making one needs only the standard library."""
 
@@ -46,8 +53,8 @@ class Puzzle(NamedTuple):
     suite: Callable[..., Suite[Any]]  # the judge's cases; keywords choose a layout or a seed
     # Whether the shipped solver gives the same; None for a certificate that is about no solver.
     matches_installed: Callable[[Certificate], bool | None] = lambda _: None
-    also_writes: Sequence[str] = ()  # patterns for what `certify` writes besides NAME-KIND.json
-    dimacs: Callable[[Mapping[str, Certificate]], Mapping[str, str]] | None = None
+    series: Sequence[str] = ()  # of certificates NAME-SERIES-1.json and on, beside NAME-KIND.json
+    dimacs: Dimacs | None = None
     cores: Sequence[Core] = ()  # the code that `solve` runs, which `--mutants` changes
     note: str = ""  # printed under any report on it
     # The puzzle with a user's solver in place of its own: a loaded file, a function or a machine.

@@ -9,7 +9,8 @@ from ....errors import InputError, Undecided, quoted
 from ....verify.kinds.game.checked import Checked
 from ....verify.kinds.game.search import like_one_of
 from ....verify.user_code import failure_of
-from ..whole_input import name_of, whole_text
+from ...inputs import name_of
+from ..whole_input import whole_text
 
 T = TypeVar("T")
 

@@ -22,10 +22,10 @@ from ...export.command import export_file
 from ...export.problem import Problem
 from ...export.statement import some
 from ...front import Front, Judged, case_file
-from ...inputs import add_input_file
+from ...inputs import add_input_file, name_of
 from ...pages import render
 from ...parsing import Parser, Status
-from ..whole_input import name_of, whole_text
+from ..whole_input import whole_text
 from . import explain, graph, programs
 
 BATCH = 65_536  # outputs that the default answer prints at a time

@@ -11,9 +11,10 @@ from ....verify.kinds.machine.study import Study
 from ....verify.kinds.machine.texts import answer_to, operations_in
 from ....verify.user_code import shown
 from ...explanation import Explanation, add_outputs, show, summarised
+from ...inputs import name_of
 from ...pages import render
 from ...parsing import Parser
-from ..whole_input import name_of, named_or_piped
+from ..whole_input import named_or_piped
 from . import graph
 from .graph import brief
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ....models.snakes import Snakes
 from ...checker.theorem import obligations
 from ...claims import Claim
-from ...kinds import Puzzle
+from ...kinds import Dimacs, Puzzle
 from ...mutation import COMMAND_FILES, TEXT_FILES, Core, readers
 from . import certificates
 from .suite import SnakesSuite
@@ -33,8 +33,8 @@ PUZZLE = Puzzle(
     _claims,
     certificates.claims,
     SnakesSuite,
-    also_writes=(r"snakes-smt-\d+\.json", rf"dimacs/({'|'.join(obligations())})\.(cnf|drup)"),
-    dimacs=certificates.dimacs,
+    series=("smt",),
+    dimacs=Dimacs(obligations(), certificates.dimacs),
     cores=(
         Core("solvers/snakes.py", ("snakes.paths", "snakes.source", *SWEEPS[1:])),
         Core("solvers/snakes_numpy.py", SWEEPS),
