@@ -9,7 +9,16 @@ import pytest
 from nbclient import NotebookClient
 
 import puzzleproof
-from puzzleproof import Board, Scenario, die_total, robot_command, snakes_verdicts
+from puzzleproof import (
+    Board,
+    Scenario,
+    check_claims,
+    die_total,
+    judge_program,
+    make_certificates,
+    robot_command,
+    snakes_verdicts,
+)
 
 
 def test_every_public_name_loads_and_is_documented():
@@ -22,21 +31,21 @@ def test_every_public_name_loads_and_is_documented():
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "message"),
     [
-        lambda: die_total(["Up"]),
-        lambda: robot_command(["bump"]),
-        lambda: robot_command(["moved"] * 9 + ["win"]),
-        lambda: snakes_verdicts(Board(0, 4), []),
-        lambda: snakes_verdicts(Board(1, 4, ladders=((0, 2),)), []),
-        lambda: snakes_verdicts(Board(1, 4, snakes=((2, 4),)), []),
-        lambda: snakes_verdicts(Board(1, 4), [], "both"),
-        lambda: list(snakes_verdicts(Board(1, 4), [Scenario([7], [1])])),
-        lambda: list(snakes_verdicts(Board(1, 4), [Scenario([1, 1], [1])])),
+        (lambda: die_total(["Up"]), "found 'Up'"),
+        (lambda: robot_command(["bump"]), "no placement answers `move north`"),
+        (lambda: robot_command(["moved"] * 9 + ["win"]), "over after 10 replies"),
+        (lambda: snakes_verdicts(Board(0, 4), []), "a 0 by 4 board"),
+        (lambda: snakes_verdicts(Board(1, 4, ladders=((0, 2),)), []), r"the link \(0, 2\)"),
+        (lambda: snakes_verdicts(Board(1, 4, snakes=((2, 4),)), []), "a snake on the last cell"),
+        (lambda: snakes_verdicts(Board(1, 4), [], "both"), "slides='both'"),
+        (lambda: list(snakes_verdicts(Board(1, 4), [Scenario([7], [1])])), "the roll 7"),
+        (lambda: list(snakes_verdicts(Board(1, 4), [Scenario([1, 1], [1])])), "2 and 1 rolls"),
     ],
 )
-def test_illegal_values_are_refused(call):
-    with pytest.raises(ValueError, match=r"expected|no placement|is over"):
+def test_illegal_values_are_refused(call, message):
+    with pytest.raises(ValueError, match=message):
         call()
 
 
@@ -67,27 +76,27 @@ class Parity(puzzleproof.Machine):
 
 
 def test_claims_of_a_name_a_path_and_an_instance(capfd):
-    assert [each["id"] for each in puzzleproof.check_claims("die.group").claims] == ["die.group"]
-    short = puzzleproof.check_claims(Path("examples/puzzles/sorting.py"), set={"limit": 6})
+    assert [each["id"] for each in check_claims("die.group").claims] == ["die.group"]
+    short = check_claims(Path("examples/puzzles/sorting.py"), set={"limit": 6})
     assert (short.holds, short.claims[0]["status"]) == (False, "refuted")
     assert "--set limit=6" in short.claims[0]["reproduce"]
-    report = puzzleproof.check_claims(Parity(), solver=Parity())
+    report = check_claims(Parity(), solver=Parity())
     assert report.holds
     assert report.claims[0]["facts"].items() >= {"states": 4, "minimal": 2}.items()
     assert capfd.readouterr() == ("", "")
 
 
 def test_a_judgement_takes_the_commands_options(capfd):
-    wrong = puzzleproof.judge_program("die", "examples/die/mirrored.py")
+    wrong = judge_program("die", "examples/die/mirrored.py")
     assert (wrong.verdict, wrong.counterexample.input) == ("WA", "2\nRight\nNorth\n")
     cheat = [sys.executable, "-c", "print('echo win\\n' * 10)"]
-    assert puzzleproof.judge_program("robot", cheat, literal=False).verdict == "WA"
-    assert puzzleproof.judge_program("robot", cheat, literal=True, time_limit=9).verdict == "AC"
+    assert judge_program("robot", cheat, literal=False).verdict == "WA"
+    assert judge_program("robot", cheat, literal=True, time_limit=9).verdict == "AC"
     assert capfd.readouterr() == ("", "")
 
 
 def test_a_loaded_certificate():
-    made = puzzleproof.make_certificates("die")["die-solver"]
+    made = make_certificates("die")["die-solver"]
     assert made == json.loads(json.dumps(made))
     assert "24 states" in puzzleproof.check_certificate(made)
     made["evidence"]["total"] = 0
@@ -98,20 +107,21 @@ def test_a_loaded_certificate():
 
 
 @pytest.mark.parametrize(
-    ("call", "error"),
+    ("call", "error", "message"),
     [
-        (lambda: puzzleproof.check_claims("dice"), ValueError),
-        (lambda: puzzleproof.check_claims("gone.py"), puzzleproof.InputError),
-        (lambda: puzzleproof.check_claims(Parity), TypeError),
-        (lambda: puzzleproof.check_claims("die", set={"top": 2}), ValueError),
-        (lambda: puzzleproof.judge_program("die", "a.py", time_limit=-1), ValueError),
-        (lambda: puzzleproof.judge_program("die", "a.py", help=True), ValueError),
-        (lambda: puzzleproof.judge_program("die", "gone.py"), puzzleproof.CannotRun),
-        (lambda: puzzleproof.make_certificates(Parity(), max_states=2), puzzleproof.Undecided),
+        (lambda: check_claims("dice"), ValueError, "found 'dice', expected a puzzle, a claim"),
+        (lambda: check_claims("gone.py"), puzzleproof.InputError, "^gone.py: "),
+        (lambda: check_claims(Parity), TypeError, "or an instance of a kind"),
+        (lambda: check_claims("die", set={"top": 2}), ValueError, "goes with a puzzle file"),
+        (lambda: judge_program("dice", "a.py"), ValueError, "expected die, robot, snakes or"),
+        (lambda: judge_program("die", "a.py", time_limit=-1), ValueError, "-1, expected seconds"),
+        (lambda: judge_program("die", "a.py", help=True), ValueError, "unrecognized .* --help"),
+        (lambda: judge_program("die", "gone.py"), puzzleproof.CannotRun, "^gone.py: "),
+        (lambda: make_certificates(Parity(), max_states=2), puzzleproof.Undecided, "than 2 states"),
     ],
 )
-def test_a_bad_call_raises_and_never_exits(call, error):
-    with pytest.raises(error) as raised:
+def test_a_bad_call_raises_and_never_exits(call, error, message):
+    with pytest.raises(error, match=message) as raised:
         call()
     assert raised.type is error  # an InputError is a ValueError too
 

@@ -19,6 +19,7 @@ PAGES = [
     ROOT / "examples/README.md",
     *sorted(ROOT.glob("docs/*.md")),
 ]
+OPTION = r"--[a-z][\w-]+"
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -74,7 +75,7 @@ def test_help_ends_with_an_example_and_the_manual_has_every_option(command, cli)
     text = cli(*command.split(), "--help").stdout
     assert re.search(r"\nexample:\n.*puzzleproof .*\n\Z", text)
     manual = "".join(page.read_text() for page in PAGES)
-    assert not [option for option in re.findall(r"--[a-z][\w-]+", text) if option not in manual]
+    assert set(re.findall(OPTION, text)) - set(re.findall(OPTION, manual)) == set()
 
 
 def test_every_package_is_installed():

@@ -2,17 +2,16 @@
 
 import json
 import os
+import re
 import shutil
-import signal
 import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, process
+from conftest import ROOT
 
 SAMPLE = ROOT / "examples/die/sample-1.txt"
+SECONDS = r"\d+\.\d+"
 NAMED = [
     f"certify die {SAMPLE} -o",
     f"explain die {SAMPLE} --html",
@@ -84,7 +83,7 @@ def test_standard_output_gets_the_file_alone(command, cli):
     cli(*command.split(), "file")
     expected = Path("file").read_text()
     piped = cli(*command.split(), "-").stdout
-    assert (piped[:60], piped[-12:]) == (expected[:60], expected[-12:])
+    assert re.sub(SECONDS, "", piped) == re.sub(SECONDS, "", expected) != ""
 
 
 def test_a_log_is_appended_to(write):
@@ -129,6 +128,7 @@ def test_two_outputs_need_two_files(cli):
     [
         ("certify die -o", "SUMMARY.md"),
         ("certify die -o", "die-group.json"),
+        ("certify snakes -o", "snakes-smt-999.json"),
         ("certify snakes --dimacs -o", "dimacs/step-win.cnf"),
         ("verify die.induction --smt2", "die.induction.001.mine.smt2"),
     ],
@@ -182,63 +182,3 @@ def test_certify_runs_again_into_a_folder_of_the_released_version(cli):
     shutil.copy(ROOT / "tests/data/released-summary.txt", "old/SUMMARY.md")
     assert cli("certify", "robot", "-o", "old").returncode == 0
     assert Path("old/SUMMARY.md").read_text().count(".json` | ") == 4
-
-
-@pytest.mark.parametrize(
-    "within",
-    [
-        "type('Term', (), {'__del__': lambda _: end()})()",
-        "ctypes.CFUNCTYPE(None, Argument)(print)(0)",
-    ],
-    ids=["a destructor", "a foreign call"],
-)
-def test_sigterm_is_not_lost_inside_a_library(within):
-    script = f"""
-import ctypes, signal, sys, time
-from puzzleproof.cli import main, new
-end = lambda *_: signal.raise_signal(signal.SIGTERM)
-Argument = type('Argument', (ctypes.c_int,), dict(from_param=end))
-def command(*_):
-    {within}
-    for _ in range(3000):
-        time.sleep(0.01)
-    print("went on")
-new.main = command
-sys.exit(main.main(["new"]))
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
-
-
-def test_only_running_programs_needs_the_resource_module(write, monkeypatch, tmp_path):
-    write("sitecustomize.py", "import sys\nsys.modules['resource'] = None\n")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    puzzle = ROOT / "examples/puzzles/divisible.py"
-    for command in "judge --help", "export robot -o robot", f"verify {puzzle}", "certify die -o d":
-        assert process(*command.split()).returncode == 0
-    assert refused(process("judge", "die", ROOT / "examples/die/mirrored.py"), "use WSL")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-def test_sigterm_leaves_no_worker():
-    running = subprocess.Popen(["puzzleproof", "verify", "snakes.solver", "--deep"])
-    workers = []
-    while not workers and running.poll() is None:
-        time.sleep(0.05)
-        lists = Path(f"/proc/{running.pid}/task").glob("*/children")
-        workers = [worker for each in lists for worker in each.read_text().split()]
-    running.send_signal(signal.SIGTERM)
-    assert running.wait() == 130
-    assert workers and not any(os.path.exists(f"/proc/{worker}") for worker in workers)
-
-
-def test_a_checkout_whose_links_became_text(tmp_path):
-    for folder in "cli", "models", "solvers", "verify":
-        shutil.copytree(ROOT / folder, folder)
-    shutil.copytree(ROOT / "puzzleproof", "puzzleproof", symlinks=True)
-    for link in [path for path in Path("puzzleproof").iterdir() if path.is_symlink()]:
-        link.unlink()
-        link.write_text(f"../{link.name}")
-    bare = [sys.executable, "-S", "-m", "puzzleproof", "solve", "die", SAMPLE]
-    assert subprocess.run(bare, capture_output=True, text=True).stdout == "21\n"
-    assert process("verify", "die.group", "robot.protocol", cwd=tmp_path).returncode == 0

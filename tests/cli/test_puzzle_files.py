@@ -50,7 +50,9 @@ def test_a_new_file_verifies_as_written(what, tmp_path, cli):
     assert done.returncode == 0, done.stdout + done.stderr
     assert {claim["puzzle"] for claim in json.loads(done.stdout)["claims"]} == {"mine"}
     path.write_text("mine")
-    assert (cli("new", what, path).returncode, path.read_text()) == (2, "mine")
+    again = cli("new", what, path)
+    assert (again.returncode, path.read_text()) == (2, "mine")
+    assert again.stderr == f"{path}: found a file here, expected a new name\n"
 
 
 @pytest.mark.parametrize(

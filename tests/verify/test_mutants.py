@@ -109,7 +109,7 @@ def test_a_sample_of_one_file_follows_the_seed(cli):
     [
         (["--sample", "3"], "need --mutants"),
         (["--mutants", "--only", "die.py"], "found --only die.py, expected one of solvers/die.py"),
-        (["die", "--mutants", "--only", "solvers/formats/text.py"], "expected one of"),
+        (["die", "--mutants", "--only", "solvers/formats/text.py"], "text.py, expected one of"),
     ],
 )
 def test_bad_options_are_refused(arguments, message, cli):

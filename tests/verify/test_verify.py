@@ -26,7 +26,8 @@ def test_every_claim_holds(tmp_path):
 
 def test_selection(cli):
     listed = claims(cli("verify", "--list", "--json", "robot", "die.group"))
-    assert {name for name in listed if not name.startswith("robot.")} == {"die.group"}
+    every = claims(cli("verify", "--list", "--json"))
+    assert list(listed) == ["die.group", *(name for name in every if name.startswith("robot."))]
     unknown = cli("verify", "die.grup")
     assert (unknown.returncode, "did you mean die.group?" in unknown.stderr) == (2, True)
 
@@ -35,7 +36,8 @@ def test_a_time_out_is_undecided(tmp_path, cli):
     done = cli("verify", "robot.minimal", "--timeout", 0.01, "--junit", tmp_path / "junit.xml")
     assert done.returncode == 3
     assert "robot.minimal is undecided" in done.stdout
-    assert ElementTree.parse(tmp_path / "junit.xml").find(".//error") is not None
+    error = ElementTree.parse(tmp_path / "junit.xml").findtext(".//error")
+    assert "ran out of time (0.01 s)" in error
 
 
 WRONG_STEP = "solvers/die.py", "return top, east, 7 - south", "return top, 7 - east, south"
