@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from types import ModuleType, UnionType
-from typing import Literal, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
 from ..errors import InputError, quoted
 from ..models.kinds import Game, Interactive, Machine
@@ -38,7 +38,7 @@ def of_rules(
     return machine.puzzle(name, rules, budget, partial(_twin, settings or {}))
 
 
-def _twin(settings: Mapping[str, str], solver: object) -> machine.Twin:
+def _twin(settings: Mapping[str, str], solver: object) -> tuple[Machine[Any], list[str]]:
     """A file's machine takes those of the settings that it has a field for."""
     lacking: list[str] = []
     if isinstance(solver, ModuleType):
@@ -49,7 +49,7 @@ def _twin(settings: Mapping[str, str], solver: object) -> machine.Twin:
         solver = rules_in(module, own) if own else solver
     if not isinstance(solver, Machine):
         raise mistake(solver, f"found {type(solver).__name__}, expected a second Machine")
-    return machine.Twin(solver, lacking)
+    return solver, lacking
 
 
 def rules_in(module: ModuleType, settings: Mapping[str, str]) -> Rules:

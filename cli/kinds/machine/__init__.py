@@ -44,8 +44,9 @@ def front(puzzle: Puzzle, study: Study) -> Front:
         outputs = outputs_after(rules, read(parser.parse_args(arguments).file))
         if is_own(rules, "answer"):
             print(answer_of(rules, list(outputs)), end="")
-        while batch := list(islice(outputs, BATCH)):
-            print(answer_of(rules, batch), end="")
+        else:
+            while batch := list(islice(outputs, BATCH)):
+                print(answer_of(rules, batch), end="")
         return Status.OK
 
     def case(_: Parser, args: Namespace) -> Word | None:

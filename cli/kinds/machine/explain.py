@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import accumulate, islice
 
 from ....errors import InputError, counted, printable
+from ....verify.kinds.machine.search import Table
 from ....verify.kinds.machine.study import Study
 from ....verify.kinds.machine.texts import answer_to, operations_in
 from ....verify.user_code import shown
@@ -41,61 +40,37 @@ def explanation(
     name: str, study: Study, operations: Iterable[str] | None = None, full: bool = False
 ) -> Explanation:
     """`operations` are names, or the text of an input."""
-    table, least = study.search.table, study.least
-    columns, size = dict(zip(table.operations, table.next, strict=True)), len(table.states)
+    table, least = study.table, study.least
     if isinstance(operations, str):
         operations = operations_in(study.rules, operations, "<text>")
-    word: Sequence[str] = table.way(size - 1) if operations is None else list(operations)
-    if operations is None and not word:  # the start is the only state
-        word = table.operations[:1]
+    word: Sequence[str]
+    if operations is None:
+        heading = "A shortest run to the farthest state"
+        word = table.way(len(table.states) - 1) or table.operations[:1]  # if it is the only one
+    else:
+        heading, word = "The run", list(operations)
     for each in word:
-        if each not in columns:
+        if each not in table.next:
             raise InputError(name, None, f"found {shown(each)}, expected one of its operations")
-    heading = "The run" if operations is not None else "A shortest run to the farthest state"
     counts = (
-        f"{counted(size, 'reachable state')} and {counted(len(columns), 'operation')}; "
+        f"{counted(len(table.states), 'reachable state')} and "
+        f"{counted(len(table.operations), 'operation')}; "
         f"the least equivalent machine has {counted(len(least.table.states), 'state')}."
     )
     answer = answer_to(study.rules, word)
 
-    def trail() -> Iterator[int]:
-        return accumulate(word, lambda state, operation: columns[operation][state], initial=0)
-
-    @cache
-    def described(state: int) -> tuple[str, str]:
-        return brief(shown(table.states[state]), 60), brief(table.labels[table.outputs[state]], 40)
-
-    def state_lines() -> Iterator[str]:
-        nearest: dict[int, int] = {}
-        for state in range(size if full else min(size, LISTED)):
-            text, output = described(state)
-            like = nearest.setdefault(least.classes[state], state)
-            alike = f"; behaves as #{like}" if like < state else ""
-            yield f"  #{state} is {text}, output {output}{alike}"
-            arrows = [f"{brief(each, 40)} -> #{column[state]}" for each, column in columns.items()]
-            cut = not full and len(arrows) > LISTED
-            yield "      " + ", ".join([*arrows[:LISTED], "..."] if cut else arrows)
-        if not full and size > LISTED:
-            yield f"  ... {counted(size - LISTED, 'more state')}; --full shows them ..."
-
-    def run_lines() -> Iterator[str]:
-        width = min(40, max(map(len, ("(start)", *columns))))
-        for number, state in enumerate(trail()):
-            operation = brief(word[number - 1], 40) if number else "(start)"
-            output = f"output {described(state)[1]}" if number else ""
-            yield f"{number:>8}  {operation:<{width}}  {f'#{state}':<8} {output}".rstrip()
-
     def lines() -> Iterator[str]:
         yield printable(f"{name}: {counts}")
-        yield from state_lines()
+        yield from _state_lines(table, least.classes, full)
         yield f"{heading}:"
-        yield from summarised(run_lines(), "operation", full)
+        yield from summarised(_run_lines(table, word), "operation", full)
         yield "The answer:"
         yield from summarised((f"  {printable(x)}" for x in answer.splitlines()), "line", full)
 
     def page() -> str:
-        visited = list(islice(trail(), PAGE_STEPS + 1))
-        drawing = graph.drawing(study, visited)
+        first = word[:PAGE_STEPS]
+        visited = list(table.trail(first))
+        drawing = graph.drawing(table, visited)
         return render(
             __package__,
             "machine.html",
@@ -103,10 +78,8 @@ def explanation(
             counts=counts,
             heading=heading,
             length=len(word),
-            steps=list(
-                zip(["(start)", *(brief(x, 40) for x in word[:PAGE_STEPS])], visited, strict=True)
-            ),
-            states={state: described(state) for state in {*visited, *drawing.places}},
+            steps=list(zip(["(start)", *(brief(x, 40) for x in first)], visited, strict=True)),
+            states={state: _described(table, state) for state in {*visited, *drawing.places}},
             answer="\n".join(
                 brief(line, 200) for line in answer[:200_000].splitlines()[:PAGE_STEPS]
             ),
@@ -114,3 +87,30 @@ def explanation(
         )
 
     return Explanation(lines, page)
+
+
+def _described(table: Table, state: int) -> tuple[str, str]:
+    return brief(shown(table.states[state]), 60), brief(table.label(state), 40)
+
+
+def _state_lines(table: Table, classes: Sequence[int], full: bool) -> Iterator[str]:
+    nearest: dict[int, int] = {}
+    size = len(table.states)
+    for state in range(size if full else min(size, LISTED)):
+        text, output = _described(table, state)
+        like = nearest.setdefault(classes[state], state)
+        alike = f"; behaves as #{like}" if like < state else ""
+        yield f"  #{state} is {text}, output {output}{alike}"
+        arrows = [f"{brief(name, 40)} -> #{column[state]}" for name, column in table.next.items()]
+        cut = not full and len(arrows) > LISTED
+        yield "      " + ", ".join([*arrows[:LISTED], "..."] if cut else arrows)
+    if not full and size > LISTED:
+        yield f"  ... {counted(size - LISTED, 'more state')}; --full shows them ..."
+
+
+def _run_lines(table: Table, word: Sequence[str]) -> Iterator[str]:
+    width = min(40, max(map(len, ("(start)", *table.operations))))
+    for number, state in enumerate(table.trail(word)):
+        operation = brief(word[number - 1], 40) if number else "(start)"
+        output = f"output {brief(table.label(state), 40)}" if number else ""
+        yield f"{number:>8}  {operation:<{width}}  {f'#{state}':<8} {output}".rstrip()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ....errors import Undecided, printable
 from ....verify.kinds import Budget
+from ....verify.kinds.machine.search import Table
 from ....verify.kinds.machine.study import Study
 from ...pages import render
 
@@ -16,6 +17,7 @@ MAX_DRAWN = 40  # states
 MAX_PICTURED = 20_000  # states
 MAX_LABELLED = 30  # arrows beyond one a state; with more, only the current ones are named
 RADIUS, SPACING = 21, 105
+MARGIN = complex(SPACING, 0.8 * SPACING)
 
 
 class Arrow(NamedTuple):
@@ -43,40 +45,38 @@ def picture(study: Study) -> str:
     """For the report. The claims ran in another process, so a large machine is left out."""
     small = Study(study.rules, Budget(min(MAX_PICTURED, study.budget.max_states)))
     try:
-        return render(__package__, "graph.html", drawing=drawing(small, [0]))
+        return render(__package__, "graph.html", drawing=drawing(small.table, [0]))
     except Undecided:
         return ""
 
 
-def drawing(study: Study, visited: Iterable[int]) -> Drawing:
+def drawing(table: Table, visited: Iterable[int]) -> Drawing:
     """The first states of the run, and then those nearest to them."""
-    table = study.search.table
     drawn = list(dict.fromkeys(visited))[:MAX_DRAWN]
-    for state in drawn:
-        fresh = dict.fromkeys(column[state] for column in table.next if column[state] not in drawn)
-        drawn += list(fresh)[: MAX_DRAWN - len(drawn)]
     names: dict[tuple[int, int], list[str]] = {}
-    for state, (name, column) in product(drawn, zip(table.operations, table.next, strict=True)):
-        if column[state] in drawn:
-            names.setdefault((state, column[state]), []).append(name)
+    for state in drawn:
+        for name, column in table.next.items():
+            if column[state] not in drawn and len(drawn) < MAX_DRAWN:
+                drawn.append(column[state])
+            if column[state] in drawn:
+                names.setdefault((state, column[state]), []).append(name)
     places = _laid_out(drawn, names)
     centre = sum(places.values()) / len(places)
     arrows = [
         Arrow(source, target, *_curve(places[source], places[target], centre, ", ".join(each)))
         for (source, target), each in names.items()
     ]
-    outputs = {state: brief(table.labels[table.outputs[state]], 6) for state in drawn}
+    outputs = {state: brief(table.label(state), 6) for state in drawn}
     corner = complex(max(p.real for p in places.values()), max(p.imag for p in places.values()))
-    size = corner + complex(SPACING, 0.8 * SPACING)
     crowded = len(arrows) > len(drawn) + MAX_LABELLED
-    return Drawing(places, outputs, arrows, size, len(table.states), crowded)
+    return Drawing(places, outputs, arrows, corner + MARGIN, len(table.states), crowded)
 
 
 def _laid_out(states: Sequence[int], edges: Iterable[tuple[int, int]]) -> dict[int, complex]:
     """Stress majorisation: distances on the page come close to those in the graph."""
     far = {(a, b): 0 if a == b else len(states) for a, b in product(states, states)}
     for a, b in edges:
-        far[a, b] = far[b, a] = int(a != b)
+        far[a, b] = far[b, a] = 0 if a == b else 1
     for via, a, b in product(states, repeat=3):
         far[a, b] = min(far[a, b], far[a, via] + far[via, b])
     at = {s: complex(far[states[0], s], 0) + cmath.rect(1, 2.4 * n) for n, s in enumerate(states)}
@@ -91,7 +91,7 @@ def _laid_out(states: Sequence[int], edges: Iterable[tuple[int, int]]) -> dict[i
     closest = min((abs(a - b) for a, b in combinations(at.values(), 2)), default=1)
     scale = max(1.2 * SPACING, 3 * RADIUS / max(closest, 0.25))
     corner = complex(min(p.real for p in at.values()), min(p.imag for p in at.values()))
-    return {s: (p - corner) * scale + complex(SPACING, 0.8 * SPACING) for s, p in at.items()}
+    return {s: (p - corner) * scale + MARGIN for s, p in at.items()}
 
 
 def _curve(start: complex, end: complex, centre: complex, names: str) -> tuple[str, str, complex]:

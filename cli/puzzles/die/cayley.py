@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import cmath
 import math
-from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -13,6 +12,9 @@ from ....verify.kinds.machine.search import state_cover
 from ...pages import render
 
 NODE_RADIUS = 19
+# By top face, clockwise from above with opposite faces apart: how far its square is turned, in
+# degrees. At these the North arrows are short, and keep clear of the nodes.
+TURNED = {1: 310, 2: 190, 3: 170, 6: 290, 5: 10, 4: 350}
 
 
 class Edge(NamedTuple):
@@ -22,38 +24,15 @@ class Edge(NamedTuple):
 
 
 def picture() -> str:
-    """One square of Right turns for each top face, set round a hexagon with opposite faces apart.
-
-    Each square is then turned to where the North arrows are short and keep clear of the nodes.
-    """
+    """One square of Right turns for each top face, set round a hexagon."""
     graph = state_cover(DIE)
     place: dict[Orientation, complex] = {}
-    norths = [(each, DIE.step(each, "North")) for each in graph]
-
-    def put(top: int, degrees: int) -> None:
-        centre = cmath.rect(215, math.radians(60 * (1, 2, 3, 6, 5, 4).index(top) - 90))
+    for top, degrees in sorted(TURNED.items()):
+        centre = cmath.rect(215, math.radians(60 * list(TURNED).index(top) - 90))
         each = next(each for each in graph if DIE.output(each) == top)
         for corner in range(4):
             place[each] = centre + cmath.rect(58, math.radians(degrees + 90 * corner))
             each = DIE.step(each, "Right")
-
-    def clutter(top: int, degrees: int) -> float:
-        put(top, degrees)
-        cost = 0.0
-        for start, end in norths:
-            along = place[end] - place[start]
-            others = (
-                (place[each] - place[start]) / along for each in graph if each not in (start, end)
-            )
-            grazed = sum(0 < z.real < 1 and abs(z.imag * along) < NODE_RADIUS + 5 for z in others)
-            cost += abs(along) + 2000 * grazed
-        return cost
-
-    faces = range(1, 7)
-    for top in faces:
-        put(top, 0)
-    for top in [*faces] * 3:
-        put(top, min(range(0, 360, 10), key=partial(clutter, top)))
 
     edges = []
     for before, operation in product(graph, ("North", "East", "Right")):

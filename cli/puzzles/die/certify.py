@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from itertools import chain, starmap, zip_longest
-from operator import ne
+from collections.abc import Iterator
+from itertools import chain, zip_longest
 from typing import Any
 
 from ....errors import InputError
 from ....models.die import DIE
-from ....solvers.formats.die import read_data_sets
+from ....solvers.formats.die import DataSet, read_data_sets
 from ....solvers.formats.text import Text
 from ....solvers.formats.writers import die_text
 from ....verify.certificates import Certificate
@@ -29,17 +29,20 @@ def _open(files: list[str]) -> Text:
     return open_text(files[0])
 
 
-def answers(parser: Parser, args: Namespace) -> Certificate:
-    text, data_sets, size = _open(args.files), [], 0
+def read_at_most(text: Text, most: int, why: str) -> Iterator[DataSet]:
+    """The data sets, for a command that has to hold them all."""
+    size = 0
     for data_set in read_data_sets(text):
         size += 1 + data_set.size
-        if size > MOST:
-            raise text.error(
-                f"found {size:,} operations and data sets together, "
-                f"expected at most {MOST:,} in one certificate"
-            )
-        data_sets.append(list(data_set.operations()))
-    return die.answers(data_sets)
+        if size > most:
+            found = f"found {size:,} operations and data sets together"
+            raise text.error(f"{found}, expected at most {most:,} {why}")
+        yield data_set
+
+
+def answers(parser: Parser, args: Namespace) -> Certificate:
+    data_sets = read_at_most(_open(args.files), MOST, "in one certificate")
+    return die.answers([list(each.operations()) for each in data_sets])
 
 
 def mismatch(parser: Parser, args: Namespace, statement: Any) -> str | None:
@@ -47,7 +50,9 @@ def mismatch(parser: Parser, args: Namespace, statement: Any) -> str | None:
     data_sets = read_data_sets(_open(args.files), fast=False)
     given = (word for each in data_sets for word in chain([each.size], each.operations()))
     stated = (word for each in statement["data_sets"] for word in (len(each), *each))
-    return "operations" if sum(starmap(ne, zip_longest(given, stated))) else None
+    # Not `any`, which would stop short of a fault later in the file.
+    differences = sum(ours != theirs for ours, theirs in zip_longest(given, stated))
+    return "operations" if differences else None
 
 
 def solved(checked: Certificate) -> list[Solved]:

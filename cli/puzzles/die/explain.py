@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ...explanation import Explanation, add_outputs, show, summarised
 from ...inputs import add_input_file, open_text
 from ...pages import render
 from ...parsing import Parser
+from .certify import read_at_most
 
 PAGE_STEPS = 100_000
 TITLED = 5  # totals in a page's title
@@ -56,13 +57,7 @@ def main(parser: Parser, arguments: list[str]) -> int:
 
     def explain() -> Explanation:
         text = open_text(args.file)
-        held = None if args.html is None else _held(text)
-
-        def data_sets() -> DataSets:
-            if held is None:
-                return (each.operations() for each in read_data_sets(text))
-            return (map(NAMES.__getitem__, line[:-1]) for line in BytesIO(held))
-
+        data_sets = partial(_streamed, text) if args.html is None else _held(text)
         return Explanation(
             lambda: _lines(data_sets(), args.full), lambda: _page(data_sets, text.name)
         )
@@ -79,18 +74,17 @@ def explanation(operations: Iterable[str], *, full: bool = False) -> Explanation
     return Explanation(lambda: _lines(data_sets, full), lambda: _page(lambda: data_sets, None))
 
 
-def _held(text: Text) -> bytes:
-    """A line of initials for each data set. The input may be a pipe, and is wanted twice."""
-    held = bytearray()
-    for data_set in read_data_sets(text):
-        if (size := len(held) + data_set.size + 1) > MOST_HELD:
-            raise text.error(
-                f"found {size:,} operations and data sets together, "
-                f"expected at most {MOST_HELD:,} with --html"
-            )
-        for block in (*data_set.blocks, b"\n"):
-            held += block
-    return bytes(held)
+def _streamed(text: Text) -> DataSets:
+    return (each.operations() for each in read_data_sets(text))
+
+
+def _held(text: Text) -> Callable[[], DataSets]:
+    """The input may be a pipe, and is wanted twice. Each data set is kept as a line of initials."""
+    held = BytesIO()
+    for data_set in read_at_most(text, MOST_HELD, "with --html"):
+        held.writelines([*data_set.blocks, b"\n"])
+    lines = held.getvalue()
+    return lambda: (map(NAMES.__getitem__, line[:-1]) for line in BytesIO(lines))
 
 
 def _lines(data_sets: DataSets, full: bool) -> Iterator[str]:

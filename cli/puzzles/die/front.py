@@ -37,7 +37,7 @@ def _add_format(parser: Parser) -> None:
 
 
 def _case(parser: Parser, args: Namespace) -> Input | None:
-    if not args.case:
+    if args.case is None:
         return None
     text, operations = open_text(args.case), 0
     only: list[DataSet] = []

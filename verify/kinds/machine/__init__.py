@@ -12,13 +12,15 @@ from . import certificates, claims
 from .study import Study
 from .suite import MachineSuite
 from .twin import Pairing
-from .twin import Twin as Twin
 
 
 def puzzle(
-    name: str, rules: Machine[Any], budget: Budget, twin_in: Callable[[object], Twin]
+    name: str,
+    rules: Machine[Any],
+    budget: Budget,
+    twin_in: Callable[[object], tuple[Machine[Any], list[str]]],
 ) -> Puzzle:
-    """`twin_in` finds the machine in what `--solver` gives."""
+    """`twin_in` finds the machine in what `--solver` gives, and the `--set` names that it lacks."""
     study = Study(rules, budget)
 
     def made(pairing: Pairing | None) -> Puzzle:
@@ -28,7 +30,7 @@ def puzzle(
             partial(claims.of, name, study, pairing),
             partial(certificates.of, name, study, pairing),
             partial(MachineSuite, study),
-            with_solver=lambda solver: made(Pairing(study, twin_in(solver))),
+            with_solver=lambda solver: made(Pairing(study, *twin_in(solver))),
             mismatch=partial(certificates.mismatch, study, pairing),
             study=study,
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
@@ -9,7 +10,7 @@ from ....errors import InputError, counted
 from ...claims import Claim, Run
 from ...user_code import shown
 from .conformance import first_words
-from .least import start_has_double, start_recurs
+from .least import start_has_double
 from .purity import WALK
 from .search import step_call
 from .study import Study
@@ -49,21 +50,24 @@ def of(name: str, study: Study, pairing: Pairing | None) -> list[Claim]:
 
 
 def _check_states(name: str, study: Study, run: Run) -> None:
-    (table, changing), least = study.search, study.least.table
+    table, least = study.table, study.least.table
     run.facts |= {"states": len(table.states), "minimal": len(least.states)}
     run.notes.append(
         f"{name}: {counted(len(table.states), 'reachable state')}; "
         f"the least equivalent machine has {len(least.states):,}."
     )
-    if not start_recurs(least) and start_has_double(least):
+    if start_has_double(least) and not least.way_home():
         run.notes.append("It has one fewer if the start's own output, never printed, is left out.")
     if None in table.states[1:]:
-        source, index = divmod(table.arrivals[table.states.index(None)], len(table.operations))
-        call = step_call(table.states[source], table.operations[index])
+        *way, last = table.way(table.states.index(None))
+        *_, source = table.trail(way)
+        call = step_call(table.states[source], last)
         run.notes.append(f"{call} returned None, which was taken for a state.")
-    _doubt(run, "the rules", changing)
+    _weaken_if_changing(run, "the rules", table.changing)
     for word in islice(first_words(table.operations), 50):
-        input_of(study.rules, word), answer_to(study.rules, word)  # a wrong value is no mere note
+        # Called outside the `try`, since a wrong value from either is no mere note.
+        input_of(study.rules, word)
+        answer_to(study.rules, word)
         try:
             confirm_texts(study.rules, word)
         except InputError as error:
@@ -75,9 +79,9 @@ def _check_states(name: str, study: Study, run: Run) -> None:
 
 def _check_solver(pairing: Pairing, run: Run) -> None:
     run.notes += [f"The solver has no field for --set {name}." for name in pairing.lacking]
-    study, (table, changing) = pairing.study, pairing.search
+    table = pairing.table
     run.facts["states"] = len(table.states)
-    _doubt(run, "the solver", changing + study.search.changing)
+    _weaken_if_changing(run, "the solver", [*table.changing, *pairing.study.table.changing])
     if compared := pairing.compare_answers(run.settings.seed):
         run.notes.append(
             f"The solver's own answer() is outside the proof. It agreed on {compared:,} inputs, "
@@ -89,7 +93,7 @@ def _check_solver(pairing: Pairing, run: Run) -> None:
         run.notes.append(f"The solver's further operations were not tried: {shown(more)}.")
 
 
-def _doubt(run: Run, whose: str, changing: list[str]) -> None:
+def _weaken_if_changing(run: Run, whose: str, changing: Sequence[str]) -> None:
     if changing:
         scope = f"{whose}: every transition twice, and {WALK:,} random operations with seed 0"
         run.weaken("tested", scope)

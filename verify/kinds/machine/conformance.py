@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from ....models.kinds import Machine
 from ...judge.suite import shorter
 from .. import Budget
-from .least import least_of, start_has_double, start_recurs
+from .least import least_of, start_has_double
 from .search import Table, explore
 from .texts import Word
 
@@ -61,7 +61,7 @@ def probes(least: Table, most: int) -> tuple[list[Word], bool]:
     """
     found, classes, count = [(Word(), least.outputs)], least.outputs, len(least.labels)
     for word, outputs in found:
-        for operation, column in zip(least.operations, least.next, strict=True):
+        for operation, column in least.next.items():
             if count == len(least.states) or len(found) >= most:
                 break
             seen = [outputs[target] for target in column]
@@ -82,10 +82,9 @@ def _ways(least: Table) -> tuple[list[Word], int]:
     ways = [least.way(state) for state in range(len(least.states))]
     if not start_has_double(least):
         return ways, len(ways)
-    if not start_recurs(least):
-        return ways, len(ways) - 1
-    source, name, _ = next(each for each in least.transitions() if each[2] == 0)
-    return [*ways, (*ways[source], least.operations[name])], len(ways)
+    if home := least.way_home():
+        return [*ways, home], len(ways)
+    return ways, len(ways) - 1
 
 
 def _closed(words: Iterable[Word], longest: int, every_output: bool) -> set[Word] | None:

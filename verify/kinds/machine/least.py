@@ -37,7 +37,9 @@ def least_of(table: Table) -> Least:
     arrivals = (divmod(table.arrivals[state], width) for state in nearest)
     merged = table._replace(
         states=[table.states[state] for state in nearest],
-        next=[array("i", (classes[column[state]] for state in nearest)) for column in table.next],
+        next={
+            name: array("i", (classes[to[s]] for s in nearest)) for name, to in table.next.items()
+        },
         outputs=array("i", (table.outputs[state] for state in nearest)),
         arrivals=array("q", (classes[source] * width + name for source, name in arrivals)),
     )
@@ -63,7 +65,7 @@ def _refined(table: Table) -> tuple[Sequence[int], Sequence[int]]:
     first = array("i", [0]) + end[:-1]
     cut, waiting, splitters = array("i", first), array("i", range(len(sizes))), array("i")
     del waiting[sizes.index(max(sizes))]  # the others make every cut that it would
-    sources = [_sources(column) for column in table.next]
+    sources = [_sources(column) for column in table.next.values()]
     while waiting and len(first) < size:
         splitter, blocks = waiting.pop(), len(first)
         members = order[first[splitter] : end[splitter]]
@@ -104,9 +106,5 @@ def _refined(table: Table) -> tuple[Sequence[int], Sequence[int]]:
 
 def start_has_double(least: Table) -> bool:
     """Whether another state differs from the start in nothing but its own output."""
-    rows = zip(*least.next, strict=True)
+    rows = zip(*least.next.values(), strict=True)
     return next(rows) in rows
-
-
-def start_recurs(table: Table) -> bool:
-    return any(0 in column for column in table.next)

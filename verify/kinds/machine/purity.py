@@ -32,7 +32,7 @@ def confirm(rules: Machine[Any], table: Table, label: Label) -> list[str]:
         raise changed(rules.start, "start()", shown(states[0]), shown(start))
 
     def confirm_output(state: object, number: int) -> None:
-        first, second = table.labels[table.outputs[number]], label(rules.output(state))
+        first, second = table.label(number), label(rules.output(state))
         if first == second:
             return
         if repr(state) == repr(states[number]):
@@ -43,16 +43,16 @@ def confirm(rules: Machine[Any], table: Table, label: Label) -> list[str]:
 
     confirm_output(start, 0)
     before = _variables(rules)
-    for operation, column in zip(table.operations, table.next, strict=True):
+    for operation, column in table.next.items():
         for source in reversed(range(len(states))):
             target = column[source]
             confirm_output(confirm_step(rules, states[source], operation, states[target]), target)
             if source % 65536 == 65535:
                 tell(f"{len(states):,} states, asking again")
     state, number = start, 0
-    for index in random.Random(0).choices(range(len(table.operations)), k=WALK):
-        number = table.next[index][number]
-        state = confirm_step(rules, state, table.operations[index], states[number])
+    for operation in random.Random(0).choices(table.operations, k=WALK):
+        number = table.next[operation][number]
+        state = confirm_step(rules, state, operation, states[number])
         confirm_output(state, number)
     after = _variables(rules)
     return sorted(name for name in after if before.get(name) != after[name])

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ....errors import InputError
@@ -19,21 +20,30 @@ class Table(NamedTuple):
 
     operations: Word
     states: Sequence[Any]
-    next: Sequence[Sequence[int]]  # by operation, then by state
+    next: Mapping[str, Sequence[int]]  # by operation, then by state
     outputs: Sequence[int]  # by state: an index into the next two
     labels: Sequence[str]
     values: Sequence[object]
     arrivals: Sequence[int]  # by state: the transition that found it, as source * operations + name
+    changing: Sequence[str] = ()  # variables outside the state, which were seen to change
+
+    def label(self, state: int) -> str:
+        return self.labels[self.outputs[state]]
+
+    def trail(self, word: Iterable[str]) -> Iterator[int]:
+        """The start, and the state after each operation."""
+        return accumulate(word, lambda state, name: self.next[name][state], initial=0)
 
     def way(self, state: int) -> Word:
         """A shortest word to the state. Every prefix of one is another."""
         return way_back(self.operations, self.arrivals, state)
 
-    def transitions(self) -> Iterator[tuple[int, int, int]]:
-        """Source, operation and target, nearest first."""
-        for source, row in enumerate(zip(*self.next, strict=True)):
-            for operation, target in enumerate(row):
-                yield source, operation, target
+    def way_home(self) -> Word:
+        """A shortest word that leads back to the start, or the empty one if none does."""
+        for source, row in enumerate(zip(*self.next.values(), strict=True)):
+            if 0 in row:
+                return *self.way(source), self.operations[row.index(0)]
+        return ()
 
 
 def way_back(operations: Word, arrivals: Sequence[int], state: int) -> Word:
@@ -66,7 +76,7 @@ def explore(
                     budget.spend(len(states))
             targets.append(number)
     del numbers
-    columns = [targets[each :: len(operations)] for each in range(len(operations))]
+    columns = {name: targets[at :: len(operations)] for at, name in enumerate(operations)}
     return Table(operations, states, columns, *_outputs(rules, states, label), arrivals)
 
 

@@ -3,27 +3,17 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from ....errors import Undecided
 from ....models.kinds import Machine
 from ...user_code import mistake, shown
 from .. import Budget
-from .labels import Label, label_for
+from .labels import label_for
 from .least import Least, least_of
 from .purity import confirm
 from .search import Table, explore
 from .texts import Word
-
-
-class Searched(NamedTuple):
-    table: Table
-    changing: list[str]  # variables outside the state
-
-
-def searched(rules: Machine[Any], budget: Budget, label: Label, operations: Word = ()) -> Searched:
-    table = explore(rules, budget, operations, label)
-    return Searched(table, confirm(rules, table, label))
 
 
 class Study:
@@ -31,18 +21,23 @@ class Study:
         self.rules, self.budget, self.label = rules, budget, label_for(rules)
         self._given_up = ""
 
+    def table_of(self, machine: Machine[Any], operations: Word = ()) -> Table:
+        """Of the rules or a twin. Either way, outputs are labelled as the rules' are."""
+        table = explore(machine, self.budget, operations, self.label)
+        return table._replace(changing=confirm(machine, table, self.label))
+
     @cached_property
-    def search(self) -> Searched:
+    def table(self) -> Table:
         if not self._given_up:
             try:
-                return searched(self.rules, self.budget, self.label)
+                return self.table_of(self.rules)
             except Undecided as reason:
                 self._given_up = str(reason)
         raise Undecided(self._given_up)
 
     @cached_property
     def least(self) -> Least:
-        return least_of(self.search.table)
+        return least_of(self.table)
 
     @property
     def max_operations(self) -> int:

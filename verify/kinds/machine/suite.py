@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,7 +39,7 @@ class MachineSuite(Suite[Word]):
     @cached_property
     def _answers(self) -> dict[Word, str]:
         rules, longest = self.study.rules, self.study.max_operations
-        operations = self.study.least.table.operations
+        operations = self.study.table.operations
         words = [
             *self._conformance.words,
             *random_words(operations, longest, self.seed),
@@ -56,26 +56,31 @@ class MachineSuite(Suite[Word]):
         for word, answer in self._answers.items():
             bands.setdefault(_band(word), set()).add(tuple(tokens(answer)))
         varied = [band for band, answers in bands.items() if len(answers) > 1] or [*bands][:1]
-        groups, last = {}, varied[0]
+        groups, joined = {}, varied[0]
         for band in bands:
-            last = groups[band] = band if band in varied else last
+            if band in varied:
+                joined = band
+            groups[band] = joined
         return groups
 
     def cases(self) -> list[Word]:
         return list(self._answers)
 
+    def _is_listed(self, case: Word) -> bool:
+        """False until the cases have been made, since judging one case needs no search."""
+        return "_answers" in vars(self) and case in self._answers
+
     def group(self, case: Word) -> str:
-        return self._groups[_band(case)] if case in vars(self).get("_answers", ()) else _band(case)
+        return self._groups[_band(case)] if self._is_listed(case) else _band(case)
 
     def files(self, case: Word) -> dict[str, str]:
         return {"input.txt": input_of(self.study.rules, case)}
 
     def expected(self, case: Word) -> str:
-        known: Mapping[Word, str] = vars(self).get("_answers", {})  # one case needs no search
-        return known.get(case) or answer_to(self.study.rules, case)
+        return self._answers[case] if self._is_listed(case) else answer_to(self.study.rules, case)
 
     def smaller(self, case: Word) -> Iterator[Word]:
-        return simpler(case, self.study.search.table.operations)
+        return simpler(case, self.study.table.operations)
 
     def guarantee(self) -> str:
         words, states = self._conformance
@@ -102,7 +107,7 @@ class MachineSuite(Suite[Word]):
         right. What is left is that `answer` tells the right last output from every other.
         """
         (words, states), rules = self._conformance, self.study.rules
-        if changing := self.study.search.changing:
+        if changing := self.study.table.changing:
             return f"The rules change {', '.join(changing)}, so they may have hidden states."
         table, longest = self.study.least.table, self.study.max_operations
         if not states:

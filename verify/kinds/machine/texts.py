@@ -36,16 +36,13 @@ def operations_of(rules: Machine[Any]) -> Word:
     for name in names:
         if not isinstance(name, str):
             raise wrong(f"the name {shown(name)}", "a text")
-        if not (is_own(rules, "write") or (name.isprintable() and _is_tidy(name))):
+        is_tidy = name.isprintable() and name.split() == name.split(" ")
+        if not (is_tidy or is_own(rules, "write")):
             raise wrong(f"the name {shown(name)}", "one line of words with single spaces between")
     ((commonest, times),) = Counter(names).most_common(1)
     if times > 1:
         raise wrong(f"{shown(commonest)} twice", "each name once")
     return tuple(sorted(names)) if isinstance(given, (set, frozenset)) else names
-
-
-def _is_tidy(name: str) -> bool:
-    return name.split() == name.split(" ")
 
 
 def outputs_after(rules: Machine[Any], operations: Iterable[str]) -> Iterator[object]:
@@ -55,13 +52,17 @@ def outputs_after(rules: Machine[Any], operations: Iterable[str]) -> Iterator[ob
         yield output(state)
 
 
+def _text_from(rules: Machine[Any], method: str, items: list[Any]) -> str:
+    text: object = getattr(rules, method)(items)
+    if not isinstance(text, str):
+        cause = f"{method}({shown(items[:99])}) returned {shown(text)}, expected a text"
+        raise mistake(getattr(rules, method), cause)
+    return text
+
+
 def answer_of(rules: Machine[Any], outputs: list[object]) -> str:
     """It ends with a line end, unless it is empty."""
-    text: object = rules.answer(outputs)
-    if not isinstance(text, str):
-        raise mistake(
-            rules.answer, f"answer({shown(outputs[:99])}) returned {shown(text)}, expected a text"
-        )
+    text = _text_from(rules, "answer", outputs)
     return ended(text) if text else ""
 
 
@@ -70,21 +71,13 @@ def answer_to(rules: Machine[Any], operations: Iterable[str]) -> str:
 
 
 def input_of(rules: Machine[Any], operations: Sequence[str]) -> str:
-    return ended(_written(rules, operations))
-
-
-def _written(rules: Machine[Any], operations: Sequence[str]) -> str:
-    text: object = rules.write(list(operations))
-    if not isinstance(text, str):
-        call = f"write({shown(list(operations[:99]))})"
-        raise mistake(rules.write, f"{call} returned {shown(text)}, expected a text")
-    return text
+    return ended(_text_from(rules, "write", list(operations)))
 
 
 def operations_in(rules: Machine[Any], text: str, file: str) -> list[str]:
     """What `read` raises is a fault of the input, which is called `file`."""
     listed = operations_of(rules)
-    ending = "\n" if _written(rules, listed[:1]).endswith("\n") else ""
+    ending = "\n" if _text_from(rules, "write", [listed[0]]).endswith("\n") else ""
     names, text = set(listed), text.rstrip("\n") + ending  # as `write` would end it
     try:
         given: Any = rules.read(text)

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from ....errors import InputError
 from ....models.kinds import Machine
@@ -17,34 +18,31 @@ from ...claims import Refuted, observe
 from ...judge.attempt import tokens
 from ...user_code import failure_of, mistake, shown
 from .conformance import first_words, random_words
-from .search import confirm_step, start_of, step_call, unhashable, way_back
-from .study import Searched, Study, searched
+from .search import Table, confirm_step, start_of, step_call, unhashable, way_back
+from .study import Study
 from .texts import Word, answer_to, input_of, is_own, operations_of, outputs_after
 
 
-class Twin(NamedTuple):
-    machine: Machine[Any]
-    lacking: Sequence[str] = ()  # the `--set` names that it has no field for
-
-
+@dataclass
 class Pairing:
-    def __init__(self, study: Study, twin: Twin) -> None:
-        self.study, (self.twin, self.lacking) = study, twin
+    study: Study
+    twin: Machine[Any]
+    lacking: Sequence[str]  # the `--set` names that the twin has no field for
 
     @cached_property
-    def search(self) -> Searched:
+    def table(self) -> Table:
         """The twin's table, over the rules' operations. Raises Refuted if an output differs."""
-        operations, known = self.study.least.table.operations, set(operations_of(self.twin))
+        operations, known = self.study.table.operations, set(operations_of(self.twin))
         for name in operations:
             if name not in known:
                 self._refute((name,), f"no operation {shown(name)}")
         self._compare()
-        return searched(self.twin, self.study.budget, self.study.label, operations)
+        return self.study.table_of(self.twin, operations)
 
     def _compare(self) -> None:
         least, label, budget = self.study.least.table, self.study.label, self.study.budget
-        twin, wanted = self.twin, [least.labels[each] for each in least.outputs]
-        moves = list(enumerate(zip(least.operations, least.next, strict=True)))
+        twin, wanted = self.twin, list(map(least.label, range(len(least.states))))
+        moves = list(enumerate(least.next.items()))
         # The start's output is not printed, so its pair counts as seen only when it recurs.
         pairs, seen, arrivals = [(0, start_of(twin))], set(), array("q", [0])
         for source, (ours, theirs) in enumerate(pairs):
@@ -93,7 +91,7 @@ class Pairing:
         """On how many inputs the twin's own `answer`, which no table holds, was found to agree."""
         if not is_own(self.twin, "answer"):
             return 0
-        rules, operations = self.study.rules, self.study.least.table.operations
+        rules, operations = self.study.rules, self.study.table.operations
         longer = random_words(operations, self.study.max_operations, seed)
         words = [*first_words(operations), *sorted(longer, key=len)]
         for word in words:
@@ -107,15 +105,14 @@ class Pairing:
 
     def classes(self) -> Sequence[int]:
         """For each of the twin's states, the least machine's that behaves alike."""
-        least, table = self.study.least.table, self.search.table
+        least, table = self.study.least.table, self.table
         classes = array("i", [0]) * len(table.states)
-        for state in range(1, len(classes)):
-            source, name = divmod(table.arrivals[state], len(table.operations))
-            classes[state] = least.next[name][classes[source]]
-        # The start is paired by a word that returns to it, if there is one, and else with none.
-        back = (least.next[n][classes[s]] for s, n, target in table.transitions() if target == 0)
-        classes[0] = next(back, 0 if self.starts_alike() else len(least.states))
+        for source in range(len(classes)):
+            for name, column in table.next.items():
+                classes[column[source]] = least.next[name][classes[source]]
+        if not (self.starts_alike() or table.way_home()):
+            classes[0] = len(least.states)  # a class of its own: no state behaves as this start
         return classes
 
     def starts_alike(self) -> bool:
-        return self.search.table.labels[0] == self.study.search.table.labels[0]
+        return self.table.label(0) == self.study.table.label(0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from ....models import die as model
 from ....models.data import OPERATIONS
@@ -45,18 +46,13 @@ def solver_table() -> Certificate:
 
 
 def answers(data_sets: Sequence[Sequence[str]]) -> Certificate:
-    trails = []
-    for operations in data_sets:
-        trail = [solver.START]
-        for name in operations:
-            trail.append(solver.step(*trail[-1], name))
-        trails.append(trail)
-    statement = {"data_sets": data_sets, "reading": checker.READING, "answers": _totals(data_sets)}
+    def after(faces: Faces, name: str) -> Faces:
+        return solver.step(*faces, name)
+
+    trails = [list(accumulate(each, after, initial=solver.START)) for each in data_sets]
+    totals = [str(solver.total(each)) for each in data_sets]
+    statement = {"data_sets": data_sets, "reading": checker.READING, "answers": totals}
     return certificate("die", "answers", statement, {"orientations": trails})
-
-
-def _totals(data_sets: Sequence[Sequence[str]]) -> list[str]:
-    return [str(solver.total(operations)) for operations in data_sets]
 
 
 def matches_installed(checked: Certificate) -> bool | None:

@@ -22,9 +22,7 @@ from .suite import SAMPLES as PUBLISHED
 
 
 def _expect_total(operations: Sequence[str]) -> None:
-    got, expected = observe(solver.total, operations), DIE.total(operations)
-    if got != expected:
-        expect(got, expected, input=die_text([operations]))
+    expect(observe(solver.total, operations), DIE.total(operations), input=die_text([operations]))
 
 
 def check_solver(run: Run) -> None:
@@ -34,9 +32,10 @@ def check_solver(run: Run) -> None:
     run.pin("sequences", len(sequences), 9331)
 
     expect(solver.START, DIE.view(DIE.start()), faces="top, south and east at the start")
-    transitions = list(product(state_cover(DIE).items(), OPERATIONS))
-    for (orientation, way), operation in transitions:
-        faces = DIE.view(orientation)
+    ways = state_cover(DIE)
+    transitions = list(product(ways, OPERATIONS))
+    for orientation, operation in transitions:
+        faces, way = DIE.view(orientation), ways[orientation]
         expected = DIE.view(DIE.step(orientation, operation))
         case = {"faces": faces, "reached_by": " ".join(way), "operation": operation}
         expect(observe(solver.step, *faces, operation), expected, **case)
@@ -48,7 +47,7 @@ def check_solver(run: Run) -> None:
 
     # Once is enough only if `step` is pure. The translator runs nothing that is not.
     def translated(_: Path) -> None:
-        for (orientation, _way), operation in transitions:
+        for orientation, operation in transitions:
             executor.call(solver.step, *DIE.view(orientation), operation)
 
     with translating() as executor:

@@ -14,14 +14,9 @@ from ...kinds.machine.search import state_cover
 DIAGONALS = ((1, 1, 1), (1, 1, -1), (1, -1, 1), (1, -1, -1))  # one end of each
 
 
-def cayley_graph() -> nx.MultiDiGraph[die.Orientation]:
-    """The closure of the start under the six operations; each edge's key is its operation."""
-    steps = product(state_cover(DIE), DIE.operations())
-    return nx.MultiDiGraph([(state, DIE.step(state, name), name, {}) for state, name in steps])
-
-
 def check_group(run: Run) -> None:
-    graph = cayley_graph()
+    steps = product(state_cover(DIE), DIE.operations())
+    graph = nx.DiGraph([(state, DIE.step(state, name)) for state, name in steps])
     elements = list(graph)
     expect(len(elements), 24, property="the number of orientations")
     expect(nx.is_strongly_connected(graph), True, property="strongly connected")
