@@ -76,7 +76,7 @@ def judge_program(
     **options: object,
 ) -> Judgement:
     """What `judge` does. `options` are the command's: `time_limit=1`, `io="stdin"`."""
-    from .judge.options import add_options, engine_options
+    from .judge.options import add_options, chosen_by
 
     front, parser = _front(puzzle, set, max_states), _Keywords("judge_program", add_help=False)
     flags = {f"--{name.replace('_', '-')}": value for name, value in options.items()}
@@ -92,8 +92,8 @@ def judge_program(
                 if value is not False
             ]
         )
-        suite, only = front.judged.suite(parser, args), front.judged.case(parser, args)
-        return judge(suite, source_or_command, engine_options(args), only)
+        suite, chosen = chosen_by(args, parser, front)
+        return judge(suite, source_or_command, chosen)
 
 
 def explain(

@@ -1,4 +1,4 @@
-"""Run this package's modules in child processes, several at a time, and leave none behind."""
+"""Do jobs in threads that wait on child processes, several at a time, and leave none behind."""
 
 from __future__ import annotations
 
@@ -8,16 +8,20 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+IsUnwanted = Callable[[], bool]
 
 PACKAGE = Path(sys.modules[__name__.partition(".")[0]].__path__[0])
+LONGEST_WAIT = 2_000_000  # seconds; the system counts it in 31 bits of milliseconds
 
 
 def cores() -> int:
@@ -43,60 +47,92 @@ def _kill(child: subprocess.Popen[str]) -> None:
     child.kill()
 
 
-class Pool:
-    def __init__(self) -> None:
+class Pool(ThreadPoolExecutor):
+    """By default one thread a core. Leaving its `with` stops all that is under way."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = threads or cores()
+        super().__init__(self.threads)
         self._children: set[subprocess.Popen[str]] = set()
         self._lock = threading.Lock()
         self._stopped = False
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._stopped = True
+            for child in self._children:
+                _kill(child)
+        self.shutdown(cancel_futures=True)
+
+    def each(
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[tuple[Job, Outcome]]:
+        """Do all the jobs, and yield them as they finish."""
+        futures = {self.submit(work, job): job for job in jobs}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
+
+    def in_order(
+        self, work: Callable[[Job, IsUnwanted], Outcome], jobs: Iterable[Job]
+    ) -> Generator[tuple[Job, Outcome]]:
+        """Do the jobs until the caller loses interest, which `work` is given a way to ask.
+
+        It works ahead by one job, and by one more for each outcome that was wanted, so little is
+        wasted if the first is enough.
+        """
+        jobs, ahead, is_over = iter(jobs), 1, False
+        running: deque[tuple[Job, Future[Outcome]]] = deque()
+        try:
+            while True:
+                for job in islice(jobs, ahead - len(running)):
+                    running.append((job, self.submit(work, job, lambda: is_over or self._stopped)))
+                if not running:
+                    return
+                yield running[0][0], running[0][1].result()
+                running.popleft()
+                ahead = min(ahead + 1, 4 * self.threads)
+        finally:
+            is_over = True
+            begun = [future for _, future in running if not future.cancel()]
+            wait(begun)  # or the caller could remove the folder of a job that still runs
+
+    @contextmanager
+    def started(self, command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[str]]:
+        """A child that ends with the block or with the pool, as do the processes that it starts."""
+        with self._lock:
+            if self._stopped:
+                raise InterruptedError
+            child = subprocess.Popen(
+                command,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+                errors="replace",
+                process_group=0 if os.name == "posix" else None,
+                **options,
+            )
+            self._children.add(child)
+        with child:
+            try:
+                yield child
+            finally:
+                with self._lock:
+                    _kill(child)
+                    self._children.remove(child)
 
     def run(
         self, module: str, request: str, timeout: float, package: Path = PACKAGE
     ) -> subprocess.CompletedProcess[str]:
         """Give `request` to `python -m module`. One that outlasts `timeout` is killed.
 
-        However it ends, the processes that it started and its temporary files go with it.
+        However it ends, its temporary files go with it.
         """
-        pipe = subprocess.PIPE
+        command, pipe = python_command(module), subprocess.PIPE
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            with self._lock:
-                if self._stopped:
-                    raise InterruptedError
-                child = subprocess.Popen(
-                    python_command(module),
-                    env=python_environment(package) | {"TMPDIR": scratch},
-                    stdin=pipe,
-                    stdout=pipe,
-                    stderr=pipe,
-                    encoding="utf-8",
-                    errors="replace",
-                    process_group=0 if os.name == "posix" else None,
-                )
-                self._children.add(child)
-            try:
-                output, errors = child.communicate(request, timeout)
-            except subprocess.TimeoutExpired:
-                _kill(child)
-                output, errors = child.communicate()
-            finally:
-                with self._lock:
+            environment = python_environment(package) | {"TMPDIR": scratch}
+            with self.started(command, env=environment, stdin=pipe, stdout=pipe) as child:
+                try:
+                    output, errors = child.communicate(request, min(timeout, LONGEST_WAIT))
+                except subprocess.TimeoutExpired:
                     _kill(child)
-                    self._children.remove(child)
-        return subprocess.CompletedProcess(child.args, child.returncode, output, errors)
-
-    def each(
-        self, work: Callable[[Job], Outcome], jobs: Sequence[Job]
-    ) -> Iterator[tuple[Job, Outcome]]:
-        """Do the jobs, one a core, and yield them as they finish."""
-        executor = ThreadPoolExecutor(cores())
-        try:
-            futures = {executor.submit(work, job): job for job in jobs}
-            for future in as_completed(futures):
-                yield futures[future], future.result()
-        except BaseException:
-            with self._lock:
-                self._stopped = True
-                for child in self._children:
-                    _kill(child)
-            raise
-        finally:
-            executor.shutdown(cancel_futures=True)
+                    output, errors = child.communicate()
+        return subprocess.CompletedProcess(command, child.returncode, output, errors)

@@ -10,19 +10,19 @@ import json
 import os
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import partial
-from itertools import zip_longest
+from itertools import compress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from subprocess import DEVNULL, Popen, TimeoutExpired
 from typing import NamedTuple
 
 from ...errors import quoted
+from ...verify.judge.attempt import first_difference
+from ...verify.judge.process import scratch_folder
 from ...verify.judge.validation import ACCEPT
+from ...verify.pool import LONGEST_WAIT, Pool
 from ...verify.progress import tell
 from . import runner
 from .bundle import bundle
@@ -56,40 +56,41 @@ def rehearse(
     programs: Programs, tests: Sequence[Test], time_limit: float, python: str = sys.executable
 ) -> Rehearsed:
     """Raises Failed for the first test that a validator refuses or the solution gets wrong."""
-    with tempfile.TemporaryDirectory(prefix="puzzleproof-", ignore_cleanup_errors=True) as folder:
-        stage = _Stage(Path(folder), programs, tests, max(PATIENCE, 10 * time_limit), python)
-        pool, slowest = ThreadPoolExecutor(os.cpu_count()), 0.0
-        try:
-            for batch, seconds in zip(
-                stage.batches, pool.map(stage.confirm, stage.batches), strict=True
-            ):
-                slowest = max(slowest, seconds)
-                tell(f"test {batch.stop:,} of {len(tests):,}")
-            caught = zip(programs.wrong, pool.map(stage.catches, programs.wrong), strict=True)
-            return Rehearsed(
-                slowest, {name: programs.wrong[name] for name, is_caught in caught if is_caught}
-            )
-        finally:
-            stage.stop.set()
-            pool.shutdown(cancel_futures=True)
+    with scratch_folder() as folder, Pool() as pool:
+        stage = _Stage(pool, python, Path(folder), programs, tests, max(PATIENCE, 10 * time_limit))
+        stage.write()
+        slowest = 0.0
+        for batch, seconds in zip(
+            stage.batches, pool.map(stage.confirm, stage.batches), strict=True
+        ):
+            slowest = max(slowest, seconds)
+            tell(f"test {batch.stop:,} of {len(tests):,}")
+        caught = compress(programs.wrong.items(), pool.map(stage.catches, programs.wrong))
+        return Rehearsed(slowest, dict(caught))
 
 
-class _Stage:
-    def __init__(
-        self, folder: Path, programs: Programs, tests: Sequence[Test], patience: float, python: str
-    ) -> None:
-        self.folder, self.programs, self.tests, self.patience = folder, programs, tests, patience
-        self.python = python
-        self.stop, numbers = threading.Event(), range(len(tests))
-        self.batches = [numbers[start : start + BATCH] for start in numbers[::BATCH]]
-        roles = "validator", "accepted", "answer_validator", "interactor"
-        files = {f"{role}.py": getattr(programs, role) for role in roles}
-        files |= {f"{name}.py": text for name, text in programs.wrong.items()}
-        files["runner.py"] = bundle(partial(runner.main, patience), "Runs the others.")
-        for number, test in enumerate(tests):
+class _Stage(NamedTuple):
+    pool: Pool
+    python: str
+    folder: Path
+    programs: Programs
+    tests: Sequence[Test]
+    patience: float
+
+    @property
+    def batches(self) -> list[range]:
+        numbers = range(len(self.tests))
+        return [numbers[start : start + BATCH] for start in numbers[::BATCH]]
+
+    def write(self) -> None:
+        scripts = self.programs._asdict()
+        scripts |= scripts.pop("wrong")
+        scripts["runner"] = bundle(partial(runner.main, self.patience), "Runs the others.")
+        files = {f"{name}.py": text for name, text in scripts.items()}
+        for number, test in enumerate(self.tests):
             files |= {f"{number}.in": test.input, f"{number}.ans": test.answer}
         for name, text in files.items():
-            (folder / name).write_bytes(text.encode())
+            (self.folder / name).write_bytes(text.encode())
 
     def confirm(self, batch: range) -> float:
         """The accepted solution's longest time."""
@@ -117,8 +118,7 @@ class _Stage:
             yield from ((self._loss(solution, number), 0) for number in batch)
             return
         for number, run in zip(batch, self._runs(solution, batch), strict=False):
-            pairs = zip_longest(run.output.split(), self.tests[number].answer.split(), fillvalue="")
-            got, right = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
+            right, got = first_difference(self.tests[number].answer, run.output)
             wrong = f"prints {quoted(got)}, expected {quoted(right)}" if got != right else None
             yield run.fault() or wrong, run.seconds
 
@@ -126,10 +126,9 @@ class _Stage:
         """One for each test, up to the first that takes the whole process with it."""
         results = self.folder / f"{program}-{batch[0]}.json"
         results.touch()
-        with self._start(
-            "runner", f"{program}.py", suffix, results.name, *map(str, batch)
-        ) as running:
-            ending = self._wait(running, self.patience * (len(batch) + 1))
+        arguments = f"{program}.py", suffix, results.name, *map(str, batch)
+        with self._start("runner", *arguments) as running:
+            ending = _wait(running, self.patience * (len(batch) + 1))
         runs = [_Run(*json.loads(line)) for line in results.read_text().split("\n")[:-1]]
         if len(runs) < len(batch):
             gave_up = ending.errors.startswith("Timeout") or ending.status == "0"
@@ -149,27 +148,22 @@ class _Stage:
             finally:
                 for end in heard, commands, read, replies:
                     os.close(end)
-            loss = self._wait(judge, self.patience).fault(ACCEPT)
+            loss = _wait(judge, self.patience).fault(ACCEPT)
             with suppress(FileNotFoundError):
                 why = (feedback / "judgemessage.txt").read_text("utf-8", "replace").strip()
-                return f"loses: {why}" if loss else self._wait(player, self.patience).fault()
+                return f"loses: {why}" if loss else _wait(player, self.patience).fault()
         return f"meets an interactor that {loss}"
 
-    @contextmanager
     def _start(
         self, program: str, *arguments: str, pipes: tuple[int, int] = (DEVNULL, DEVNULL)
-    ) -> Iterator[Popen[bytes]]:
+    ) -> AbstractContextManager[Popen[str]]:
         command = [self.python, "-I", "-S", "-X", "utf8", f"{program}.py", *arguments]
-        with Popen(command, stdin=pipes[0], stdout=pipes[1], stderr=PIPE, cwd=self.folder) as child:
-            try:
-                yield child
-            finally:
-                child.kill()
+        return self.pool.started(command, stdin=pipes[0], stdout=pipes[1], cwd=self.folder)
 
-    def _wait(self, child: Popen[bytes], seconds: float) -> _Run:
-        deadline = time.monotonic() + seconds
-        while not self.stop.is_set() and time.monotonic() < deadline:
-            with suppress(TimeoutExpired):
-                errors = child.communicate(timeout=0.2)[1].decode(errors="replace")
-                return _Run(str(child.returncode), errors=errors)
+
+def _wait(child: Popen[str], seconds: float) -> _Run:
+    try:
+        _, errors = child.communicate(timeout=min(seconds, LONGEST_WAIT))
+    except TimeoutExpired:
         return _Run(None)
+    return _Run(str(child.returncode), errors=errors)

@@ -15,7 +15,7 @@ from ...verify.judge.submissions import Submission, submissions
 from ..choosing import run_on
 from ..files import Output
 from ..front import Front
-from ..judge.options import add_options, engine_options
+from ..judge.options import add_options, chosen_by
 from ..opened import note_input
 from ..parsing import Parser, Status
 from . import sheets, table
@@ -35,13 +35,12 @@ def _grade(front: Front, general: Parser, parser: Parser, arguments: list[str]) 
     add_options(parser, front)
     parser.description, parser.epilog = general.description, general.epilog
     args = parser.parse_args(arguments)
-    suite, only = front.judged.suite(parser, args), front.judged.case(parser, args)
-    options = engine_options(args)
+    suite, options = chosen_by(args, parser, front)
     if not (args.feedback or args.save or args.json):  # nobody would see the smaller case
         options = options._replace(shrink=False)
     found = _submissions(args, front.puzzle.name)
     sheet = None if args.csv is None else Output(args.csv)
-    returns = Returns(found, args.feedback, args.save, suite, only)
+    returns = Returns(found, args.feedback, args.save, suite, options)
 
     marks: list[Mark] = []
 
@@ -51,7 +50,7 @@ def _grade(front: Front, general: Parser, parser: Parser, arguments: list[str]) 
 
     try:
         with table.live(found, marks) as watch:
-            grade(suite, Path(args.folder), found, options, keep, only, watch)
+            grade(suite, Path(args.folder), found, options, keep, watch)
     finally:
         if marks:
             marks.sort(key=lambda mark: found.index(mark.submission))

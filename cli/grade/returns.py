@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from ...errors import printable
 from ...verify.judge.grading import Mark
+from ...verify.judge.judging import Options
 from ...verify.judge.submissions import Submission
 from ...verify.judge.suite import Case, Suite
 from ..files import Folder
@@ -25,13 +26,13 @@ class Returns:
         feedback: str | None,
         save: str | None,
         suite: Suite[Case],
-        only: Case | None,
+        options: Options,
     ) -> None:
         names = list(map(_name, found))
         pattern = "|".join(re.escape(f"{name}.txt") for name in names)
         self._feedback = None if feedback is None else Folder(feedback, "grade", pattern)
         self._saved = {
-            name: saving.folder(save and os.path.join(save, name), "grade", suite, only)
+            name: saving.folder(save and os.path.join(save, name), "grade", suite, options)
             for name in names
             if save is not None
         }

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...errors import printable, quoted
-from ...verify.judge.attempt import tokens
+from ...verify.judge.attempt import first_difference
 from ...verify.judge.grading import Mark
 from ...verify.judge.judging import Judgement
 from ...verify.judge.submissions import Submission
@@ -48,13 +48,13 @@ def _why(judged: Judgement) -> str:
     if judged.verdict == "RTE":
         return judged.reason + _complaint(judged.stderr)
     if judged.counterexample and judged.reason == "wrong answer":
-        expected, got = tokens(judged.counterexample.expected), tokens(judged.counterexample.got)
-        same = 0
-        while same < len(expected) and expected[same : same + 1] == got[same : same + 1]:
-            same += 1
-        both = (quoted(each[same]) if each[same:] else "nothing" for each in (expected, got))
-        return "wrong answer: expected {}, got {}".format(*both)
+        right, got = first_difference(judged.counterexample.expected, judged.counterexample.got)
+        return f"wrong answer: expected {_token(right)}, got {_token(got)}"
     return judged.reason
+
+
+def _token(token: str) -> str:
+    return quoted(token) if token else "nothing"
 
 
 def _complaint(errors: str) -> str:

@@ -14,7 +14,7 @@ from ..opened import note_input
 from ..parsing import Parser, Status
 from ..terminal import progress
 from . import report, saving
-from .options import add_options, engine_options
+from .options import add_options, chosen_by
 from .replay import replay_command
 
 
@@ -33,14 +33,13 @@ def _judge(front: Front, parser: Parser, arguments: list[str]) -> int:
         parser.error("expected either a SOURCE_FILE, or a COMMAND after --")
     if args.command and args.language:
         parser.error("--language is for a SOURCE_FILE, and a COMMAND is run as it is")
-    suite, only = front.judged.suite(parser, args), front.judged.case(parser, args)
-    options = engine_options(args)
+    suite, options = chosen_by(args, parser, front)
     for word in args.command or [args.source]:
         note_input(word)
-    saved = None if args.save is None else saving.folder(args.save, "judge", suite, only)
+    saved = None if args.save is None else saving.folder(args.save, "judge", suite, options)
 
     with progress("Judging", None) as bar:
-        judgement = judge(suite, args.command or args.source, options, only, bar.update)
+        judgement = judge(suite, args.command or args.source, options, bar.update)
 
     replay, failure = None, judgement.counterexample
     if failure:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from typing import Any
 
 from ...verify.judge.judging import Options
+from ...verify.judge.suite import Suite
 from ..front import Front
 from ..opened import note_input
 from ..parsing import Parser, positive, seconds
@@ -39,10 +41,12 @@ def add_options(parser: Parser, front: Front) -> None:
     add("--save", metavar="DIR", help="write the failing case there")
 
 
-def engine_options(args: Namespace) -> Options:
+def chosen_by(args: Namespace, parser: Parser, front: Front) -> tuple[Suite[Any], Options]:
+    suite, only = front.judged.suite(parser, args), front.judged.case(parser, args)
     if args.languages is not None:
         note_input(args.languages)
-    return Options(
+    return suite, Options(
+        only=only,
         time_limit=args.time_limit,
         memory_limit=args.memory_limit,
         jobs=args.jobs,

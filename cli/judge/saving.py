@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...verify.judge.judging import Counterexample
+from ...verify.judge.judging import Counterexample, Options
 from ...verify.judge.suite import Case, Suite
 from ..files import Folder
 from .report import escaped
@@ -12,8 +12,8 @@ from .report import escaped
 EXPECTED, GOT = "expected.txt", "got.txt"
 
 
-def folder(path: str, command: str, suite: Suite[Case], only: Case | None) -> Folder:
-    names = [*suite.files(suite.cases()[0] if only is None else only), EXPECTED, GOT]
+def folder(path: str, command: str, suite: Suite[Case], options: Options) -> Folder:
+    names = [*suite.files(options.cases(suite)[0]), EXPECTED, GOT]
     return Folder(path, command, "|".join(map(re.escape, names)))
 
 

@@ -81,7 +81,7 @@ def runs(monkeypatch):
     for kind in set(map(type, SUITES)):
 
         def counted(self, program, *rest, attempt=kind.attempt):
-            limits.append(program.time_limit)
+            limits.append(program.time_limit * program.slack)
             return attempt(self, program, *rest)
 
         monkeypatch.setattr(kind, "attempt", counted)

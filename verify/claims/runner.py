@@ -17,7 +17,7 @@ def check_in_order(
 ) -> list[Result]:
     """One result a claim, until one is refuted, runs out of time or ends the worker."""
     request = json.dumps({"claims": [claim.id for claim in claims], "settings": settings})
-    limit = min(GRACE + settings.timeout * len(claims), 2_000_000)
+    limit = GRACE + settings.timeout * len(claims)
     worker = pool.run(f"{__package__}.worker", request, limit, package)
     results = [Result(**json.loads(line)) for line in worker.stdout.split("\n")[:-1]]
     for result in results:
@@ -32,10 +32,10 @@ def check_all(
     claims: Sequence[Claim], settings: Settings, on_start: Callable[[Claim], None]
 ) -> Iterator[tuple[Claim, Result]]:
     """Yield results as they come. The dearest claims start first, to keep all cores busy."""
-    pool = Pool()
 
     def work(claim: Claim) -> Result:
         on_start(claim)
         return check_in_order(pool, [claim], settings)[0]
 
-    return pool.each(work, sorted(claims, key=lambda claim: -claim.cost))
+    with Pool() as pool:
+        yield from pool.each(work, sorted(claims, key=lambda claim: -claim.cost))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 Ruling = Literal["AC", "WA", "TLE", "RTE", "MLE", "OLE", "CE"]
@@ -41,3 +42,9 @@ def text_of(data: bytes | bytearray) -> str:
 def tokens(output: str) -> list[str]:
     """Answers are compared by these, so the amount and kind of white space does not count."""
     return re.findall(r"\S+", output, re.ASCII)
+
+
+def first_difference(expected: str, got: str) -> tuple[str, str]:
+    """The first token of each where they differ. An empty one stands for the end."""
+    pairs = zip_longest(tokens(expected), tokens(got), fillvalue="")
+    return next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))

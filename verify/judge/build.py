@@ -7,12 +7,13 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import CannotRun
+from ..pool import IsUnwanted
 from .attempt import text_of
 from .languages import PLACEHOLDER, Language
 from .process import MB, Process, Program, reservable
@@ -71,54 +72,54 @@ def read_source(source: Path) -> bytes:
 
 
 def build(
-    source: Path, language: Language, folder: Path, alone: bool, is_unwanted: Callable[[], bool]
+    language: Language,
+    folder: Path,
+    alone: bool,
+    source: Path,
+    is_unwanted: IsUnwanted,
+    name: str | None = None,
 ) -> Built:
-    """Whatever is built goes into `folder`. If `alone`, the files beside the source are unseen."""
+    """Whatever is built goes into `folder`, with a copy of the source that may be given a `name`.
+
+    If `alone`, the files beside the source are unseen.
+    """
     data = read_source(source)
     suffix = source.suffix
     if suffix not in language.extensions:
         suffix = next(iter(language.extensions), suffix)
-    copy = folder / "source" / (source.stem + suffix)
-    copy.parent.mkdir()
+    copy = folder / "source" / (name or source.stem + suffix)
+    copy.parent.mkdir(exist_ok=True)
     copy.write_bytes(data.removeprefix(b"\xef\xbb\xbf"))
-
-    def placed(copy: Path) -> Built:
-        places = {
-            "source": copy if alone else source.absolute(),
-            "copy": copy,
-            "folder": folder,
-            "program": folder / "program",
-            "python": sys.executable,
-            "check_syntax": CHECK_SYNTAX,
-        }
-        return Built(language, source, text_of(data), {k: str(v) for k, v in places.items()})
-
-    built, complaints = placed(copy), []
-    for choice in range(len(_commands(language.build, built.places))):
-        said = _compile(built, choice, is_unwanted)
-        if wanted := re.search(r"should be declared in a file named ([^\s/]+\.java)", said or ""):
-            copy = copy.rename(copy.with_name(wanted[1]))  # javac insists, and judges do not
-            built = placed(copy)
-            said = _compile(built, choice, is_unwanted)
+    places = {
+        "source": str(copy if alone else source.absolute()),
+        "copy": str(copy),
+        "folder": str(folder),
+        "program": str(folder / "program"),
+        "python": sys.executable,
+        "check_syntax": CHECK_SYNTAX,
+    }
+    built, complaints = Built(language, source, text_of(data), places), []
+    for command in _commands(language.build, places | _sizes(COMPILER)):
+        said = _compile(command, folder, is_unwanted)
         if said is None:
             break
+        wanted = re.search(r"should be declared in a file named ([^\s/]+\.java)", said)
+        if wanted and not name:  # javac insists, and judges do not
+            return build(language, folder, alone, source, is_unwanted, wanted[1])
         complaints.append(built.renamed(said)[:KEPT_MESSAGES].rstrip())
     else:
         if complaints:  # an old compiler's complaint about a new flag does not name the file
             raise CompileError(next((c for c in complaints if str(source) in c), complaints[-1]))
     if "{class}" in language.run:
-        return built._replace(places={**built.places, "class": _main_class(folder, copy.stem)})
+        return built._replace(places=places | {"class": _main_class(folder, copy.stem)})
     return built
 
 
-def _compile(built: Built, choice: int, is_unwanted: Callable[[], bool]) -> str | None:
+def _compile(command: list[str], folder: Path, is_unwanted: IsUnwanted) -> str | None:
     """What the compiler says, if it fails. Its temporary files go with the folder."""
-    folder = built.places["folder"]
-    command = _commands(built.language.build, {**built.places, **_sizes(COMPILER)})[choice]
-    compiler = COMPILER._replace(
-        command=command, environment={"TMPDIR": folder}, is_unwanted=is_unwanted
-    )
-    with Process(compiler, Path(folder), merged=True) as process:
+    environment = {"TMPDIR": str(folder)}
+    compiler = COMPILER._replace(command=command, environment=environment, is_unwanted=is_unwanted)
+    with Process(compiler, folder, merged=True) as process:
         process.send(b"", last=True)
         while not (fault := process.fault()) and process.status is None:
             process.poll()

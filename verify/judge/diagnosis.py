@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
 
+from . import hints
 from .attempt import tokens
-from .hints import TOO_DEEP, UNSTEADY
-from .process import Program
+from .build import Built
 from .suite import Case
 from .trials import Failure, Trials
 
@@ -15,50 +16,59 @@ RERUNS = 7
 USUAL_STACK = 8  # MB
 
 
-def misreading(trials: Trials[Case], failure: Failure[Case]) -> str | None:
-    if failure.attempt.ruling not in ("WA", "RTE"):
-        return None
-    return trials.suite.misreading(failure.case, trials.attempts)
+class Diagnosis(NamedTuple):
+    misreading: str | None
+    layouts: list[str]  # the options under which it passes every case
+    hints: list[str]
 
 
-def layouts_that_pass(trials: Trials[Case], failure: Failure[Case]) -> list[str]:
-    """The options under which it passes every case. Each gets a hurried first run."""
-    passing = []
-    for option, suite in trials.suite.other_layouts().items():
-        cases = suite.cases()
-        hurried = Trials(suite, _hurried(trials.program, failure), trials.workers)
-        in_full = Trials(suite, trials.program, trials.workers)
-        if not hurried.first_failure(cases[:1]) and not in_full.first_failure(cases):
-            passing.append(option)
-    return passing
+def diagnose(
+    trials: Trials[Case], failure: Failure[Case], built: Built | None, whole_suite: bool
+) -> Diagnosis:
+    """`built` is None for a command. Without `whole_suite`, only the failing case is run."""
+    ruling, misreading, layouts = failure.attempt.ruling, None, []
+    # A hang should not cost its whole limit again for each guess.
+    hurried = trials.with_slack(1 / 4) if ruling == "TLE" else trials
+    found = list(hints.of_running(failure.attempt, built.text if built else ""))
+    if whole_suite and ruling in ("WA", "RTE"):
+        misreading = trials.suite.misreading(failure.case, trials.attempts)
+    if whole_suite and not misreading:
+        layouts = _layouts_that_pass(trials, hurried)
+    if not (found or misreading or layouts):
+        if ruling in ("WA", "RTE") and _is_unsteady(trials, failure):
+            found.append(hints.UNSTEADY)
+            if not built and trials.pool.threads > 1:
+                found.append(hints.SHARED_FOLDER)
+        elif ruling in ("TLE", "MLE") and _overflows_a_usual_stack(hurried, failure.case, built):
+            found.append(hints.TOO_DEEP)
+    return Diagnosis(misreading, layouts, [*found, *failure.attempt.advice()])
 
 
-def unsteadiness(trials: Trials[Case], failure: Failure[Case]) -> list[str]:
+def _layouts_that_pass(trials: Trials[Case], hurried: Trials[Case]) -> list[str]:
+    """Each gets a hurried first run."""
+    return [
+        option
+        for option, suite in trials.suite.other_layouts().items()
+        if not replace(hurried, suite=suite).first_failure(suite.cases()[:1])
+        and not replace(trials, suite=suite).first_failure(suite.cases())
+    ]
+
+
+def _is_unsteady(trials: Trials[Case], failure: Failure[Case]) -> bool:
     first = failure.attempt
-    if first.ruling not in ("WA", "RTE"):
-        return []
-    with closing(trials.workers.each(trials.run, [failure.case] * RERUNS)) as reruns:
+    with closing(trials.runs([failure.case] * RERUNS)) as reruns:
         for _, again in reruns:
             if again.ruling not in ("AC", "WA", "RTE"):  # near a limit, which is another matter
-                return []
+                return False
             if again.ruling != first.ruling or tokens(again.got) != tokens(first.got):
-                return [UNSTEADY]
-    return []
+                return True
+    return False
 
 
-def runaway_recursion(
-    trials: Trials[Case], failure: Failure[Case], within: Callable[[Program], Program]
-) -> list[str]:
-    """On so large a stack it uses up the time or the memory. On a usual one it crashes."""
-    if failure.attempt.ruling not in ("TLE", "MLE"):
-        return []
-    cramped = within(_hurried(trials.program, failure)._replace(stack_limit=USUAL_STACK))
-    [(_, attempt)] = Trials(trials.suite, cramped, trials.workers).attempts([failure.case])
-    return [TOO_DEEP] if attempt.ruling == "RTE" else []
-
-
-def _hurried(program: Program, failure: Failure[Case]) -> Program:
-    """A hang should not cost its whole limit again for each guess."""
-    if failure.attempt.ruling != "TLE":
-        return program
-    return program._replace(time_limit=program.time_limit / 4)
+def _overflows_a_usual_stack(trials: Trials[Case], case: Case, built: Built | None) -> bool:
+    """On our large stack, endless recursion uses up the time or the memory. Here it crashes."""
+    cramped = trials.program._replace(stack_limit=USUAL_STACK)
+    [(_, attempt)] = replace(trials, program=built.program(cramped) if built else cramped).runs(
+        [case]
+    )
+    return attempt.ruling == "RTE"

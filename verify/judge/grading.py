@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import CannotRun
-from .judging import Judgement, Options, judge
-from .launch import require_posix
+from ..pool import Pool
+from .judging import Judgement, Options, judge, pool_for
 from .submissions import Submission
 from .suite import Case, Suite
-from .workers import Workers
 
 
 class Mark(NamedTuple):
@@ -33,13 +31,9 @@ def grade(
     submissions: Sequence[Submission],
     options: Options,
     on_mark: Callable[[Mark], None],
-    only: Case | None = None,
-    watch: Callable[[Submission, str, int, int], None] = lambda *_: None,
+    watch: Callable[[Submission, str, int, int], None],
 ) -> None:
     """Each mark is handed over as soon as it is known, so an interruption loses none."""
-    require_posix()
-    if only is None:
-        suite.cases()  # a suite that keeps them then makes them once, and not in every thread
 
     def mark(submission: Submission) -> Mark:
         source = submission.source
@@ -48,8 +42,7 @@ def grade(
         # Classmates' files must not be taken for modules, as a `random.py` would be.
         own = options._replace(every_group=True, alone=source.parent == folder)
         try:
-            told = partial(watch, submission)
-            return Mark(submission, judge(suite, source, own, only, told, workers))
+            return Mark(submission, judge(suite, source, own, partial(watch, submission), pool))
         except CannotRun as error:
             return Mark(submission, trouble=str(error))
         except InterruptedError:
@@ -57,11 +50,9 @@ def grade(
         except OSError as error:
             return Mark(submission, trouble=f"{source}: {error.strerror}")
 
-    workers = Workers(options.jobs)
-    with ThreadPoolExecutor(workers.jobs) as markers:
-        try:
-            with workers:
-                for future in as_completed([markers.submit(mark, each) for each in submissions]):
-                    on_mark(future.result())
-        finally:
-            markers.shutdown(cancel_futures=True)
+    # The programs are stopped first, since the markers wait on them.
+    with Pool(options.threads) as markers, pool_for(options) as pool:
+        if options.only is None:
+            suite.cases()  # a suite that keeps them then makes them once, and not in every thread
+        for _, made in markers.each(mark, submissions):
+            on_mark(made)

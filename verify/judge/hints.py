@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...errors import quoted
-from .attempt import Attempt, tokens
+from .attempt import Attempt, first_difference, tokens
 from .process import STACK_OVERFLOW
 
 PYTHON_2 = "This looks like Python 2, but it is run as Python 3: use input(), print() and range()."
@@ -91,8 +91,7 @@ def _words(expected: str, answer: str) -> Iterator[str]:
 
 def _wrapped(expected: str, answer: str) -> Iterator[str]:
     """Whether the first wrong number is the right one, cut down to so many bits."""
-    pairs = zip(tokens(expected), tokens(answer), strict=False)
-    differing = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
+    differing = first_difference(expected, answer)
     if all(re.fullmatch("-?[0-9]{1,40}", each) for each in differing):
         right, got = map(int, differing)
         for bits in 16, 32, 64:

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import CannotRun
-from . import diagnosis, hints, languages
+from ..pool import Pool, cores
+from . import hints, languages
 from .attempt import Ruling
 from .build import Built, CompileError, build, read_source
-from .launch import require_posix
+from .diagnosis import diagnose
+from .launch import dismiss_idle, require_posix
 from .process import Program, scratch_folder
 from .suite import Case, Suite
-from .trials import Failure, Trials
-from .workers import Workers
+from .trials import Trials
 
 Watcher = Callable[[str, int, int], None]  # told what is being done, the cases passed, and of all
+
+MAX_JOBS = 64  # each takes about ten open files
 
 
 class Options(NamedTuple):
@@ -32,6 +35,14 @@ class Options(NamedTuple):
     languages: str | Path | None = None  # a TOML file of further languages
     every_group: bool = False  # whether to go on after a failure, to mark each group
     alone: bool = False  # whether to keep the files beside the source out of its sight
+    only: Any = None  # one case, to run in place of the suite's
+
+    def cases(self, suite: Suite[Case]) -> Sequence[Case]:
+        return suite.cases() if self.only is None else [self.only]
+
+    @property
+    def threads(self) -> int:
+        return min(self.jobs or cores(), MAX_JOBS)
 
 
 @dataclass(frozen=True)
@@ -71,38 +82,44 @@ class Judgement:
         return sum(self.groups.values()) / len(self.groups)
 
 
+@contextmanager
+def pool_for(options: Options) -> Iterator[Pool]:
+    """The threads that wait on programs. Several judgings may share them, and so the cores."""
+    require_posix()
+    try:
+        with Pool(options.threads) as pool:
+            yield pool
+    finally:
+        dismiss_idle()
+
+
 def judge(
     suite: Suite[Case],
     source_or_command: str | os.PathLike[str] | Sequence[str],
-    options: Options = Options(),  # noqa: B008
-    only: Case | None = None,
+    options: Options,
     watch: Watcher = lambda doing, passed, cases: None,
-    workers: Workers | None = None,
+    shared: Pool | None = None,
 ) -> Judgement:
-    """A text or a path names a source file, and a list is a command. `only` is one case to run.
+    """A text or a path names a source file, and a list is a command.
 
     Raises CannotRun if there is no such file, language or compiler.
     """
-    require_posix()
-    if not (options.time_limit > 0 and options.memory_limit > 0):
-        raise ValueError("found a limit of 0 or less, expected a positive one")
     limits = Program((), options.time_limit, options.memory_limit)
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(scratch_folder()))
-        workers = workers or stack.enter_context(Workers(options.jobs))
+    with scratch_folder() as folder, nullcontext(shared) if shared else pool_for(options) as pool:
         if not isinstance(source_or_command, str | os.PathLike):
             if not source_or_command:
                 raise CannotRun("found an empty command, expected a program's name")
             program = limits._replace(command=list(map(os.fspath, source_or_command)))
-            return _judged(Trials(suite, program, workers), None, options, only, watch)
+            return _judged(Trials(suite, program, pool), None, options, watch)
 
         source = Path(source_or_command)
         language = _language(source, options)
         watch("building", 0, 0)
+        building = partial(build, language, Path(folder), options.alone)
         try:
-            built = workers.one(partial(build, source, language, folder, options.alone))
+            [(_, built)] = pool.in_order(building, [source])
         except CompileError as error:
-            cases = suite.cases() if only is None else [only]
+            cases = options.cases(suite)
             return Judgement(
                 "CE",
                 len(cases),
@@ -112,7 +129,7 @@ def judge(
                 stderr=str(error),
                 hints=hints.of_compiling(str(error)),
             )
-        judged = _judged(Trials(suite, built.program(limits), workers), built, options, only, watch)
+        judged = _judged(Trials(suite, built.program(limits), pool), built, options, watch)
         return replace(judged, language=language.name, stderr=built.renamed(judged.stderr))
 
 
@@ -132,12 +149,11 @@ def _language(source: Path, options: Options) -> languages.Language:
 
 
 def _judged(
-    trials: Trials[Case], built: Built | None, options: Options, only: Case | None, watch: Watcher
+    trials: Trials[Case], built: Built | None, options: Options, watch: Watcher
 ) -> Judgement:
-    suite = trials.suite
-    cases = suite.cases() if only is None else [only]
-    passes = iter(range(1, len(cases) + 1))
-    failure = trials.first_failure(cases, lambda: watch("running", next(passes), len(cases)))
+    suite, whole_suite = trials.suite, options.only is None
+    cases = options.cases(suite)
+    failure = trials.first_failure(cases, lambda passed: watch("running", passed, len(cases)))
     passed = failure.passed if failure else len(cases)
 
     members: dict[str, list[Case]] = {}
@@ -151,50 +167,23 @@ def _judged(
     seconds = max((attempt.seconds for attempt in trials.seen.values()), default=0)
     judgement = Judgement("AC", len(cases), passed, seconds=seconds, groups=groups)
     if not failure:
-        guarantee = suite.guarantee() if only is None else "Only this case was run."
+        guarantee = suite.guarantee() if whole_suite else "Only this case was run."
         return replace(judgement, guarantee=guarantee)
-    if only is not None:
-        failure = failure._replace(shrunk_fully=True)
-    elif options.shrink:
+    if whole_suite and options.shrink:
         watch("shrinking the failure", passed, len(cases))
         failure = trials.shrunk(failure)
     watch("looking for its cause", passed, len(cases))
-    return _explained(judgement, trials, failure, built, whole_suite=only is None)
-
-
-def _explained(
-    judgement: Judgement,
-    trials: Trials[Case],
-    failure: Failure[Case],
-    built: Built | None,
-    whole_suite: bool,
-) -> Judgement:
+    diagnosis = diagnose(trials, failure, built, whole_suite)
     case, attempt = failure.case, failure.attempt
     assert attempt.fault
-    misreading, layouts = None, []
-    found = list(hints.of_running(attempt, built.text if built else ""))
-    if whole_suite:
-        misreading = diagnosis.misreading(trials, failure)
-        layouts = [] if misreading else diagnosis.layouts_that_pass(trials, failure)
-    if not (found or misreading or layouts):
-        found += diagnosis.unsteadiness(trials, failure)
-        if found and not built and trials.workers.jobs > 1:
-            found.append(hints.SHARED_FOLDER)
-        found += diagnosis.runaway_recursion(trials, failure, built.program if built else _same)
     return replace(
         judgement,
         verdict=attempt.ruling,
         reason=attempt.fault.reason,
-        counterexample=Counterexample(
-            case, trials.suite.files(case), attempt.expected, attempt.got
-        ),
+        counterexample=Counterexample(case, suite.files(case), attempt.expected, attempt.got),
         stderr=attempt.errors,
-        shrunk_fully=failure.shrunk_fully,
-        misreading=misreading,
-        would_pass_with=layouts,
-        hints=[*found, *attempt.advice()],
+        shrunk_fully=failure.shrunk_fully or not whole_suite,
+        misreading=diagnosis.misreading,
+        would_pass_with=diagnosis.layouts,
+        hints=diagnosis.hints,
     )
-
-
-def _same(program: Program) -> Program:
-    return program

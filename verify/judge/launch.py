@@ -12,18 +12,12 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...errors import CannotRun
 
 # A program's peak starts at its warden's, so it says something only when it is higher.
 WARDEN_MEMORY = 24 << 20
-
-
-class Ending(NamedTuple):
-    status: int
-    seconds: float
-    peak: int
 
 
 def require_posix() -> None:
@@ -71,16 +65,16 @@ class Warden:
             raise CannotRun(f"{command[0]}: cannot be run: {why}")
         self._program = reply
 
-    def ending(self) -> Ending:
-        """Wait for the program's end. By then none of its descendants is left."""
+    def ending(self) -> tuple[int, float, int]:
+        """Wait for its exit status, CPU seconds and peak memory. By then no descendant is left."""
         reply = self._reply()
         if reply is None:  # the warden itself was killed
             with suppress(OSError):
                 os.killpg(self._program, signal.SIGKILL)
-            return Ending(-signal.SIGKILL, 0, 0)
+            return -signal.SIGKILL, 0, 0
         status, seconds, peak = reply
         self._program = 0
-        return Ending(status, seconds, peak if peak > WARDEN_MEMORY else 0)
+        return status, seconds, peak if peak > WARDEN_MEMORY else 0
 
     def release(self) -> None:
         """Keep it for another program or, if its program still runs, end them both."""

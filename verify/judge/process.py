@@ -36,6 +36,7 @@ class Program(NamedTuple):
     memory_limit: int = 1024  # MB, as are the next two
     output_limit: int = 1
     stack_limit: int | None = None  # by default, the memory limit
+    slack: float = 1  # how many times its time limit it may really take
     scratch: bool = False  # whether it always runs in a scratch folder
     environment: Mapping[str, str] = {}
     out_of_memory: str = ""  # what its runtime says when the heap is full
@@ -44,10 +45,6 @@ class Program(NamedTuple):
 
 def too_much_output(program: Program) -> Fault:
     return Fault("OLE", f"more than {program.output_limit} MiB of output")
-
-
-def too_slow(program: Program) -> Fault:
-    return Fault("TLE", f"still running after {program.time_limit:g} s")
 
 
 def reservable(megabytes: int) -> int:
@@ -70,7 +67,9 @@ class Process:
         stdin: IO[bytes] | None = None,
         merged: bool = False,
     ) -> None:
-        self.program = program
+        if program.is_unwanted():
+            raise InterruptedError
+        self.program, self._time_limit = program, program.time_limit * program.slack
         self.output, self.errors = bytearray(), b""
         self.status: int | None = None
         self.seconds = 0.0  # of CPU time, with its descendants'
@@ -150,11 +149,12 @@ class Process:
         heap_full = program.out_of_memory and program.out_of_memory.encode() in self.errors
         if self._memory > limit or (self.status and heap_full):
             return Fault("MLE", f"more than {program.memory_limit} MB of memory")
-        if self.seconds > program.time_limit:
-            return too_slow(program)
+        too_slow = Fault("TLE", f"still running after {program.time_limit:g} s")
+        if self.seconds > self._time_limit:
+            return too_slow
         if self.status is None:
-            overdue = time.monotonic() - self._started > WALL_FACTOR * program.time_limit
-            return too_slow(program) if overdue or self._asleep > program.time_limit else None
+            overdue = time.monotonic() - self._started > WALL_FACTOR * self._time_limit
+            return too_slow if overdue or self._asleep > self._time_limit else None
         if self.status < 0:
             name = signal.strsignal(-self.status)
             return Fault("RTE", f"ended by signal {-self.status} ({name})")
@@ -162,7 +162,7 @@ class Process:
 
     def is_waiting_for_input(self) -> bool:
         """A program that waits is long silent, idle, and stirs when we end its input."""
-        if self._silent < self.program.time_limit / 2 or self._is_busy():
+        if self._silent < self._time_limit / 2 or self._is_busy():
             return False
         written, errors, deadline = len(self.output), self.errors, time.monotonic() + 0.3
         self.send(b"", last=True)

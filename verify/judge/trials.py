@@ -5,13 +5,13 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from typing import Generic, NamedTuple
 
+from ..pool import IsUnwanted, Pool
 from .attempt import Attempt
-from .process import Program, too_slow
+from .process import Program
 from .suite import Case, Suite
-from .workers import Workers
 
 SHRINK_SECONDS = 30
 
@@ -23,58 +23,59 @@ class Failure(NamedTuple, Generic[Case]):
     shrunk_fully: bool = False
 
 
+@dataclass
 class Trials(Generic[Case]):
-    def __init__(self, suite: Suite[Case], program: Program, workers: Workers) -> None:
-        self.suite, self.program, self.workers = suite, program, workers
-        self.seen: dict[Case, Attempt] = {}
+    suite: Suite[Case]
+    program: Program
+    pool: Pool
+    seen: dict[Case, Attempt] = field(init=False, default_factory=dict)
 
-    def run(self, case: Case, is_unwanted: Callable[[], bool]) -> Attempt:
+    def _run(self, case: Case, is_unwanted: IsUnwanted) -> Attempt:
         return self.suite.attempt(self.program._replace(is_unwanted=is_unwanted), case)
+
+    def runs(self, cases: Iterable[Case]) -> Generator[tuple[Case, Attempt]]:
+        """In order, and each is run afresh."""
+        return self.pool.in_order(self._run, cases)
 
     def attempts(self, cases: Iterable[Case]) -> Generator[tuple[Case, Attempt]]:
         """In order, and no case is run twice."""
 
-        def recall(case: Case, is_unwanted: Callable[[], bool]) -> Attempt:
+        def recall(case: Case, is_unwanted: IsUnwanted) -> Attempt:
             if case not in self.seen:
-                self.seen[case] = self.run(case, is_unwanted)
+                self.seen[case] = self._run(case, is_unwanted)
             return self.seen[case]
 
-        return self.workers.each(recall, cases)
+        return self.pool.in_order(recall, cases)
+
+    def with_slack(self, slack: float) -> Trials[Case]:
+        return replace(self, program=self.program._replace(slack=slack))
 
     def first_failure(
-        self, cases: Iterable[Case], on_pass: Callable[[], None] = lambda: None
+        self, cases: Iterable[Case], on_pass: Callable[[int], None] = lambda passed: None
     ) -> Failure[Case] | None:
         with closing(self.attempts(cases)) as attempts:
             for passed, (case, attempt) in enumerate(attempts):
                 if attempt.fault:
                     return Failure(case, attempt, passed)
-                on_pass()
+                on_pass(passed + 1)
         return None
 
     def shrunk(self, failure: Failure[Case]) -> Failure[Case]:
         """Take any simpler case that fails with the same ruling, until none does."""
-        deadline = time.monotonic() + SHRINK_SECONDS
-        ruling, trials = failure.attempt.ruling, self
+        deadline, ruling = time.monotonic() + SHRINK_SECONDS, failure.attempt.ruling
         if not failure.passed:  # it may well fail on everything, which one run can show
-            simplest = failure.case
-            while time.monotonic() < deadline and (one := self._first_smaller(simplest)):
-                [simplest] = one
-            [(_, attempt)] = self.attempts([simplest])
+            [(case, attempt)] = self.attempts([self._simplest(failure.case, deadline)])
             if attempt.ruling == ruling:
-                failure = failure._replace(case=simplest, attempt=attempt)
-        if ruling == "TLE":  # or it would end on a case that only just fails
-            patient = self.program._replace(time_limit=2 * self.program.time_limit)
-            trials = Trials(self.suite, patient, self.workers)
-
+                failure = failure._replace(case=case, attempt=attempt)
+        # Without the slack, a time-out would end on a case that only just fails.
+        trials = self.with_slack(2) if ruling == "TLE" else self
         tried: set[int] = set()  # hashes, as the cases themselves could fill the memory
         while True:
             fresh = (each for each in self.suite.smaller(failure.case) if hash(each) not in tried)
-            with closing(self.workers.each(trials.run, fresh)) as attempts:
-                for case, attempt in attempts:
+            with closing(trials.runs(fresh)) as runs:
+                for case, attempt in runs:
                     if attempt.ruling == ruling:
-                        failure = failure._replace(
-                            case=case, attempt=self._restated(attempt, trials)
-                        )
+                        failure = failure._replace(case=case, attempt=attempt)
                         break
                     tried.add(hash(case))
                     if time.monotonic() > deadline:
@@ -84,12 +85,11 @@ class Trials(Generic[Case]):
             if time.monotonic() > deadline:
                 return failure
 
-    def _first_smaller(self, case: Case) -> list[Case]:
-        return list(islice(self.suite.smaller(case), 1))
-
-    def _restated(self, attempt: Attempt, trials: Trials[Case]) -> Attempt:
-        """A report names the user's own time limit."""
-        assert attempt.fault
-        longer, own = too_slow(trials.program).reason, too_slow(self.program).reason
-        reason = attempt.fault.reason.replace(longer, own)
-        return attempt._replace(fault=attempt.fault._replace(reason=reason))
+    def _simplest(self, case: Case, deadline: float) -> Case:
+        """Where the boldest step, again and again, leads."""
+        while time.monotonic() < deadline:
+            smaller = next(iter(self.suite.smaller(case)), None)
+            if smaller is None:
+                break
+            case = smaller
+        return case

@@ -54,7 +54,7 @@ def try_mutants(
     One that is listed as equivalent would sit through them all, so it gets only the first, unless
     the list is to be rechecked.
     """
-    pool, listed = Pool(), equivalents()
+    listed = equivalents()
 
     def work(mutant: Mutant) -> Finding:
         excuse = listed.get((mutant.file, mutant.before, mutant.after))
@@ -73,7 +73,7 @@ def try_mutants(
                     return Finding(kind, claim.id)
         return Finding("equivalent", excuse) if excuse else Finding("survived", "")
 
-    with tempfile.TemporaryDirectory(prefix="puzzleproof-mutants-") as folder:
+    with tempfile.TemporaryDirectory(prefix="puzzleproof-mutants-") as folder, Pool() as pool:
         original = Path(folder, PACKAGE.name)
         shutil.copytree(PACKAGE, original, ignore=shutil.ignore_patterns("__pycache__"))
         compileall.compile_dir(original, quiet=2)

@@ -23,7 +23,6 @@ STRATEGIES: dict[str, list[dict[str, str]]] = {
 
 def opinions(queries: Sequence[Query]) -> Iterator[tuple[int, tuple[Opinion, str]]]:
     """Yield each query's index, with the opinion and what cvc5 said."""
-    pool = Pool()
 
     def ask(index: int) -> tuple[Opinion, str]:
         child = pool.run(__name__, queries[index].smt2, 3 * SECONDS)
@@ -34,7 +33,8 @@ def opinions(queries: Sequence[Query]) -> Iterator[tuple[int, tuple[Opinion, str
             return "not decided", "unknown"
         return "confirmed" if answer == queries[index].answer else "disagrees", answer
 
-    return pool.each(ask, range(len(queries)))
+    with Pool() as pool:
+        yield from pool.each(ask, range(len(queries)))
 
 
 def confirm(results: Sequence[Result], on_answer: Callable[[], None]) -> None:
