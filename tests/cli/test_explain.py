@@ -21,8 +21,8 @@ from puzzleproof.solvers.formats.writers import map_text, play_text
 from puzzleproof.verify.kinds.game.search import values
 from puzzleproof.verify.puzzles.robot.dialogue import RobotDialogue
 from puzzleproof.verify.puzzles.snakes import timeline
-from puzzleproof.verify.puzzles.snakes.boards import KINDS
-from puzzleproof.verify.puzzles.snakes.matches import Match, balanced_matches, draw_scenario
+from puzzleproof.verify.puzzles.snakes.boards import KINDS, draw_scenario
+from puzzleproof.verify.puzzles.snakes.matches import Match, balanced_matches
 from puzzleproof.verify.puzzles.snakes.story import tell, without_sliding
 
 SMALL = balanced_matches(4, 240, cells=24, rounds=4)
@@ -146,7 +146,7 @@ def test_the_timeline_gives_the_models_sets_in_any_order(monkeypatch):
             assert {at for at, held in enumerate(line.at(moves), 1) if held} == sets[moves]
         story = tell(board, Scenario((), ()), slides)
         hits = [moves for moves, cells in enumerate(sets) if board.cells in cells]
-        assert (story.first_hit, story.highest) == (
+        assert (story.survey.first_hit, story.survey.highest) == (
             min(hits, default=None),
             max(set().union(*sets)),
         )

@@ -17,6 +17,7 @@ from puzzleproof.cli.puzzles.snakes import submission as snakes_submission
 from puzzleproof.models import die
 from puzzleproof.models.data import OPERATIONS, SLIDES
 from puzzleproof.models.die import DIE
+from puzzleproof.verify.checker.turns import turns
 from puzzleproof.verify.kinds.machine.conformance import conformance_suite
 from puzzleproof.verify.kinds.machine.search import state_cover
 from puzzleproof.verify.puzzles.die.suite import SAMPLES, DieSuite
@@ -24,7 +25,6 @@ from puzzleproof.verify.puzzles.snakes import misreadings
 from puzzleproof.verify.puzzles.snakes.cases import MAX_LINKS, is_settled
 from puzzleproof.verify.puzzles.snakes.suite import SnakesSuite
 from puzzleproof.verify.puzzles.snakes.timeline import Timeline
-from puzzleproof.verify.puzzles.snakes.turns import turns
 
 DIE_CPP = (ROOT / "benchmarks/baselines/die.cpp").read_text()
 SNAKES_CPP = (ROOT / "benchmarks/baselines/snakes.cpp").read_text()

@@ -6,6 +6,7 @@ import random
 import pytest
 from conftest import process
 
+from puzzleproof.models.snakes import Track
 from puzzleproof.verify.claims import Refuted, Run, Settings
 from puzzleproof.verify.claims.command import Call, check_calls
 from puzzleproof.verify.puzzles.snakes import extremes
@@ -131,8 +132,7 @@ def test_the_built_games_have_the_verdicts_that_minimax_gives():
         (extremes.relay(rng), "chain"),
         (extremes.relay(rng), "single"),
     ):
-        finishing = extremes.finishing_totals(board, slides, 20)
-        known = list(extremes.games(rng, finishing, range(1, 21)))
+        known = list(extremes.games(rng, Track(board, slides), range(1, 21)))
         assert {each.verdict for each in known} == {"First", "Second", "None"}
         built.append((board, known, slides))
     for board, known, slides in built:

@@ -5,12 +5,11 @@ one the mover can keep the draw and has no move to a win, so neither player can 
 """
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 from .values import Invalid, fields, integer, integers, items, one_of, plural, require
 
-GAME_VALUES = {"First": "F", "Second": "S", "Draw": "D"}
+LETTERS = {"First": "F", "Second": "S", "Draw": "D"}
 
 
 def game_values(statement: Any, evidence: Any) -> str:
@@ -21,19 +20,19 @@ def game_values(statement: Any, evidence: Any) -> str:
     lettered = isinstance(values, str) and len(values) == size and set(values) <= set("FSD")
     require(lettered, "values must be a string with F, S or D for each state")
     for state, row in enumerate(table):
-        if fault := _game_fault(row, values[state], ranks[state], values, ranks):
+        if fault := _fault(state, row, values, ranks):
             raise Invalid(f"state {state} {fault}")
 
     verdicts: dict[str, str] = {}
     for number, entry in enumerate(items(inputs, "inputs"), 1):
         text, start, verdict = items(entry, "an input", 3)
         require(isinstance(text, str) and text not in verdicts, "each input must be a new string")
-        verdicts[text] = one_of(verdict, "an input's value", GAME_VALUES)
+        verdicts[text] = one_of(verdict, "an input's value", LETTERS)
         value = values[integer(start, "an input's state", 0, size - 1)]
-        require(value == GAME_VALUES[verdict], f"input {number} has not the value of its state")
+        require(value == LETTERS[verdict], f"input {number} has not the value of its state")
     require(verdicts, "inputs must not be empty")
     counts = Counter(verdicts.values())
-    tally = ", ".join(f"{counts[word]:,} {word}" for word in GAME_VALUES)
+    tally = ", ".join(f"{counts[word]:,} {word}" for word in LETTERS)
     return (
         f"In the game table of this statement, with {plural(size, 'state')}, each input has the "
         f"minimax value stated: {tally}. "
@@ -41,10 +40,11 @@ def game_values(statement: Any, evidence: Any) -> str:
     )
 
 
-def _game_fault(row: Any, value: str, rank: int, values: str, ranks: list[int]) -> str | None:
+def _fault(state: int, row: Any, values: str, ranks: list[int]) -> str | None:
     """A row is an outcome, or the player to move and then the next states."""
+    value, rank = values[state], ranks[state]
     if isinstance(row, str):
-        return None if GAME_VALUES.get(row) == value else "is an end with another outcome"
+        return None if LETTERS.get(row) == value else "is an end with another outcome"
     if not (isinstance(row, list) and len(row) > 1 and set(map(type, row)) == {int}):
         return "must be an outcome, or a list of a player and at least one state"
     player, *moves = row
@@ -61,4 +61,4 @@ def _game_fault(row: Any, value: str, rank: int, values: str, ranks: list[int]) 
     return None if all(nearer) else "is called lost, but a move avoids every loss of lower rank"
 
 
-TABLES: dict[str, Callable[[Any, Any], str]] = {"values": game_values}
+TABLES = {"values": game_values}

@@ -6,19 +6,24 @@ follows such a line gets that outcome whatever the other does, so the theorem is
 
 import base64
 from array import array
-from itertools import accumulate, product
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+from typing import Any, Literal
 
-from ...models.data import SLIDES, VERDICTS, Board
+from ...models.data import SLIDES, VERDICTS, Board, Scenario, Verdict
 from ...models.kinds import DRAW, PLAYERS
 from ...models.snakes import Snakes, State, Track
 from . import logic, theorem
+from .turns import Fate, Turn, turns, verdict_of
 from .values import Invalid, exactly, fields, integer, integers, items, one_of, plural, require
 
 MAX_CELLS = 200_000
-MAX_TERMS, MAX_LEMMAS = 10, 500  # for each obligation; they bound the checker's time
-BITS = [[bit + 1 for bit in range(8) if byte >> bit & 1] for byte in range(256)]  # from 1
 THEOREM = {"obligations": list(theorem.obligations())}
+# The bits that are set in each byte, counted from 1. A file can hold 400 million of them.
+BITS = [[bit + 1 for bit in range(8) if byte & 2**bit] for byte in range(256)]
+
+Bound = Literal["may finish", "cannot finish", "empty"]  # what C(t) says of the total t
 
 
 def answers(statement: Any, evidence: Any) -> str:
@@ -31,37 +36,33 @@ def answers(statement: Any, evidence: Any) -> str:
     require(items(scenarios, "scenarios"), "there must be at least one scenario")
     lines, sets, repeat_from = fields(evidence, "evidence", "lines", "sets", "repeat_from")
     finishes, lasts = _lines(track, lines)
-    bounds = _sets(track, sets, repeat_from)
+    bound = _sets(track, sets, repeat_from)
 
-    def bound(moves: int) -> str:
-        if moves < len(bounds):
-            return bounds[moves]
-        if repeat_from is None:
-            return "may finish"
-        period = len(bounds) - repeat_from
-        return str(bounds[repeat_from + (moves - repeat_from) % period])
+    def fate(total: int) -> Fate:
+        """A line shows a finish, and an empty set an overshoot. Lasting is still to be shown."""
+        if total in finishes:
+            return "finishes"
+        return "overshoots" if bound(total) == "empty" else "lasts"
 
-    def verdict(where: str, first: list[int], second: list[int]) -> str:
-        rounds = zip(accumulate(first), accumulate(second), strict=True)
-        for number, totals in enumerate(rounds, 1):
-            for player, moves in enumerate(totals):
-                if moves in finishes:
-                    return PLAYERS[player]
-                if bound(moves) == "empty":
-                    return PLAYERS[1 - player]
-                if bound(moves) == "may finish" or moves > lasts:
-                    what = "finishes" if bound(moves) == "may finish" else "lasts"
-                    turn = f"{PLAYERS[player]} {what} in round {number}, on move {moves}"
-                    raise Invalid(f"{where}: nothing shows whether {turn}")
-        return "None"
+    def verdict(where: str, scenario: Scenario) -> Verdict:
+        played = list(turns(scenario, fate))
+        for turn in played:
+            if turn.fate == "lasts" and bound(turn.total) == "may finish":
+                raise _not_shown(where, turn, "finishes")
+            if turn.fate == "lasts" and turn.total > lasts:
+                raise _not_shown(where, turn, "lasts")
+        return verdict_of(played)
 
     for index, answer in enumerate(items(claimed, "answers", len(scenarios))):
         where = f"scenario {index + 1}"
-        first, second = fields(scenarios[index], where, "first", "second")
-        first = integers(first, where, 1, 6)
-        shown = verdict(where, first, integers(second, where, 1, 6, len(first)))
+        shown = verdict(where, _scenario(scenarios[index], where))
         require(answer == shown, f"{where}: the evidence shows {shown}, which is not the answer")
     return _sentence(track, scenarios, claimed)
+
+
+def _not_shown(where: str, turn: Turn, fate: Fate) -> Invalid:
+    when = f"in round {turn.round}, on move {turn.total}"
+    return Invalid(f"{where}: nothing shows whether {PLAYERS[turn.player]} {fate} {when}")
 
 
 def _sentence(track: Track, scenarios: list[Any], claimed: list[str]) -> str:
@@ -88,15 +89,20 @@ def _require_the_rules(track: Track) -> None:
     model = Snakes(track.slides)
     changed = "the model's turns or endings are not the ones that this evidence relies on"
     for player, left, later in product((0, 1), range(7), ((), (1,))):
-        tokens = (track.goal, 1) if player == 0 else (1, track.goal)
-        on_goal = State(track, tokens, player, (left, *later))
-        winner = PLAYERS[player] if left == 0 else PLAYERS[1 - player]
+        other, rolls = 1 - player, (left, *later)
+
+        # On the goal the game is over: won with no move left, and lost with any.
+        on_goal = State(track, (track.goal, 1) if player == 0 else (1, track.goal), player, rolls)
+        winner = PLAYERS[player] if left == 0 else PLAYERS[other]
         require(not model.moves(on_goal) and model.outcome(on_goal) == winner, changed)
+
+        # Elsewhere the mover makes a move or, with none left, the turn passes.
         if track.goal > 1:
-            following = model.moves(State(track, (1, 1), player, (left, *later)))
+            following = model.moves(State(track, (1, 1), player, rolls))
             seen = {(each.tokens[player], each.player, each.rolls) for each in following}
             moved = {(cell, player, (left - 1, *later)) for cell in track.moves({1})}
-            require(seen == (moved if left else {(1, 1 - player, later)}), changed)
+            passed = {(1, other, later)}
+            require(seen == (passed if left == 0 else moved), changed)
     out_of_rolls = State(track, (1, 1), 0, ())
     require(not model.moves(out_of_rolls) and model.outcome(out_of_rolls) == DRAW, changed)
 
@@ -112,6 +118,12 @@ def _board(value: Any) -> Board:
 def _links(value: Any, cells: int) -> tuple[tuple[int, int], ...]:
     pairs = (integers(link, "a link", 1, cells, 2) for link in items(value, "links"))
     return tuple((one_end, other_end) for one_end, other_end in pairs)
+
+
+def _scenario(value: Any, where: str) -> Scenario:
+    first, second = fields(value, where, "first", "second")
+    first = integers(first, where, 1, 6)
+    return Scenario(first, integers(second, where, 1, 6, len(first)))
 
 
 def _lines(track: Track, lines: Any) -> tuple[set[int], int]:
@@ -136,21 +148,35 @@ def _lines(track: Track, lines: Any) -> tuple[set[int], int]:
     return finishes, max(lasting, default=0)
 
 
-def _sets(track: Track, sets: Any, repeat_from: Any) -> list[str]:
+def _sets(track: Track, sets: Any, repeat_from: Any) -> Callable[[int], Bound]:
     """Check that C(0) holds the start and C(t+1) every move from C(t); say what each allows."""
     require(items(sets, "sets"), "sets must begin with C(0)")
     order = list(range(len(sets)))
-    if repeat_from is not None:
+    if repeat_from is not None:  # the set that follows the last
         order.append(integer(repeat_from, "repeat_from", 0, len(sets) - 1))
-    needed, bounds = {1}, []
+    needed = {1}
+    bounds: list[Bound] = []
     for t, index in enumerate(order):
         cells = _bitmap(sets[index], track.goal, f"C({index})")
         if missing := needed - cells:
             where = f"where a token can be after {plural(t, 'move')}"
             raise Invalid(f"C({t}) lacks cell {min(missing)}, {where}")
-        bounds.append("may finish" if track.goal in cells else "not empty" if cells else "empty")
+        if track.goal in cells:
+            bounds.append("may finish")
+        else:
+            bounds.append("cannot finish" if cells else "empty")
         needed = track.moves(cells)
-    return bounds[: len(sets)]
+
+    @cache
+    def bound(total: int) -> Bound:
+        if total < len(sets):
+            return bounds[total]
+        if repeat_from is None:
+            return "may finish"
+        index: int = repeat_from + (total - repeat_from) % (len(sets) - repeat_from)
+        return bounds[index]
+
+    return bound
 
 
 def _bitmap(text: Any, cells: int, where: str) -> set[int]:
@@ -163,32 +189,12 @@ def _bitmap(text: Any, cells: int, where: str) -> set[int]:
     return {8 * at + bit for at, byte in enumerate(data) if byte for bit in BITS[byte]}
 
 
-def negated(name: str) -> logic.Formula:
-    premise, conclusion = theorem.obligations()[name]
-    return logic.both(premise, logic.no(conclusion))
-
-
 def the_theorem(statement: Any, evidence: Any) -> str:
     """The clauses are built here, from `theorem.py`. The file only says which instances to take."""
     exactly(statement, "statement", THEOREM)
     names = THEOREM["obligations"]
     for name, refutation in zip(names, fields(evidence, "evidence", *names), strict=True):
-        parts = fields(refutation, name, "terms", "atoms", "proof")
-        terms, atoms, proof = (items(each, name) for each in parts)
-        small = len(terms) <= MAX_TERMS and len(proof) <= MAX_LEMMAS
-        require(small, f"{name} may have at most {MAX_TERMS} terms and {MAX_LEMMAS} lemmas")
-        texts = all(isinstance(each, str) and len(each) <= 200 for each in terms + atoms)
-        require(texts and all(map(logic.is_term, terms)), f"{name}: a term or atom is malformed")
-        numbers = {atom: number for number, atom in enumerate(atoms, 1)}
-        require(len(numbers) == len(atoms), f"{name}: an atom is listed twice")
-        known = logic.ground(negated(name), terms, numbers)
-        for step, lemma in enumerate(proof, 1):
-            literals = integers(lemma, f"{name}: lemma {step}", -len(atoms), len(atoms))
-            distinct = 0 not in literals and len(set(map(abs, literals))) == len(literals)
-            follows = distinct and logic.follows_by_propagation(literals, known)
-            require(follows, f"{name}: lemma {step} does not follow by unit propagation")
-            known.append(literals)
-        require([] in proof, f"{name}: the proof does not reach the empty clause")
+        logic.require_refutation(name, theorem.negated(name), refutation)
     return (
         f"The {len(names)} obligations of the snakes theorem are valid formulas. Assumed, and not "
         "checked here: the induction that joins them, and that their recurrences are minimax and "

@@ -26,7 +26,7 @@ from .logic import (
     some,
 )
 
-THRESHOLDS = DRAW, WIN = 0, 1
+DRAW, WIN = 0, 1  # the thresholds: at least a draw for one player is no win for the other
 
 
 class Stage(NamedTuple):
@@ -84,6 +84,12 @@ def obligations() -> dict[str, tuple[Formula, Formula]]:
         for k, threshold in ((DRAW, "draw"), (WIN, "win"))
         for name, obligation in _obligations(k, ANY_STAGE).items()
     }
+
+
+def negated(name: str) -> Formula:
+    """What must be contradictory, if this obligation is valid."""
+    premise, conclusion = obligations()[name]
+    return both(premise, no(conclusion))
 
 
 def _obligations(k: int, then: Stage) -> dict[str, tuple[Formula, Formula]]:

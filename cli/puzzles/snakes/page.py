@@ -7,9 +7,9 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ....models.data import Link
+from ....verify.checker.turns import Fate
 from ....verify.puzzles.snakes.story import Played, Story
 from ....verify.puzzles.snakes.timeline import packed
-from ....verify.puzzles.snakes.turns import Fate
 from ...pages import render
 from .picture import MOST_LINKS, every_link, picture
 from .words import NAMED, describe, detours, hits, reasons
@@ -31,13 +31,13 @@ def page(story: Story, title: str, files: tuple[str, str] | None, full: bool) ->
     track = story.timeline.track
     routes = [_route(story, played) for played in story.turns]
     links = every_link(track)
-    drawn = picture(story.board, *(links or _used(story)), story.last_walls)
+    drawn = picture(story.board, *(links or _used(story)), story.survey.walls)
     sets, numbers = _sets(story)
     turns = [
         (describe(story, played, False), played.turn.total, route, numbers.get(played.turn.total))
         for played, route in zip(story.turns, routes, strict=True)
     ]
-    charted = bool(story.turns) and story.first_hit is not None
+    charted = bool(story.turns) and story.survey.first_hit is not None
     return render(
         __package__,
         "snakes.html",
@@ -55,7 +55,7 @@ def page(story: Story, title: str, files: tuple[str, str] | None, full: bool) ->
             "rows": drawn.rows,
             "columns": drawn.columns,
             "cells": track.goal,
-            "highest": story.highest,
+            "highest": story.survey.highest,
             "sets": sets,
             "turns": turns,
         },
@@ -97,7 +97,7 @@ def _sets(story: Story) -> tuple[list[tuple[int, str]], dict[int, int]]:
 
 
 def _chart(story: Story) -> list[Column]:
-    most, first_hit = max(story.totals), story.first_hit or 1
+    most, first_hit = max(story.totals), story.survey.first_hit or 1
     near = {each for total in story.totals for each in range(total - 9, total + 1)}
     near.update(range(1, most + 1) if most <= EVERY_TOTAL else range(first_hit - 2, first_hit + 4))
     finishing = (each for each in range(most + 1) if story.timeline.fate(each) == "finishes")

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from ....errors import counted
-from ....models.data import Link
+from ....models.data import OTHER_SLIDES, Link
 from ....models.kinds import PLAYERS
+from ....verify.checker.turns import Fate
 from ....verify.puzzles.snakes.story import Played, Story, without_sliding
-from ....verify.puzzles.snakes.turns import Fate
 
 NAMED = 8  # walls, totals, or slides of one chain, before the rest are only counted
 
@@ -18,7 +18,7 @@ def reasons(story: Story, full: bool) -> list[str]:
     sentences = [_ending(story, full)]
     if story.other_verdict != story.verdict:
         sentences.append(
-            f"The reading matters: with --slides {story.other_slides} "
+            f"The reading matters: with --slides {OTHER_SLIDES[story.timeline.track.slides]} "
             f"the verdict is {story.other_verdict}."
         )
     return sentences
@@ -41,22 +41,21 @@ def _ending(story: Story, full: bool) -> str:
             f"{other} wins in round {last.round}, because {mover} is forced to overshoot: every "
             f"line is on {goal} before move {last.total:,}."
         )
-    if story.first_hit is None:
-        above = story.last_walls
-        below = story.walls[len(above) :]
+    first_hit, highest, above, below = story.survey
+    if first_hit is None:
         walls = "This walls it" if len(above) == 1 else "These wall it"
         close = "this closes" if len(below) == 1 else "these close"
         lower = f" Lower down, {close} off the cell just above the head: {_named(below, full)}."
         return (
             f"The goal, {goal}, is out of reach whatever the rolls. A snake cannot be stepped "
-            f"over, and no token gets above cell {story.highest}. {walls} off: "
+            f"over, and no token gets above cell {highest}. {walls} off: "
             f"{_named(above, full)}.{lower if below else ''}"
         )
-    first, second = (played.turn.total for played in story.turns[-2:])
+    first, second = story.totals
     return (
         f"Nobody can finish in {counted(last.round, 'round')}: no turn can end exactly on {goal}, "
         f"and neither player has to overshoot. The shortest way there takes "
-        f"{counted(story.first_hit, 'move')}; First has {first:,} in all and Second {second:,}."
+        f"{counted(first_hit, 'move')}; First has {first:,} in all and Second {second:,}."
     )
 
 
@@ -93,7 +92,7 @@ def detours(story: Story) -> list[str]:
     for player, (name, total) in enumerate(zip(PLAYERS, story.totals, strict=True)):
         own = story.turns[player::2]
         slides = [(m.arrival, m.end) for played in own for m in played.moves if m.slides]
-        if not slides or story.first_hit is None:
+        if not slides or story.survey.first_hit is None:
             continue
         moves = counted(total, "move")
         if story.verdict not in (name, "None"):

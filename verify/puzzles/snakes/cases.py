@@ -15,8 +15,18 @@ from ....solvers.formats.snakes_map import read_board
 from ....solvers.formats.snakes_play import Play
 from ....solvers.formats.text import Text
 from ....solvers.snakes import WINS, Sweep, plain_mover
-from .boards import every_board, every_scenario, long_games, prime_loops, scattered
-from .matches import balanced_matches, draw_scenario, high_rolls, shape
+from .boards import (
+    draw_scenario,
+    every_board,
+    every_scenario,
+    high_rolls,
+    long_games,
+    prime_loops,
+    scattered,
+    shape,
+)
+from .matches import balanced_matches
+from .reach import survey
 
 MAX_SIDE, MAX_ROUNDS = 100, 1000  # the statement's
 MAX_LINKS, MAX_SCENARIOS = 1000, 36  # ours, since it names none
@@ -129,14 +139,7 @@ def full_size_cases(seed: int, slides: Slides) -> list[Input]:
         return Input(board, tuple(Scenario(*game) for game in games))
 
     def first_hit(board: Board) -> int:
-        """The fewest moves to the goal, or 0 if the rolls cannot add up to them."""
-        track, seen, frontier = Track(board, slides), {1}, {1}
-        for moves in range(6 * MAX_ROUNDS):
-            if cells in frontier:
-                return moves
-            frontier = track.moves(frontier) - seen
-            seen |= frontier
-        return 0
+        return survey(Track(board, slides)).first_hit or 0
 
     long = long_games(rng, MAX_SIDE)
     straight = Board(MAX_SIDE // 2, MAX_SIDE, ladders=((1, 3),))  # hits on its last two moves only

@@ -13,10 +13,11 @@ from ....models.data import Board, Scenario, Slides
 from ....solvers.programs.snakes import solve
 from ...certificates import Certificate, certificate
 from ...checker import MAX_BYTES, logic
-from ...checker import snakes as checker
+from ...checker.snakes import THEOREM
+from ...checker.theorem import negated
+from ...checker.turns import Fate, turns
 from ...checker.values import require
 from .timeline import Timeline, packed
-from .turns import Fate, turns
 
 FRAME = 1000  # bytes, for the keys and the provenance
 MOST_MOVES = 2_000_000  # in all the lines; with more, writing and checking would pass 2 GB
@@ -55,10 +56,10 @@ def answers(board: Board, scenarios: Sequence[Scenario], slides: Slides = "chain
     finishing: dict[int, int] = {}  # a total, and the first scenario that needs a line of it
     lasting = 0, 0
     for index, scenario in enumerate(scenarios):
-        fitting = 0
+        fitting = 0  # whole rounds
         try:
             for turn in turns(scenario, sets.fate):
-                fitting = turn.round - 1 + turn.player
+                fitting = turn.round if turn.player == 1 else turn.round - 1
                 if turn.fate == "finishes":
                     finishing.setdefault(turn.total, index)
                 elif turn.fate == "lasts" and turn.total > lasting[0]:
@@ -149,9 +150,9 @@ def theorem() -> Certificate:
     """Ground terms that make each obligation a propositional contradiction, and its DRUP proof."""
     import pysat
 
-    evidence = {name: _refutation(name) for name in checker.THEOREM["obligations"]}
+    evidence = {name: _refutation(name) for name in THEOREM["obligations"]}
     tools = {"python-sat": pysat.__version__}
-    return certificate("snakes", "theorem", checker.THEOREM, evidence, True, **tools)
+    return certificate("snakes", "theorem", THEOREM, evidence, True, **tools)
 
 
 def _refutation(name: str) -> dict[str, object]:
@@ -159,7 +160,7 @@ def _refutation(name: str) -> dict[str, object]:
 
     So start from those terms, and drop any that the contradiction survives without.
     """
-    formula = checker.negated(name)
+    formula = negated(name)
     text = " ".join(atom for clause in logic.clauses(formula) for _, atom in clause)
     symbols = dict(re.findall(r"(w\d+)(\([^()]*\))?", text))
     constants = [symbol for symbol, arguments in symbols.items() if not arguments]
@@ -198,7 +199,7 @@ def dimacs(made: Mapping[str, Certificate]) -> dict[str, str]:
     files = {}
     for name, refutation in made["snakes-theorem"]["evidence"].items():
         atoms = {atom: number for number, atom in enumerate(refutation["atoms"], 1)}
-        clauses = logic.ground(checker.negated(name), refutation["terms"], atoms)
+        clauses = logic.ground(negated(name), refutation["terms"], atoms)
         legend = "".join(f"c {number} {atom}\n" for atom, number in atoms.items())
         files[f"{name}.cnf"] = f"{legend}p cnf {len(atoms)} {len(clauses)}\n{lines(clauses)}"
         files[f"{name}.drup"] = lines(refutation["proof"])

@@ -13,6 +13,7 @@ import z3
 
 from ....models.data import Board, Scenario, Slides
 from ...smt.connectives import Term, all_of, any_of, implies, negation
+from .matches import Match
 
 ROLLS = range(1, 7)
 Value = tuple[Term, Term]  # for the mover: at least a draw, and a win
@@ -108,14 +109,14 @@ class Unknowns:
             draw, win = (any_of([hits, all_of([lasts, negation(other)])]) for other in (win, draw))
         return draw, win
 
-    def game(self, solution: Term) -> tuple[Board, Scenario, Slides]:
+    def game(self, solution: Term) -> Match:
         def chosen(options: dict[Term, Term]) -> tuple[Term, ...]:
             return tuple(key for key, term in options.items() if solution.eval(term, True))
 
         rolls = [chosen(each)[0] for each in self.rolls]
         board = Board(1, self.goal, chosen(self.ladders), chosen(self.snakes))
         slides: Slides = "chain" if solution.eval(self.chain, True) else "single"
-        return board, Scenario(rolls[::2], rolls[1::2]), slides
+        return Match(board, Scenario(rolls[::2], rolls[1::2]), slides)
 
 
 def agree(a: Value, b: Value) -> Term:

@@ -26,7 +26,7 @@ def smt_matches(seed: int, deep: bool = False) -> list[Match]:
     """Only games in which a choice matters: the others fold to a constant before Z3 sees them."""
 
     def has_quantifier(match: Match) -> bool:
-        return any(not isinstance(forces_win(player, *match), bool) for player in (0, 1))
+        return any(not isinstance(forces_win(player, match), bool) for player in (0, 1))
 
     return balanced_matches(seed, SMT_GAMES, *SMT_SIZE[deep], has_quantifier)
 
@@ -34,7 +34,7 @@ def smt_matches(seed: int, deep: bool = False) -> list[Match]:
 @with_prover("BV")
 def check_smt(run: Run, prover: Prover) -> None:
     def agrees(match: Match, verdict: str, swap_quantifiers: bool = False) -> Term:
-        wins = (forces_win(player, *match, swap_quantifiers) for player in (0, 1))
+        wins = (forces_win(player, match, swap_quantifiers) for player in (0, 1))
         return all_of(
             each if name == verdict else negation(each)
             for name, each in zip(PLAYERS, wins, strict=True)
@@ -98,7 +98,7 @@ def check_symbolic(run: Run, prover: Prover) -> None:
         goal = agree(unknowns.minimax(), unknowns.sweep())
         failure = prover.counterexample(f"{cells} cells {rounds} rounds", unknowns.premises, goal)
         if failure is not None:
-            raise Refuted(**Match(*unknowns.game(failure)).files(), got="minimax and sweep differ")
+            raise Refuted(**unknowns.game(failure).files(), got="minimax and sweep differ")
 
     # The circuit's own game is the model's: ask Z3 for games of each verdict, and play them.
     unknowns = Unknowns(5, 1)
@@ -112,7 +112,7 @@ def check_symbolic(run: Run, prover: Prover) -> None:
             )
             if found is None:
                 raise Undecided(f"the encoding admits no game with the verdict {verdict}")
-            match = Match(*unknowns.game(found))
+            match = unknowns.game(found)
             expect(verdict, match.minimax(), **match.files())
     wrong = agree(minimax, unknowns.sweep(overshoot_loses=False))
     prover.refute_wrong("overshoot not losing", unknowns.premises, wrong)

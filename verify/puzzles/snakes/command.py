@@ -6,29 +6,31 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from ....models.data import SLIDES, Board, Scenario, Slides
+from ....models.data import SLIDES, Board, Scenario
+from ....models.snakes import Track
 from ....solvers.formats.writers import map_text, play_text
 from ....solvers.programs.snakes import LINKS_PAY, TEXT_PAYS
 from ...claims import Claim, Run
 from ...claims.command import Call, check_calls
 from ...claims.forms import SAVED, rewritten
 from . import extremes
-from .extremes import CELLS, LINKS, ROUNDS, Known
-from .matches import draw_scenario, minimax
+from .boards import draw_scenario
+from .extremes import CELLS, LINKS, ROUNDS, Known, games
+from .matches import minimax
 
 LOOPS = (7, 11, 19, 23)  # the period, 33,649, is found near move 100,000 and used from there on
 SCENARIOS = 1_100_000
 PLAIN, FAST = "--engine plain", "--engine fast"
 
 
+def _on_files(about: str, board: Board | str, play: str, answers: Sequence[str] = ()) -> Call:
+    files = {"map": map_text(board) if isinstance(board, Board) else board, "play": play}
+    return Call(about, "snakes map play", answers, files)
+
+
 def _call(about: str, board: Board | str, known: Iterable[Known], options: str = "") -> Call:
-    """On the files `map` and `play`."""
     scenarios, verdicts = zip(*known, strict=True)
-    files = {
-        "map": map_text(board) if isinstance(board, Board) else board,
-        "play": play_text(scenarios),
-    }
-    return _with(Call(about, "snakes map play", verdicts, files), options)
+    return _with(_on_files(about, board, play_text(scenarios), verdicts), options)
 
 
 def _with(call: Call, options: str, **files: str | bytes) -> Call:
@@ -42,15 +44,10 @@ def _piped(call: Call) -> Call:
     return call._replace(arguments=arguments, files={}, piped=list(call.files.values()))
 
 
-def _relay_games(rng: random.Random, board: Board, slides: Slides) -> list[Known]:
-    finishing = extremes.finishing_totals(board, slides, 60)
-    return list(extremes.games(rng, finishing, range(1, 61)))
-
-
 def _far_cells(rng: random.Random) -> Iterator[Call]:
     """Each engine and reading, both sides of each switch, and the places that input comes from."""
     board, about = extremes.relay(rng), "a relay to the last cell"
-    known = {slides: _relay_games(rng, board, slides) for slides in SLIDES}
+    known = {slides: [*games(rng, Track(board, slides), range(1, 61))] for slides in SLIDES}
     default = _call(about, board, known["chain"])
     single = _call(about, board, known["single"], "--slides single")
     yield default._replace(fast=False)
@@ -93,9 +90,8 @@ def _count_lines() -> Iterator[Call]:
     long = Scenario([3] * ROUNDS, [1] * ROUNDS)
 
     def call(scenarios: Sequence[Scenario], play: str, options: str = "") -> Call:
-        files = {"map": map_text(board), "play": play}
         verdicts = minimax(board, [Scenario(a[:2], b[:2]) for a, b in scenarios])  # over by then
-        return _with(Call("the count line", "snakes map play", verdicts, files), options)
+        return _with(_on_files("the count line", board, play, verdicts), options)
 
     for scenarios in [won], [draw, won], [long], [empty, won]:
         yield call(scenarios, play_text(scenarios))
@@ -116,26 +112,23 @@ def _count_lines() -> Iterator[Call]:
 def _refusals() -> Iterator[Call]:
     play = play_text([Scenario([1], [1])])
     for header in f"1 {CELLS + 1} 0 0", f"3 {CELLS // 3 + 1} 0 0", f"9 9 {LINKS} 1":
-        files = {"map": f"{header}\n1 2\n", "play": play}
-        yield Call("a map past a limit", "snakes map play", [], files, error="map:1")
+        yield _on_files("a map past a limit", f"{header}\n1 2\n", play)._replace(error="map:1")
     for header in f"9 9 {LINKS} 0", f"9 9 0 {LINKS}":
-        files = {"map": f"{header}\n1 2\n", "play": play}
-        yield Call("a map at a limit, cut short", "snakes map play", [], files, error="map:2")
+        call = _on_files("a map at a limit, cut short", f"{header}\n1 2\n", play)
+        yield call._replace(error="map:2")
     for rounds in ROUNDS + 1, 2**16 + 1:
-        files = {"map": "1 4 0 0", "play": f"{rounds}\n3 3\n3 3\n"}
-        yield Call("too many rounds", "snakes map play", [], files, error="play:1")
-    usage = Call("bad usage", "snakes map play", [], files, error="puzzleproof solve snakes")
+        call = _on_files("too many rounds", "1 4 0 0", f"{rounds}\n3 3\n3 3\n")
+        yield call._replace(error="play:1")
     for options in "--wrapped", "--slides both", "--count-line maybe":
-        yield _with(usage, options)
-    files = {"map": "3 3 3 0\n7 3\n1 4\n2 6\n", "play": play}
-    yield Call("a stray link", "snakes map play", ["None"], files, warnings=["map:2"])
+        yield _with(call, options)._replace(about="bad usage", error="puzzleproof solve snakes")
+    call = _on_files("a stray link", "3 3 3 0\n7 3\n1 4\n2 6\n", play, ["None"])
+    yield call._replace(warnings=["map:2"])
 
 
 def _forms(rng: random.Random) -> Iterator[Call]:
     """Long enough for values and characters to straddle the blocks that a pipe delivers."""
     board = extremes.loops(LOOPS[:2])
-    known = extremes.games(rng, extremes.finishing_totals(board, "chain", 300), range(1, 301))
-    clean = _call("", board, known)
+    clean = _call("", board, games(rng, Track(board), range(1, 301)))
     for how, (forms, encoding) in SAVED.items():
         board_text, play = (rewritten(str(text), forms, encoding) for text in clean.files.values())
         yield Call(f"saved {how}", "snakes map -", clean.answers, {"map": board_text}, [play])
@@ -146,8 +139,7 @@ def _long_games(rng: random.Random) -> Iterator[Call]:
     board = extremes.loops(LOOPS)
     ends = [2**power + beyond for power in range(7, 15) for beyond in range(4)]
     ends += [*range(1, 128), *rng.sample(range(1, ROUNDS), 6), ROUNDS, ROUNDS, ROUNDS]
-    known = extremes.games(rng, extremes.finishing_totals(board, "chain", ROUNDS), ends)
-    call = _call("long games with a long period", board, known)
+    call = _call("long games with a long period", board, games(rng, Track(board), ends))
     yield call._replace(fast=True)
     yield _piped(_with(call, PLAIN))._replace(fast=False)
 
@@ -161,13 +153,12 @@ def _many_games(rng: random.Random, deep: bool) -> Iterator[Call]:
     ]
     # Games of no rounds take least room, so they put the most scenarios into one block.
     mixed = solved + [("0\n", "None")] * 30 * len(solved)
-    games = rng.choices(solved, k=70_000) + rng.choices(mixed, k=SCENARIOS - 70_000)
+    drawn = rng.choices(solved, k=70_000) + rng.choices(mixed, k=SCENARIOS - 70_000)
     for options, number in ("", SCENARIOS), (PLAIN, SCENARIOS if deep else 140_000):
-        texts, verdicts = ([game[part] for game in games[-number:]] for part in range(2))
+        texts, verdicts = ([game[part] for game in drawn[-number:]] for part in range(2))
         play = f"{number}\n{''.join(texts)}1\n1\n1\n"
-        files = {"map": map_text(board), "play": play}
         surplus = play.count("\n") - 2
-        call = Call("one scenario more than announced", "snakes map play", verdicts, files)
+        call = _on_files("one scenario more than announced", board, play, verdicts)
         yield _with(call, options)._replace(error=f"play:{surplus}")
 
 

@@ -6,13 +6,14 @@ A verdict here follows from the model's moves and from how the game was built. N
 from __future__ import annotations
 
 import random
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from ....models.data import VERDICTS, Board, Link, Scenario, Slides, Verdict
+from ....models.data import VERDICTS, Board, Link, Scenario, Verdict
 from ....models.snakes import Track
-from .matches import high_rolls, reachable
+from .boards import high_rolls
+from .reach import fates
 
 # The manual's limits. They are written out, so that a reader that lowered one would be caught.
 CELLS, LINKS, ROUNDS = 200_000, 2_000_000, 20_000
@@ -56,19 +57,16 @@ def loops(lengths: Sequence[int]) -> Board:
     return Board(1, goal, tuple(ladders), tuple(snakes))
 
 
-def finishing_totals(board: Board, slides: Slides, rounds: int) -> set[int]:
-    sets = islice(reachable(Track(board, slides)), 6 * rounds + 1)
-    return {total for total, cells in enumerate(sets) if board.cells in cells}
-
-
-def games(rng: random.Random, finishing: Container[int], ends: Sequence[int]) -> Iterator[Known]:
+def games(rng: random.Random, track: Track, ends: Sequence[int]) -> Iterator[Known]:
     """On a board with a trap: a game won in each of these rounds, where one can be, and a draw.
 
     Both players keep off the finishing totals, until one roll is changed to land on one.
     """
+    known = fates(track, 6 * max(ends))
+    finishing = {total for total, fate in enumerate(known) if fate == "finishes"}
     rows = [high_rolls(rng, finishing, max(ends)) for _ in range(2)]
-    for number, end in enumerate(ends):
-        winner = (number + number // 4) % 2
+    # The players take turns to win, and change places after every four games.
+    for end, winner in zip(ends, cycle((0, 1, 0, 1, 1, 0, 1, 0))):
         rounds = rng.choice((end, end + 3))
         rolls = [row[:rounds] for row in rng.sample(rows, 2)]
         before = sum(rolls[winner][: end - 1])

@@ -8,20 +8,18 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from itertools import compress, cycle, islice
-from math import isqrt
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, count, cycle, islice
 from typing import NamedTuple
 
-from ....models.data import SLIDES, VERDICTS, Board, Link, Scenario, Slides
-from ....models.kinds import PLAYERS
+from ....models.data import SLIDES, VERDICTS, Board, Scenario, Slides
 from ....models.snakes import Snakes, Track, opening
 from ....solvers.formats.writers import map_text, play_text
+from ...checker.turns import turns, verdict_of
 from ...claims import Refuted, Undecided, expect, observe
 from ...kinds.game.search import values
-from .turns import Fate, turns, verdict_of
-
-Pick = Callable[[int, int], int]  # a whole number in a closed range; smaller is simpler
+from .boards import Pick, draw_board, draw_scenario
+from .reach import fates, reachable
 
 # Each verdict gets a third of the games.
 ENDINGS = (
@@ -43,6 +41,11 @@ def minimax(board: Board, scenarios: Iterable[Scenario], slides: Slides = "chain
     return [rules.answer(found[start]) for start in starts]
 
 
+def texts(board: Board, scenarios: Sequence[Scenario], count_line: bool = True) -> dict[str, str]:
+    """The two files, as a counterexample names them."""
+    return {"map": map_text(board), "play": play_text(scenarios, count_line)}
+
+
 class Match(NamedTuple):
     """One scenario on one board, under one reading."""
 
@@ -54,8 +57,7 @@ class Match(NamedTuple):
         return minimax(self.board, [self.scenario], self.slides)[0]
 
     def files(self) -> dict[str, str]:
-        play = play_text([self.scenario], count_line=True)
-        return {"map": map_text(self.board), "play": play, "slides": self.slides}
+        return {**texts(self.board, [self.scenario]), "slides": self.slides}
 
 
 def expect_verdicts(
@@ -72,56 +74,9 @@ def expect_verdicts(
         alone = observe(solve, board, [scenario], slides)
         alone = alone[0] if isinstance(alone, list) and len(alone) == 1 else alone
         expect(alone, verdict, **Match(board, scenario, slides).files(), engine=engine)
-    together = {"map": map_text(board), "play": play_text(scenarios, count_line=True)}
-    raise Refuted(**together, slides=slides, engine=engine, expected=expected, got=got)
-
-
-def draw_board(pick: Pick, cells: int, untidy: bool = False) -> Board:
-    """An `untidy` board also has links with their ends reversed, equal or repeated."""
-    ladders: list[Link] = []
-    snakes: list[Link] = []
-    most = 2 + cells // 6
-    for _ in range(pick(0, most) if cells > 1 else 0):
-        foot = ladders[-1][0] if ladders and pick(0, 2) == 2 else pick(1, cells - 1)
-        ladders.append((foot, pick(foot + 1, cells)))
-    # A snake within reach lets a player wait for ever, so only other boards force an overshoot.
-    for _ in range(pick(1, most + 1) if cells > 2 and pick(0, 4) > 1 else 0):
-        head = pick(2, cells - 1)
-        if snakes:  # often on the last snake's head or tail
-            head = max(2, (head, *snakes[-1])[pick(0, 2)])
-        snakes.append((head, pick(1, head - 1)))
-        if pick(0, 1):
-            ladders.append((head - 1, head + 1))
-    if untidy:
-        for links in ladders, snakes:
-            links += [(cell, cell) for cell in [pick(1, cells)] * pick(0, 1)]
-            links[:] = [(b, a) if pick(0, 3) == 3 else (a, b) for a, b in links]
-    else:
-        ladders, snakes = list(dict.fromkeys(ladders)), list(dict.fromkeys(snakes))
-    return Board(*shape(cells), tuple(ladders), tuple(snakes))
-
-
-def shape(cells: int) -> tuple[int, int]:
-    """Rows and columns, as nearly square as the number allows."""
-    rows = max(rows for rows in range(1, isqrt(cells) + 1) if cells % rows == 0)
-    return rows, cells // rows
-
-
-def draw_scenario(pick: Pick, rounds: int) -> Scenario:
-    return Scenario(*(tuple(pick(1, 6) for _ in range(rounds)) for _ in PLAYERS))
-
-
-def high_rolls(
-    rng: random.Random, finishing: Container[int], rounds: int, finishes: bool = False
-) -> list[int]:
-    """Mostly the highest roll that keeps off these totals. The last is on one if it `finishes`."""
-    rolls, total = [], 0
-    for left in reversed(range(rounds)):
-        hits = finishes and not left
-        fitting = [roll for roll in range(1, 7) if (total + roll in finishing) == hits]
-        rolls.append(fitting[-1] if rng.random() < 0.9 else rng.choice(fitting))
-        total += rolls[-1]
-    return rolls
+    raise Refuted(
+        **texts(board, scenarios), slides=slides, engine=engine, expected=expected, got=got
+    )
 
 
 def draw_match(pick: Pick, cells: int, rounds: int, untidy: bool = False) -> Match:
@@ -142,33 +97,18 @@ def balanced_matches(
 ) -> list[Match]:
     """`number` different games that are worth keeping, with the endings in their shares."""
     pick = random.Random(seed).randint
+    drawn = (draw_match(pick, cells, rounds) for _ in count())
     matches: dict[Match, None] = {}
-    for index, wanted in enumerate(islice(cycle(ENDINGS), number)):
+    for wanted, feature in islice(zip(cycle(ENDINGS), cycle((*FEATURES, None, None))), number):
         # Features get shares too, except with an overshoot, which a snake all but prevents.
-        needed = set(FEATURES[index % 5 :][:1]) if "overshoot" not in wanted else set()
-        match = draw_match(pick, cells, rounds)
-        while (
-            (needed and not needed <= _features(match))
-            or not (ending(match) == wanted and keep(match))
-            or match in matches
-        ):
-            match = draw_match(pick, cells, rounds)
-        matches[match] = None
+        needs_it = feature and "overshoot" not in wanted
+        for match in drawn:
+            if needs_it and feature not in _features(match):
+                continue
+            if ending(match) == wanted and keep(match) and match not in matches:
+                matches[match] = None
+                break
     return list(matches)
-
-
-def reachable(track: Track) -> Iterator[set[int]]:
-    """By the model's moves, where a token can be after 0, 1, 2, ... moves, the goal included."""
-    cells = {1}
-    while True:
-        yield cells
-        cells = track.moves(cells)
-
-
-def fates(track: Track, most: int) -> list[Fate]:
-    """Of each total up to `most`, by the model's moves."""
-    sets = islice(reachable(track), most + 1)
-    return ["finishes" if track.goal in at else "lasts" if at else "overshoots" for at in sets]
 
 
 def ending(match: Match) -> str:

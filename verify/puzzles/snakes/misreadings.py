@@ -7,7 +7,7 @@ from functools import partial
 
 from ....models.data import OTHER_SLIDES, Board, Scenario, Slides, Verdict
 from ....solvers.snakes import LOSES, WINS, Sweep, plain_mover, upward
-from .turns import Fate, turns, verdict_of
+from ...checker.turns import Fate, turns, verdict_of
 
 Decider = Callable[[Scenario], Verdict]
 
@@ -40,7 +40,7 @@ def _deciding(board: Board, slides: Slides, rule: Callable[[bytearray, int], Fat
         sweep.extend(total + 1)
         return rule(sweep.fates, total)
 
-    return lambda scenario: verdict_of(list(turns(scenario, fate)))
+    return lambda scenario: verdict_of(turns(scenario, fate))
 
 
 def overshoot_not_losing(board: Board, slides: Slides, wins: bool = False) -> Decider:

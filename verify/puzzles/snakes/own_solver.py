@@ -19,7 +19,7 @@ from ...claims import Claim, Refuted, Run, observe
 from ...kinds import Puzzle
 from ...progress import tell
 from ...user_code import function_in, mistake, shown
-from .boards import KINDS, every_board, every_scenario
+from .boards import KINDS, draw_scenario, every_board, every_scenario
 from .cases import (
     MAX_LINKS,
     MAX_ROUNDS,
@@ -30,7 +30,7 @@ from .cases import (
     looping,
     small_cases,
 )
-from .matches import balanced_matches, draw_scenario, minimax
+from .matches import balanced_matches, minimax
 from .shrinking import smaller
 
 Decider = Callable[[Board, Scenario], object]

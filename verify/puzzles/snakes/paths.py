@@ -18,7 +18,8 @@ from ....solvers.programs import snakes as program
 from ...claims import Claim, Run, expect, observe
 from ...claims.damage import WatchedText, arrivals, damage, until_error
 from ...claims.forms import every_form
-from .matches import draw_board, draw_scenario, minimax
+from .boards import draw_board, draw_scenario
+from .matches import minimax, texts
 
 FILES = {False: 60, True: 600}  # by whether the run is deep
 DAMAGED_COPIES = 20
@@ -49,14 +50,15 @@ def _solved(
 def _expect_same(map_file: str, play_file: str, slides: Slides) -> None:
     def outcome(engine: Engine) -> list[object]:
         warnings: list[str] = []
-        texts = Text.of(map_file, "map", warnings.append), Text.of(play_file, "play")
-        return [*until_error(_solved, *texts, slides, engine), *warnings]
+        both = Text.of(map_file, "map", warnings.append), Text.of(play_file, "play")
+        return [*until_error(_solved, *both, slides, engine), *warnings]
 
     expect(outcome("fast"), outcome("plain"), map=map_file, play=play_file, slides=slides)
 
 
 def _expect_clean(board: Board, scenarios: list[Scenario], slides: Slides, gap: str) -> None:
-    files = {"map": map_text(board), "play": play_text(scenarios, True).replace(" ", gap)}
+    files = texts(board, scenarios)
+    files["play"] = files["play"].replace(" ", gap)
     expected = [board, *minimax(board, scenarios, slides)]
     for engine in ENGINES:
         map_file, play_file = map(WatchedText.of, files.values())
@@ -81,7 +83,7 @@ def check_paths(run: Run) -> None:
         board, slides = draw_board(pick, pick(1, 12), untidy=True), rng.choice(SLIDES)
         scenarios = [draw_scenario(pick, pick(0, pick(1, 12))) for _ in range(pick(2, 6))]
         _expect_clean(board, scenarios, slides, rng.choice([" ", " ", "\t", "  ", ","]))
-        map_file, play_file = map_text(board), play_text(scenarios, count_line=True)
+        map_file, play_file = texts(board, scenarios).values()
         for _ in range(DAMAGED_COPIES // 4):
             _expect_same(damage(rng, map_file), play_file, slides)
         for _ in range(DAMAGED_COPIES - DAMAGED_COPIES // 4):
@@ -97,24 +99,24 @@ def check_paths(run: Run) -> None:
 
 def _check_forms(scenarios: list[Scenario]) -> None:
     board = Board(3, 4, ((2, 12), (5, 9)), ((11, 7), (3, 1)))  # every even total finishes
-    clean = {"map": map_text(board), "play": play_text(scenarios, count_line=True)}
+    clean = texts(board, scenarios)
     expected = [board, *minimax(board, scenarios)]
     maps, plays = map(every_form, clean.values())
     for form in maps:
         ways = zip(arrivals(maps[form]), arrivals(plays[form]), strict=False)
         for (map_file, play_file), engine in product(ways, ENGINES):
-            texts = Text(map_file(), "map"), Text(play_file(), "play")
-            got = until_error(_solved, *texts, "chain", engine)
+            both = Text(map_file(), "map"), Text(play_file(), "play")
+            got = until_error(_solved, *both, "chain", engine)
             expect(got, expected, **clean, form=form, engine=engine)
 
     for count_line, counted, gap in LAYOUTS:
-        files = {"map": map_text(board), "play": play_text(scenarios, counted)}
+        files = texts(board, scenarios, counted)
         if gap:
             files = {name: gap.join(text.split()) + "\n" for name, text in files.items()}
         maps, plays = map(every_form, files.values())
         for form, engine in product(maps, ENGINES):
-            texts = Text(io.BytesIO(maps[form]), "map"), Text(io.BytesIO(plays[form]), "play")
-            got = until_error(_solved, *texts, "chain", engine, count_line, bool(gap))
+            both = Text(io.BytesIO(maps[form]), "map"), Text(io.BytesIO(plays[form]), "play")
+            got = until_error(_solved, *both, "chain", engine, count_line, bool(gap))
             expect(got, expected, **files, form=form, engine=engine, count_line=count_line)
 
 

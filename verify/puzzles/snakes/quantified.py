@@ -13,22 +13,24 @@ from itertools import count
 
 import z3
 
-from ....models.data import Board, Scenario, Slides
 from ...smt.connectives import Term, all_of, any_of, negation
+from .matches import Match
 
 Token = dict[int, Term]
 
 
-def forces_win(
-    player: int, board: Board, scenario: Scenario, slides: Slides, swap_quantifiers: bool = False
-) -> Term:
+def forces_win(player: int, match: Match, swap_quantifiers: bool = False) -> Term:
     """A closed formula that says: this player (0 is First) wins whatever the other does."""
+    board, scenario, slides = match
     goal, names = board.cells, count()
     tops: dict[int, set[int]] = defaultdict(set)
     tails: dict[int, set[int]] = defaultdict(set)
-    for links, table, order in (board.ladders, tops, 1), (board.snakes, tails, -1):
-        for source, target in (sorted(ends)[::order] for ends in links if ends[0] != ends[1]):
-            table[source].add(target)
+    for foot, top in map(sorted, board.ladders):
+        if foot < top:
+            tops[foot].add(top)
+    for tail, head in map(sorted, board.snakes):
+        if tail < head:
+            tails[head].add(tail)
 
     def choose(token: Token, options: dict[int, Sequence[int]], choices: list[Term]) -> Token:
         """Move the token from each cell to one of that cell's options, or leave it if none."""
@@ -66,7 +68,6 @@ def forces_win(
         good, bad = (finished, overshot) if mover == player else (overshot, finished)
         wins = any_of([good, all_of([negation(bad), wins])])
         if choices and not isinstance(wins, bool):
-            wins = (z3.Exists if (mover == player) != swap_quantifiers else z3.ForAll)(
-                choices, wins
-            )
+            chooses_well = (mover != player) if swap_quantifiers else (mover == player)
+            wins = z3.Exists(choices, wins) if chooses_well else z3.ForAll(choices, wins)
     return wins

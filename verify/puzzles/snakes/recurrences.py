@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence, Set
-from functools import cache
-from itertools import count
+from itertools import count, product
 
 import z3
 
@@ -12,6 +11,7 @@ from ....models.data import Scenario, Verdict
 from ....models.snakes import Track, opening
 from ...checker import theorem
 from ...checker.logic import Formula, Predicate
+from ...checker.theorem import DRAW, WIN
 from ...smt.connectives import Term, all_of, any_of, negation
 
 CELL = z3.DeclareSort("Cell")
@@ -60,10 +60,9 @@ def known(term: Term) -> Formula:
 
 def tabulated(stage: theorem.Stage, cells: Sequence[int]) -> theorem.Stage:
     """The same stage, with each entry worked out once."""
-    return theorem.Stage(
-        cache(lambda k, p, q: known(over_cells(stage.V(k, p, q), cells))),
-        cache(lambda k: known(over_cells(stage.F(k), cells))),
-    )
+    V = {at: known(over_cells(stage.V(*at), cells)) for at in product((DRAW, WIN), cells, cells)}
+    F = {k: known(over_cells(stage.F(k), cells)) for k in (DRAW, WIN)}
+    return theorem.Stage(lambda k, p, q: V[k, p, q], F.__getitem__)
 
 
 def evaluate(track: Track, scenario: Scenario) -> tuple[Verdict, Verdict]:
@@ -91,14 +90,9 @@ def evaluate(track: Track, scenario: Scenario) -> tuple[Verdict, Verdict]:
         stage = tabulated(theorem.change_of_player(end, goal, stage), cells)
         for _ in range(roll):
             stage = tabulated(theorem.one_move(goal, move, stage), cells)
-        for k in theorem.THRESHOLDS:  # filled in as we go, or the last look-up would recurse far
-            stage.F(k)
-            for p in cells:
-                for q in cells:
-                    stage.V(k, p, q)
 
     def verdict(value: Callable[[int], Formula]) -> Verdict:
-        draw, win = (over_cells(value(k), cells) for k in theorem.THRESHOLDS)
+        draw, win = (over_cells(value(k), cells) for k in (DRAW, WIN))
         return "First" if win else "None" if draw else "Second"
 
     return verdict(lambda k: stage.V(k, 1, 1)), verdict(stage.F)

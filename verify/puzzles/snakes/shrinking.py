@@ -2,50 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 
 from ....models.data import Board, Link, Scenario
 from ...judge.suite import shorter
+from .boards import shape
 from .cases import Input, is_settled, size
-from .matches import shape
 
 
 def smaller(case: Input) -> Iterator[Input]:
     board, scenarios = case
+
+    def changed(change: Callable[[Scenario], Iterator[Scenario]]) -> Iterator[tuple[Scenario, ...]]:
+        for index, scenario in enumerate(scenarios):
+            for each in change(scenario):
+                yield *scenarios[:index], each, *scenarios[index + 1 :]
+
+    by_one = partial(_lower_rolls, most=1)
     candidates = chain(
         (Input(board, each) for each in shorter(scenarios)),
         (Input(board._replace(ladders=each), scenarios) for each in shorter(board.ladders)),
         (Input(board._replace(snakes=each), scenarios) for each in shorter(board.snakes)),
-        (Input(board, each) for each in _fewer_rounds(scenarios)),
+        (Input(board, each) for each in changed(_fewer_rounds)),
         (Input(each, scenarios) for each in _fewer_cells(board)),
-        (Input(board, each) for each in _lower_rolls(scenarios)),
+        (Input(board, each) for each in changed(_lower_rolls)),
         # A shorter board often fails only together with a lower roll.
-        (Input(a, b) for a in _fewer_cells(board) for b in _lower_rolls(scenarios, by_one=True)),
+        (Input(fewer, lower) for fewer in _fewer_cells(board) for lower in changed(by_one)),
     )
     limit = size(case)
     return (each for each in candidates if is_settled(each) and size(each) < limit)
 
 
-def _fewer_rounds(scenarios: tuple[Scenario, ...]) -> Iterator[tuple[Scenario, ...]]:
-    for index, scenario in enumerate(scenarios):
-        for rounds in filter(None, shorter(tuple(zip(*scenario, strict=True)))):
-            yield (
-                *scenarios[:index],
-                Scenario(*zip(*rounds, strict=True)),
-                *scenarios[index + 1 :],
-            )
+def _fewer_rounds(scenario: Scenario) -> Iterator[Scenario]:
+    for first, second in zip(*(shorter(tuple(row)) for row in scenario), strict=True):
+        yield Scenario(first, second)
 
 
-def _lower_rolls(
-    scenarios: tuple[Scenario, ...], by_one: bool = False
-) -> Iterator[tuple[Scenario, ...]]:
-    for index, scenario in enumerate(scenarios):
-        for player, row in zip(Scenario._fields, scenario, strict=True):
-            for at, roll in enumerate(row):
-                for lower in range(max(1, roll - 1) if by_one else 1, roll):
-                    changed = scenario._replace(**{player: (*row[:at], lower, *row[at + 1 :])})
-                    yield (*scenarios[:index], changed, *scenarios[index + 1 :])
+def _lower_rolls(scenario: Scenario, most: int = 5) -> Iterator[Scenario]:
+    """With one roll lowered, by `most` or less."""
+    for player, row in scenario._asdict().items():
+        for at, roll in enumerate(row):
+            for lower in range(max(1, roll - most), roll):
+                yield scenario._replace(**{player: (*row[:at], lower, *row[at + 1 :])})
 
 
 def _fewer_cells(board: Board) -> Iterator[Board]:

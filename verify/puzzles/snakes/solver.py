@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -42,15 +42,9 @@ def _all_at_once(board: Board, scenarios: Sequence[Scenario], slides: Slides) ->
     return snakes_numpy.verdicts(sweep, rounds, rolls)
 
 
-PATHS: dict[str, Callable[[Board, Sequence[Scenario], Slides], list[Verdict]]] = {
-    "plain": _one_by_one,
-    "fast": _all_at_once,
-}
-
-
 def expect_minimax(board: Board, scenarios: Sequence[Scenario], slides: Slides) -> None:
     expected = minimax(board, scenarios, slides)
-    for engine, path in PATHS.items():
+    for engine, path in ("plain", _one_by_one), ("fast", _all_at_once):
         expect_verdicts(path, engine, (board, scenarios, slides), expected)
 
 

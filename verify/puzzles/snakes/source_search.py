@@ -17,10 +17,12 @@ from ....models.data import SLIDES, Board, Link, Scenario, Slides
 from ....models.snakes import Track
 from ....solvers.formats.snakes_map import MAX_CELLS
 from ....solvers.formats.snakes_play import MAX_ROUNDS
+from ...checker.turns import Fate, turns, verdict_of
 from ...claims import observe
 from ...smt.source import thresholds
-from .matches import draw_board, expect_verdicts, fates, reachable
-from .turns import Fate, turns, verdict_of
+from .boards import draw_board
+from .matches import expect_verdicts
+from .reach import fates, reachable
 
 SMALL_BOARDS = 150
 ALWAYS = (2100,)  # for a limit that is computed, and so is not among the numbers
@@ -83,7 +85,7 @@ def _try(solver: ModuleType, board: Board, moves: int, rng: random.Random) -> No
     for slides in SLIDES if board.snakes else SLIDES[:1]:
         known = fates(Track(board, slides), moves)
         scenarios = list(_scenarios(known, rng))
-        expected = [verdict_of(list(turns(each, known.__getitem__))) for each in scenarios]
+        expected = [verdict_of(turns(each, known.__getitem__)) for each in scenarios]
         expect_verdicts(partial(_verdicts, solver), "plain", (board, scenarios, slides), expected)
 
 

@@ -19,7 +19,8 @@ from ...claims import Run, expect
 from ...smt.connectives import Term, all_of, any_of, implies, negation
 from ...smt.quantifiers import Defined, every, some, when
 from .boards import every_board
-from .matches import Match, minimax, reachable
+from .matches import Match, minimax
+from .reach import reachable
 
 FIRST, SECOND, NOBODY = map(VERDICTS.index, ("First", "Second", "None"))
 TIED_MOVES, TIED_GAMES = 3220, 1911

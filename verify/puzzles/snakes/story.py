@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ....models.data import OTHER_SLIDES, Board, Link, Scenario, Slides, Verdict
+from ....models.data import OTHER_SLIDES, Board, Scenario, Slides, Verdict
 from ....models.snakes import Track
 from ....solvers.programs.snakes import mover, solve
 from ....solvers.snakes import Sweep
+from ...checker.turns import Fate, Turn, turns, verdict_of
+from .reach import Survey, survey
 from .timeline import FATES, Move, Timeline
-from .turns import Fate, Turn, turns, verdict_of
 
 
 class Played(NamedTuple):
@@ -27,11 +28,8 @@ class Story(NamedTuple):
     timeline: Timeline
     verdict: Verdict
     turns: list[Played]
-    highest: int  # the highest cell that any number of moves reaches
-    walls: list[Link]  # if that is not the goal, the snakes whose next cell is never reached
-    first_hit: int | None  # the fewest moves that reach the goal, if it can be reached
-    other_slides: Slides
-    other_verdict: Verdict
+    survey: Survey
+    other_verdict: Verdict  # under the other reading of the slides
 
     @property
     def board(self) -> Board:
@@ -42,11 +40,6 @@ class Story(NamedTuple):
         """Each player's moves in all."""
         last = {played.turn.player: played.turn.total for played in self.turns[-2:]}
         return [last.get(0, 0), last.get(1, 0)]
-
-    @property
-    def last_walls(self) -> list[Link]:
-        """Those between every token and the goal."""
-        return [link for link in self.walls if link[0] > self.highest]
 
 
 def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
@@ -63,7 +56,7 @@ def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
     verdict, other, tails = verdict_of(taken), OTHER_SLIDES[slides], timeline.track.tails
     has_a_chain = any(tail in tails for ends in tails.values() for tail in ends)
     other_verdict = next(solve(board, [scenario], other)) if has_a_chain else verdict
-    return Story(timeline, verdict, played, *_survey(timeline.track), other, other_verdict)
+    return Story(timeline, verdict, played, survey(timeline.track), other_verdict)
 
 
 def _lines(timeline: Timeline, totals: list[int]) -> list[list[Move]]:
@@ -82,30 +75,6 @@ def _lines(timeline: Timeline, totals: list[int]) -> list[list[Move]]:
             if moves <= length:
                 line.append(made[line[-1].start if line else timeline.furthest(length)])
     return [line[::-1] for line in lines]
-
-
-def _survey(track: Track) -> tuple[int, list[Link], int | None]:
-    """Breadth first. `Track.moves` would slide down a chain again at each move that meets it."""
-    tops, tails, chain = track.tops, track.tails, track.slides == "chain"
-    reached, arrived, fresh, moves = {1}, set[int](), [1], 0
-    while fresh and track.goal not in reached:
-        arrivals = [each for cell in fresh for each in (cell + 1, *tops.get(cell, ()))]
-        fresh, moves = [], moves + 1
-        for arrival in arrivals:
-            if arrival in arrived:
-                continue
-            arrived.add(arrival)
-            for cell in tails.get(arrival, (arrival,)):
-                if chain and cell in tails:
-                    arrivals.append(cell)
-                elif cell not in reached:
-                    reached.add(cell)
-                    fresh.append(cell)
-    if track.goal in reached:
-        return track.goal, [], moves
-    heads = [head for head in track.arrivals(reached) - reached if head + 1 not in reached]
-    walls = sorted(((head, tail) for head in heads for tail in tails[head]), reverse=True)
-    return max(reached), walls, None
 
 
 def without_sliding(track: Track, most: int) -> list[Fate]:

@@ -12,10 +12,11 @@ from ....solvers import snakes_numpy
 from ....solvers.formats.writers import map_text
 from ....solvers.programs import Engine
 from ....solvers.programs import snakes as program
+from ...checker.turns import Fate
 from ...claims import Claim, Refuted, Run, Undecided, expect, observe
-from .boards import KINDS, scattered
+from .boards import KINDS, draw_board, scattered
 from .extremes import CELLS
-from .matches import draw_board, reachable
+from .reach import fate_of, reachable
 from .timeline import FATES
 
 ENGINES: tuple[Engine, ...] = ("plain", "fast")  # `snakes.command` sees `auto` change between them
@@ -25,11 +26,11 @@ TANGLES = 200
 LARGE_LINKS = 70_000  # ladders, and twice as many snakes
 
 
-def _tangle(rng: random.Random, cells: int) -> Board:
+def _tangle(rng: random.Random) -> Board:
     """Snakes on most cells and few ways onto them, so that slides cross from chain to chain."""
-    snakes = scattered(rng, 6, 0, rng.randint(cells // 2, 2 * cells)).snakes
-    ladders = [(1, rng.randint(cells // 2, cells)), (rng.randint(2, cells // 2), cells - 1)]
-    return Board(6, 6, tuple(ladders), snakes)
+    snakes = scattered(rng, 6, 0, rng.randint(18, 72)).snakes
+    ladders = (1, rng.randint(18, 36)), (rng.randint(2, 18), 35)
+    return Board(6, 6, ladders, snakes)
 
 
 def _comb(teeth: int) -> Board:
@@ -48,12 +49,12 @@ def _comb(teeth: int) -> Board:
 def check_sweep(run: Run) -> None:
     _expect_engines_to_differ()
     rng = random.Random(run.settings.seed)
-    boards = [draw_board(rng.randint, rng.randint(1, 40), True) for _ in range(SMALL_BOARDS - 55)]
-    boards += (
-        [_tangle(rng, 36) for _ in range(49)]
-        + [_comb(20)]
-        + [kind(rng, 9) for kind in KINDS.values()]
-    )
+    boards = [
+        *(draw_board(rng.randint, rng.randint(1, 40), untidy=True) for _ in range(95)),
+        *(_tangle(rng) for _ in range(49)),
+        _comb(20),
+        *(kind(rng, 9) for kind in KINDS.values()),
+    ]
     run.pin("small boards", len(boards), SMALL_BOARDS)
     work = [(board, SMALL_MOVES) for board in sorted(boards, key=lambda board: board.cells)]
     work += [(board, FULL_MOVES) for board, _ in work[20:120:10]]
@@ -64,9 +65,11 @@ def check_sweep(run: Run) -> None:
     periods = set()
     for board, moves in work:
         for slides in SLIDES:
-            model = islice(reachable(Track(board, slides)), moves + 1)
-            sets = [_flags(board, cells) for cells in model]
-            periods |= {_expect_sweep(board, slides, engine, sets) for engine in ENGINES}
+            track, sets, fates = Track(board, slides), [], []
+            for cells in islice(reachable(track), moves + 1):
+                sets.append(_flags(board, cells))
+                fates.append(fate_of(track, cells))
+            periods |= {_expect_sweep(track, engine, sets, fates) for engine in ENGINES}
     _expect_single_slides(rng)
     _expect_one_large_move(rng)
     run.facts["cycle lengths met"] = sorted(periods - {0})
@@ -127,20 +130,19 @@ def _flags(board: Board, cells: set[int]) -> bytes:
     return bytes(flags)
 
 
-def _expect_sweep(board: Board, slides: Slides, engine: Engine, sets: list[bytes]) -> int:
+def _expect_sweep(track: Track, engine: Engine, sets: list[bytes], fates: list[Fate]) -> int:
     """Compare every R(t), hit(t) and fate. Returns the period that the sweep found, or 0."""
+    case = {"map": map_text(track.board), "slides": track.slides, "engine": engine}
+    made: list[bytes] = []
 
-    def fate(cells: bytes) -> str:
-        return "finishes" if cells[-1] else "lasts" if any(cells[:-1]) else "overshoots"
-
-    def swept() -> tuple[list[bytes], list[str], int]:
-        move = program.mover(board, slides, engine)
+    def swept() -> tuple[list[bytes], list[Fate], int]:
+        move = program.mover(track.board, track.slides, engine)
 
         def recorded(cells: bytes) -> bytes:
             made.append(move(cells))
             return made[-1]
 
-        sweep = solver.Sweep(board.cells, recorded)
+        sweep = solver.Sweep(track.goal, recorded)
         made.append(sweep.cells)
         sweep.extend(len(sets) - 1)
         implied = list(made)
@@ -148,24 +150,18 @@ def _expect_sweep(board: Board, slides: Slides, engine: Engine, sets: list[bytes
             implied.append(implied[-sweep.period])
         return implied, [FATES[each] for each in sweep.fates[1:]], sweep.period
 
-    def case() -> dict[str, str]:
-        return {"map": map_text(board), "slides": slides, "engine": engine}
-
-    made: list[bytes] = []
     outcome = observe(swept)
     if not isinstance(outcome, tuple):
-        raise Refuted(**case(), expected="a sweep", got=outcome)
-    implied, fates, period = outcome
+        raise Refuted(**case, expected="a sweep", got=outcome)
+    implied, found, period = outcome
     for t, (got, expected) in enumerate(zip(implied, sets, strict=False)):
         if got != expected:
             cells = [f"{list(compress(count(1), each))} of {len(each)}" for each in (expected, got)]
-            raise Refuted(**case(), cells_after_move=t, expected=cells[0], got=cells[1])
-    expect(fates, [fate(cells) for cells in sets[1:]], **case(), fates="for totals from 1")
+            raise Refuted(**case, cells_after_move=t, expected=cells[0], got=cells[1])
+    expect(found, fates[1:], **case, fates="for totals from 1")
     # Brent's method stops within three times the number of different sets.
     if len(made) > 3 * len(set(sets)):
-        raise Refuted(
-            **case(), expected="a stop soon after a set repeats", got=f"{len(made)} moves"
-        )
+        raise Refuted(**case, expected="a stop soon after a set repeats", got=f"{len(made)} moves")
     return int(period)
 
 

@@ -18,8 +18,8 @@ from ....models.data import Board, Slides
 from ....models.snakes import Track
 from ....solvers.programs.snakes import mover
 from ....solvers.snakes import GOES_ON, LOSES, WINS, Sweep
+from ...checker.turns import Fate
 from ...checker.values import Invalid
-from .turns import Fate
 
 STRETCH = 128  # moves
 HELD = 80_000_000  # bytes, for the stretches that were last asked for

@@ -1,12 +1,10 @@
-"""The one walk over a scenario's turns, given the fate of each total."""
+"""The one walk over the turns of a snakes scenario, given the fate of each total of moves."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from ....models.data import VERDICTS, Scenario, Verdict
+from ...models.data import VERDICTS, Scenario, Verdict
 
 Fate = Literal["lasts", "finishes", "overshoots"]
 
@@ -20,7 +18,8 @@ class Turn(NamedTuple):
 
 def turns(scenario: Scenario, fate: Callable[[int], Fate]) -> Iterator[Turn]:
     """The turns up to the one that decides the game."""
-    for number, totals in enumerate(zip(*map(accumulate, scenario)), 1):
+    rounds = zip(accumulate(scenario.first), accumulate(scenario.second))
+    for number, totals in enumerate(rounds, 1):
         for player, total in enumerate(totals):
             turn = Turn(number, player, total, fate(total))
             yield turn
@@ -28,8 +27,10 @@ def turns(scenario: Scenario, fate: Callable[[int], Fate]) -> Iterator[Turn]:
                 return
 
 
-def verdict_of(played: list[Turn]) -> Verdict:
-    if not played or played[-1].fate == "lasts":
-        return "None"
-    mover = played[-1].player
-    return VERDICTS[mover if played[-1].fate == "finishes" else 1 - mover]
+def verdict_of(played: Iterable[Turn]) -> Verdict:
+    for turn in played:
+        if turn.fate == "finishes":
+            return VERDICTS[turn.player]
+        if turn.fate == "overshoots":
+            return VERDICTS[1 - turn.player]
+    return "None"

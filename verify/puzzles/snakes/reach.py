@@ -1,0 +1,66 @@
+"""Where one token can get to, by the model alone. No solver is asked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Set
+from itertools import islice
+from typing import NamedTuple
+
+from ....models.data import Link
+from ....models.snakes import Track
+from ...checker.turns import Fate
+
+
+def reachable(track: Track) -> Iterator[set[int]]:
+    """Where a token can be after 0, 1, 2, ... moves, the goal included."""
+    cells = {1}
+    while True:
+        yield cells
+        cells = track.moves(cells)
+
+
+def fate_of(track: Track, cells: Set[int]) -> Fate:
+    """Of a total after which a token can be on these cells."""
+    if track.goal in cells:
+        return "finishes"
+    return "lasts" if cells else "overshoots"
+
+
+def fates(track: Track, most: int) -> list[Fate]:
+    """Of each total up to `most`."""
+    return [fate_of(track, cells) for cells in islice(reachable(track), most + 1)]
+
+
+class Survey(NamedTuple):
+    """What any number of moves can do. A wall is a snake whose next cell is never reached."""
+
+    first_hit: int | None  # the fewest moves to the goal, if it can be reached
+    highest: int  # of the cells that can be reached
+    walls: list[Link]  # between every token and the goal
+    lower_walls: list[Link]  # the others, if the goal is out of reach
+
+
+def survey(track: Track) -> Survey:
+    """Breadth first. `Track.moves` would slide down a chain again at each move that meets it."""
+    tops, tails, chain = track.tops, track.tails, track.slides == "chain"
+    reached, arrived, fresh, moves = {1}, set[int](), [1], 0
+    while fresh and track.goal not in reached:
+        arrivals = [each for cell in fresh for each in (cell + 1, *tops.get(cell, ()))]
+        fresh, moves = [], moves + 1
+        for arrival in arrivals:
+            if arrival in arrived:
+                continue
+            arrived.add(arrival)
+            for cell in tails.get(arrival, (arrival,)):
+                if chain and cell in tails:
+                    arrivals.append(cell)
+                elif cell not in reached:
+                    reached.add(cell)
+                    fresh.append(cell)
+    if track.goal in reached:
+        return Survey(moves, track.goal, [], [])
+    heads = [head for head in track.arrivals(reached) - reached if head + 1 not in reached]
+    walls = sorted(((head, tail) for head in heads for tail in tails[head]), reverse=True)
+    highest = max(reached)
+    above = [(head, tail) for head, tail in walls if head > highest]
+    return Survey(None, highest, above, walls[len(above) :])
