@@ -38,6 +38,7 @@ def answers(statement: Any, evidence: Any) -> str:
     finishes, lasts = _lines(track, lines)
     bound = _sets(track, sets, repeat_from)
 
+    @cache
     def fate(total: int) -> Fate:
         """A line shows a finish, and an empty set an overshoot. Lasting is still to be shown."""
         if total in finishes:
@@ -45,13 +46,14 @@ def answers(statement: Any, evidence: Any) -> str:
         return "overshoots" if bound(total) == "empty" else "lasts"
 
     def verdict(where: str, scenario: Scenario) -> Verdict:
-        played = list(turns(scenario, fate))
-        for turn in played:
-            if turn.fate == "lasts" and bound(turn.total) == "may finish":
+        for turn in turns(scenario, fate):
+            if turn.fate != "lasts":
+                return verdict_of([turn])
+            if bound(turn.total) == "may finish":
                 raise _not_shown(where, turn, "finishes")
-            if turn.fate == "lasts" and turn.total > lasts:
+            if turn.total > lasts:
                 raise _not_shown(where, turn, "lasts")
-        return verdict_of(played)
+        return "None"
 
     for index, answer in enumerate(items(claimed, "answers", len(scenarios))):
         where = f"scenario {index + 1}"

@@ -21,9 +21,9 @@ def turns(scenario: Scenario, fate: Callable[[int], Fate]) -> Iterator[Turn]:
     rounds = zip(accumulate(scenario.first), accumulate(scenario.second))
     for number, totals in enumerate(rounds, 1):
         for player, total in enumerate(totals):
-            turn = Turn(number, player, total, fate(total))
-            yield turn
-            if turn.fate != "lasts":
+            brings = fate(total)
+            yield Turn(number, player, total, brings)
+            if brings != "lasts":
                 return
 
 
