@@ -102,18 +102,14 @@ def _package(args: Namespace, describe: Callable[[Namespace], Problem]) -> list[
     chosen = args.package or FORMATS[0]
     terms = Terms(chosen, args.time_limit, args.memory_limit, args.license, args.author)
     problem, most = describe(args), args.max_tests or MAX_TESTS
-    programs, samples, secret = (
-        problem.programs(),
-        problem.tests(problem.samples),
-        problem.secret(most),
-    )
+    programs = problem.programs()
+    samples, secret = problem.tests(problem.samples), problem.secret(most)
     if not secret:  # the tools insist on a secret test
         secret.append(samples.pop())
     rehearsed = rehearse(programs, samples + secret, terms.time_limit)
     on_pypy = _on_pypy(programs._replace(wrong={}), (samples + secret)[:3], terms.time_limit)
-    place.write(
-        files_of(problem, programs._replace(wrong=rehearsed.caught), samples, secret, terms)
-    )
+    programs = programs._replace(wrong=rehearsed.caught)
+    place.write(files_of(problem, programs, samples, secret, terms))
 
     notes = [*problem.notes, *on_pypy]
     if (cases := len(problem.suite.cases())) > most:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ...verify.judge.suite import Suite
 from .bundle import bundle
 from .carried import Carried
-from .programs import answer_input, interact, validate_answer
+from .programs import answer_input, interact, validate_answer, validate_input
 from .statement import Statement
 
 ACCEPTED = "The accepted solution."
@@ -47,7 +47,7 @@ class Problem(NamedTuple):
     suite: Suite[Any]  # the judge's
     samples: Sequence[object]  # cases
     body: str  # of the statement
-    validate: Shipped
+    validate: Shipped  # takes an input's bytes, or refuses them
     accepted: Shipped
     wrong: Mapping[str, Shipped] = {}  # solutions, by name
     dialogue: Shipped | None = None  # from an input's text to the judge's side of its game
@@ -66,7 +66,7 @@ class Problem(NamedTuple):
 
     def programs(self) -> Programs:
         def script(about: str, function: Shipped, main: Shipped | None = None) -> str:
-            """One that calls the function, or hands it and its keywords to `main`."""
+            """One that calls the function, or hands it with its keywords to `main`."""
             call = partial(function)
             if main:
                 call = partial(main, call.func, **call.keywords)
@@ -75,7 +75,7 @@ class Problem(NamedTuple):
         main = None if self.dialogue else answer_input
         made = Programs(
             script(ACCEPTED, self.accepted, main),
-            validator=script(VALIDATOR, self.validate),
+            validator=script(VALIDATOR, self.validate, validate_input),
             wrong={name: script(WRONG, each, main) for name, each in self.wrong.items()},
         )
         if self.dialogue:

@@ -10,20 +10,30 @@ from contextlib import suppress
 from typing import Any, cast
 
 from ...errors import InputError
-from ...verify.judge.validation import ACCEPT, REJECT, insist
+from ...verify.judge.validation import Refused, insist
 from ...verify.kinds.interactive.dialogue import Dialogue
+
+ACCEPT, REJECT = 42, 43  # Kattis's exit statuses
 
 
 def answer_input(answer: Callable[..., str], **options: object) -> None:
     sys.stdout.buffer.write(answer(sys.stdin.buffer.read().decode(), **options).encode())
 
 
+def validate_input(validate: Callable[..., None], **options: object) -> None:
+    try:
+        validate(sys.stdin.buffer.read(), **options)
+    except Refused as refusal:
+        print(refusal, file=sys.stderr)
+        sys.exit(REJECT)
+    sys.exit(ACCEPT)
+
+
 def validate_answer(answer: Callable[..., str], **options: object) -> None:
     """The first argument names the input, and standard input is what its `.ans` file holds."""
     with open(sys.argv[1], encoding="utf-8") as given:
         right = answer(given.read(), **options)
-    insist(sys.stdin.buffer.read() == right.encode(), "the right answer, byte for byte")
-    sys.exit(ACCEPT)
+    validate_input(lambda data: insist(data == right.encode(), "the right answer, byte for byte"))
 
 
 def print_aside(*values: object, **options: Any) -> None:

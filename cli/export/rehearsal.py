@@ -21,12 +21,12 @@ from typing import NamedTuple
 from ...errors import quoted
 from ...verify.judge.attempt import first_difference
 from ...verify.judge.process import scratch_folder
-from ...verify.judge.validation import ACCEPT
 from ...verify.pool import LONGEST_WAIT, Pool
 from ...verify.progress import tell
 from . import runner
 from .bundle import bundle
 from .problem import Failed, Programs, Test
+from .programs import ACCEPT
 
 PATIENCE = 60  # seconds for one run, at least
 BATCH = 20  # tests for one process

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import marshal
 import os
 import signal
@@ -107,7 +106,6 @@ def hire() -> Warden:
         return Warden()
 
 
-@atexit.register
 def dismiss_idle() -> None:
     with suppress(IndexError):
         while True:

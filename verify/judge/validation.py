@@ -1,22 +1,22 @@
-"""What the exported validators share: strict reading, and Kattis's exit statuses."""
+"""What the input validators share: strict reading. Each takes an input's bytes, or refuses them."""
 
 from __future__ import annotations
 
 import re
-import sys
 
-ACCEPT, REJECT = 42, 43
+
+class Refused(Exception):
+    """Says what was expected."""
 
 
 def insist(condition: object, expected: str) -> None:
     if not condition:
-        print(f"expected {expected}", file=sys.stderr)
-        sys.exit(REJECT)
+        raise Refused(f"expected {expected}")
 
 
-def input_lines() -> list[str]:
-    """The lines of standard input, the last first, to be popped."""
-    *found, rest = sys.stdin.buffer.read().decode("latin-1").split("\n")
+def input_lines(data: bytes) -> list[str]:
+    """The last comes first, to be popped."""
+    *found, rest = data.decode("latin-1").split("\n")
     insist(not rest, "a line end after the last line")
     return found[::-1]
 

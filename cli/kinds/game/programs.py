@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
 from ....errors import ended
 from ....models.kinds import Game
-from ....verify.judge.validation import ACCEPT, insist
+from ....verify.judge.validation import insist
 from ....verify.kinds.game.search import as_listed, minimax
 
 
@@ -25,9 +24,7 @@ def digest(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
-def validate(rules: Game[Any], large: Sequence[str]) -> None:
+def validate(data: bytes, rules: Game[Any], large: Sequence[str]) -> None:
     """The rules do not say what an input looks like, so only those that they give are valid."""
-    data = sys.stdin.buffer.read()
     is_given = digest(data) in large or data in (ended(text).encode() for text in rules.inputs())
     insist(is_given, "one of the puzzle's listed inputs, or of its large ones")
-    sys.exit(ACCEPT)

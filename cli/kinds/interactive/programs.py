@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from ....models.kinds import Interactive
-from ....verify.judge.validation import ACCEPT, input_lines, insist, pop_numbers
+from ....verify.judge.validation import input_lines, insist, pop_numbers
 from ....verify.kinds.interactive.dialogue import Dialogue
 from ....verify.kinds.interactive.reading import in_order
 
@@ -34,8 +34,7 @@ def begin(number: str, rules: Interactive[Any]) -> Dialogue:
     return Dialogue(rules, listed[int(number) - 1])
 
 
-def validate(starts: int) -> None:
-    rest = input_lines()
+def validate(data: bytes, starts: int) -> None:
+    rest = input_lines(data)
     pop_numbers(rest, 1, 1, starts)
     insist(not rest, "the end of the input")
-    sys.exit(ACCEPT)

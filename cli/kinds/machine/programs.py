@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 from ....errors import ended
 from ....models.kinds import Machine
-from ....verify.judge.validation import ACCEPT, insist
+from ....verify.judge.validation import insist
 from ....verify.kinds.machine.texts import outputs_after
 
 
@@ -22,14 +21,13 @@ def answer(text: str, rules: Machine[Any]) -> str:
     return printed and ended(printed)
 
 
-def validate(rules: Machine[Any]) -> None:
+def validate(data: bytes, rules: Machine[Any]) -> None:
     """An input is valid if `write` gives it, byte for byte."""
     try:
-        text = sys.stdin.buffer.read().decode()
+        text = data.decode()
         names = operations_in(text, rules)
         is_written = set(names) <= set(rules.operations()) and ended(rules.write(names)) == text
     except Exception:
         names, is_written = [], False
     insist(is_written, "operations, as the puzzle writes them")
     insist(1 <= len(names) <= rules.max_operations, f"1 to {rules.max_operations} operations")
-    sys.exit(ACCEPT)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +11,7 @@ from ....models.data import OPERATIONS
 from ....models.die import DIE
 from ....solvers.formats.writers import die_text, lines
 from ...judge.suite import Attempts, Suite, first_match, shorter
-from ...judge.validation import ACCEPT, input_lines, insist, pop_numbers
+from ...judge.validation import input_lines, insist, pop_numbers
 from ...kinds.machine.conformance import conformance_suite, random_words, simpler
 from .misreadings import MISREADINGS
 
@@ -97,13 +96,12 @@ class DieSuite(Suite[Input]):
         )
 
 
-def validate(multi: bool) -> None:
+def validate(data: bytes, multi: bool) -> None:
     """The exported input validator."""
-    rest = input_lines()
+    rest = input_lines(data)
     for _ in range(MAX_DATA_SETS if multi else 1):
         for _ in range(*pop_numbers(rest, 1, 1, MAX_OPERATIONS)):
             insist(rest and rest.pop() in OPERATIONS, "an operation")
         if rest == ["0"]:
             break
     insist(rest == (["0"] if multi else []), "a closing 0" if multi else "the end of the input")
-    sys.exit(ACCEPT)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,7 +9,7 @@ from ....models.robot import SQUARES, Robot
 from ...judge.attempt import Attempt
 from ...judge.process import Program
 from ...judge.suite import Attempts, Suite
-from ...judge.validation import ACCEPT, input_lines, insist
+from ...judge.validation import input_lines, insist
 from ...kinds import Budget
 from ...kinds.interactive.study import Study
 from ...kinds.interactive.suite import run_dialogue
@@ -56,8 +55,7 @@ class RobotSuite(Suite[str]):
         )
 
 
-def validate() -> None:
+def validate(data: bytes) -> None:
     """The exported input validator."""
-    rest = input_lines()
+    rest = input_lines(data)
     insist(len(rest) == 1 and rest[0] in SQUARES, "one line with the name of a square")
-    sys.exit(ACCEPT)

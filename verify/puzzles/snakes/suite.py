@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -14,7 +13,7 @@ from ...judge.attempt import Attempt
 from ...judge.batch import run_batch
 from ...judge.process import Program
 from ...judge.suite import Attempts, Suite, first_match
-from ...judge.validation import ACCEPT, input_lines, insist, pop_numbers
+from ...judge.validation import input_lines, insist, pop_numbers
 from .cases import (
     MAX_LINKS,
     MAX_ROUNDS,
@@ -114,9 +113,9 @@ class SnakesSuite(Suite[Input]):
         )
 
 
-def validate(count_line: bool) -> None:
+def validate(data: bytes, count_line: bool) -> None:
     """The exported input validator."""
-    rest = input_lines()
+    rest = input_lines(data)
     rows, columns, ladders, snakes = pop_numbers(rest, 4, 0, MAX_LINKS)
     goal = rows * columns
     insist(goal > 1 and max(rows, columns) <= MAX_SIDE, f"2 cells or more, sides to {MAX_SIDE}")
@@ -134,4 +133,3 @@ def validate(count_line: bool) -> None:
         pop_numbers(rest, rounds, 1, 6)
         pop_numbers(rest, rounds, 1, 6)
     insist(not rest, "the end of the input")
-    sys.exit(ACCEPT)
