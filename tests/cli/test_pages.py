@@ -39,9 +39,9 @@ def show(request, browser, tmp_path, cli):
     page.on("pageerror", lambda error: events.append(str(error)))
     page.on("request", lambda sent: events.append(sent.url))
 
-    def opened(*arguments, cwd=None):
+    def opened(*arguments, cwd=None, status=0):
         run = partial(process, cwd=cwd) if arguments[0] == "verify" else cli
-        assert run(*arguments, "--html", path).returncode in (0, 1)
+        assert run(*arguments, "--html", path).returncode == status
         page.goto(path.as_uri())
         return page
 
@@ -255,7 +255,7 @@ def test_the_report_on_paper(show, tmp_path):
 
 def test_report(show, broken):
     folder = broken("solvers/die.py", "    return result", f"    raise OSError({HOSTILE!r})")
-    page = show("verify", "die.solver", "robot.wins", "snakes.smt", cwd=folder)
+    page = show("verify", "die.solver", "robot.wins", "snakes.smt", cwd=folder, status=1)
     assert page.locator(".claim.holds").count() == 2
     assert HOSTILE in page.inner_text(".claim.refuted")
     assert page.locator(".cayley .node").count() == 24

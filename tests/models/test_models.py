@@ -22,7 +22,7 @@ def heard(dialogue, commands):
     for command in commands:
         dialogue.hear(command)
     dialogue.hear_end()
-    return tuple(dialogue.replies), dialogue.loss is None
+    return tuple(dialogue.replies), dialogue.loss
 
 
 @pytest.mark.parametrize(("operations", "total"), SAMPLES)
@@ -32,41 +32,44 @@ def test_die_samples(operations, total):
 
 def test_die_directions():
     assert DIE.view(DIE.start()) == (1, 2, 3)
-    assert DIE.face(DIE.step(DIE.start(), "North"), die.NORTH) == 1
-    assert DIE.face(DIE.step(DIE.start(), "Right"), die.SOUTH) == 3
+    for name in "North", "East", "South", "West":  # the top face goes the way that the die rolls
+        assert DIE.face(DIE.step(DIE.start(), name), getattr(die, name.upper())) == 1
+    assert DIE.view(DIE.step(DIE.start(), "Right")) == (1, 3, 5)
+    assert DIE.view(DIE.step(DIE.start(), "Left")) == (1, 4, 2)
 
 
 def test_robot_replays_the_published_game():
     rows = Path("examples/robot/published-game.tsv").read_text().splitlines()
     commands, replies = zip(*(row.split("\t") for row in rows), strict=True)
     assert commands == SAMPLE_COMMANDS
-    assert heard(RobotDialogue("east"), commands) == (replies, True)
+    assert heard(RobotDialogue("east"), commands) == (replies, None)
 
 
 @pytest.mark.parametrize(
-    ("commands", "special", "won"),
+    ("commands", "special", "cause"),
     [
-        ([*WAIT, "move east"], "east", True),
-        ([*WAIT[1:], "move east"], "east", False),
-        ([*WAIT, "move east", "echo"], "east", False),
-        ([*WAIT[1:], "move east", "move east"], "east", False),
-        ([*WAIT, "echo"], "centre", False),
-        ([*WAIT, "echo win"], "east", False),
-        (["echo " + "x" * 256, *WAIT[1:], "move east"], "east", True),
-        (["echo " + "x" * 257, *WAIT[1:], "move east"], "east", False),
-        (["echo a\tb", *WAIT[1:], "move east"], "east", False),
-        (["move up", *WAIT[1:], "move east"], "east", False),
+        ([*WAIT, "move east"], "east", None),
+        ([*WAIT[1:], "move east"], "east", "the commands end after 9 of 10"),
+        ([*WAIT, "move east", "echo"], "east", "the game has only 10 actions"),
+        ([*WAIT[1:], "move east", "move east"], "east", "action 10 does not move onto"),
+        ([*WAIT, "echo"], "centre", "action 10 does not move onto"),
+        ([*WAIT, "echo win"], "east", "`echo win` only prints the word"),
+        (["echo " + "x" * 256, *WAIT[1:], "move east"], "east", None),
+        (["echo " + "x" * 257, *WAIT[1:], "move east"], "east", "a command is `move north`"),
+        (["echo a\tb", *WAIT[1:], "move east"], "east", "a command is `move north`"),
+        (["move up", *WAIT[1:], "move east"], "east", "a command is `move north`"),
     ],
 )
-def test_robot_outcomes(commands, special, won):
-    assert heard(RobotDialogue(special), commands)[1] is won
+def test_robot_outcomes(commands, special, cause):
+    _, loss = heard(RobotDialogue(special), commands)
+    assert cause in loss if cause else loss is None
 
 
 def test_robot_parameters():
-    assert heard(RobotDialogue("north", literal=True), [*WAIT, "echo win"])[1]
+    assert heard(RobotDialogue("north", literal=True), [*WAIT, "echo win"])[1] is None
     wide = Robot(width=5, height=5, limit=4)
     game = heard(Dialogue(wide, State((2, 2), (4, 1))), ["move east"] * 3 + ["move north"])
-    assert game == (("moved", "moved", "bump", "win"), True)
+    assert game == (("moved", "moved", "bump", "win"), None)
     assert len(wide.starts()) == 25
 
 

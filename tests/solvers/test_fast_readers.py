@@ -17,7 +17,7 @@ UNTIDY = ["lower case", "upper case", "semicolons", "Arabic commas", "Persian di
 @pytest.mark.parametrize("form", UNTIDY)
 def test_die(form):
     text = WatchedText.of(FORMS[form]("400\n" + "North East\nSouth West\n" * 100 + "1\nUp\n"))
-    with pytest.raises(InputError) as error:
+    with pytest.raises(InputError, match=r"(?i)found 'up', expected one of") as error:
         list(totals(text, "auto"))
     assert (text.fast_lines, error.value.line) == (200, 203)
 
@@ -27,7 +27,7 @@ def test_snakes(form):
     board = read_board(WatchedText.of("1 4 0 0"))
     text = WatchedText.of(FORMS[form]("2\n1 2\n1 1\n" * 100 + "2\n1 2\n1 7\n"))
     given = []
-    with pytest.raises(InputError) as error:
+    with pytest.raises(InputError, match="expected a roll") as error:
         for batch in verdicts(board, Play(text), "chain", "fast"):
             given += batch
     assert (given, text.fast_lines, error.value.line) == (["First"] * 100, 297, 303)

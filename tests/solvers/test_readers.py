@@ -63,7 +63,7 @@ def test_die_layouts(text, totals, write, cli):
         ("9" * 5000, "", "1: found a value of more than 1,000 characters"),
         ("", "", "1: found an empty file"),
         ("1\nNorth\n\x1a1\nEast", "", "3: found text after a Ctrl-Z"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "", r"\d: found"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "", "3: found binary data"),
         (DIE.encode("utf-16-le"), "", "1: found binary data"),
         (b"1\nNor\xe9th\n", "", r"2: found 'Nor\\xe9th', expected UTF-8"),
     ],
@@ -117,9 +117,13 @@ def test_snakes_errors(board, play, printed, message, engine, write, cli):
 
 
 def test_missing_file_and_folder(tmp_path, cli):
-    assert "no such file" in cli("solve", "die", tmp_path / "gone").stderr
-    assert "found a folder" in cli("solve", "die", tmp_path).stderr
-    assert "\\x1b[31m" in cli("solve", "die", "\x1b[31m").stderr
+    for path, message in (
+        (tmp_path / "gone", f"{tmp_path}/gone: found no such file"),
+        (tmp_path, f"{tmp_path}: found a folder"),
+        ("\x1b[31m", "\\x1b[31m: found no such file"),
+    ):
+        done = cli("solve", "die", path)
+        assert (done.returncode, done.stdout) == (2, "") and done.stderr.startswith(message)
 
 
 @pytest.mark.parametrize(
@@ -153,12 +157,20 @@ def test_wrapped(write, cli):
 
 def test_a_link_that_points_the_other_way_is_a_warning(write, cli):
     done = cli("solve", "snakes", write("map", "2 5 3 0\n1 4\n2 9\n7 3\n"), write("play", GOOD))
-    assert done.returncode == 0
+    assert (done.returncode, done.stdout) == (0, "First\n")
     assert "map:4: warning: '7 3' points the other way" in done.stderr
 
 
-@pytest.mark.parametrize("filler", [b"7", b"x", b"\0", b"1 "])
-def test_endless_input_is_refused_at_once(filler):
+@pytest.mark.parametrize(
+    ("filler", "snakes", "die"),
+    [
+        (b"7", "a value of more than", "a value of more than"),
+        (b"x", "a value of more than", "a value of more than"),
+        (b"\0", "binary data", "binary data"),
+        (b"1 ", ".*, expected only b", "'1' after only 0 of the 1 operation"),
+    ],
+)
+def test_endless_input_is_refused_at_once(filler, snakes, die):
     class Endless(io.BufferedIOBase):
         served = 0
 
@@ -167,7 +179,7 @@ def test_endless_input_is_refused_at_once(filler):
             assert self.served < 2_000_000
             return filler * (size // len(filler))
 
-    with pytest.raises(InputError, match="endless:1: found"):
+    with pytest.raises(InputError, match=f"endless:1: found {snakes}"):
         list(Play(Text(Endless(), "endless")))
-    with pytest.raises(InputError, match="endless:1: found"):
+    with pytest.raises(InputError, match=f"endless:1: found {die}"):
         [list(each.blocks) for each in read_data_sets(Text(Endless(), "endless"))]

@@ -13,6 +13,7 @@ from conftest import ROOT, process
 from puzzleproof.models.data import OPERATIONS
 from puzzleproof.models.die import DIE
 from puzzleproof.solvers.formats.writers import die_text, map_text, play_text
+from puzzleproof.verify.puzzles.robot.dialogue import RobotDialogue
 from puzzleproof.verify.puzzles.snakes.boards import KINDS, draw_scenario
 
 REPLIES = ROOT.joinpath("examples/robot/replies-east.txt").read_text()
@@ -45,7 +46,10 @@ def test_many_operations_through_a_pipe():
 )
 def test_robot_accepts(replies):
     done = process("solve", "robot", stdin=replies)
-    assert (done.returncode, len(done.stdout.splitlines()), done.stderr) == (0, 10, "")
+    assert (done.returncode, done.stderr) == (0, "")
+    game = RobotDialogue("east")
+    assert list(map(game.hear, done.stdout.splitlines())) == REPLIES.splitlines()
+    assert (game.over, game.loss) == (True, None)
 
 
 @pytest.mark.parametrize(
@@ -121,5 +125,5 @@ def test_small_input_imports_nothing_heavy(arguments):
     script = "import sys; from puzzleproof.cli.main import main; main(); print(*sys.modules)"
     command = [sys.executable, "-c", script, "solve", *arguments.split()]
     modules = set(subprocess.check_output(command, text=True).split())
-    assert "puzzleproof.solvers" in modules
+    assert f"puzzleproof.solvers.programs.{arguments.split()[0]}" in modules
     assert not modules & {"numpy", "z3", "rich", "dataclasses", "shutil"}

@@ -127,7 +127,7 @@ ANSWERS = {
 @pytest.mark.parametrize("answer", ANSWERS)
 def test_the_guarantee_against_every_program_that_it_covers(answer):
     kind = type("Answering", (Tabled,), {"answer": ANSWERS[answer]} if ANSWERS[answer] else {})
-    rng, doubted = random.Random(2), 0
+    rng, doubted, passed = random.Random(2), 0, 0
     machines = [some_machine(rng, 3, kind=kind) for _ in range(25)]
     # A start that has a double, and does or does not recur.
     machines += kind([[1, 2, 1], [2, 0, 2]], [0, 0, 1]), kind([[1, 2, 1], [2, 1, 2]], [0, 0, 1])
@@ -144,7 +144,9 @@ def test_the_guarantee_against_every_program_that_it_covers(answer):
                 answer_to(program, case) == suite.expected(case) for case in cases
             ):
                 assert first_difference(rules, program) is None
+                passed += 1
     assert bool(doubted) == (answer == "maximum")
+    assert passed >= len(machines) - doubted > 0  # at least each one's least machine
 
 
 @pytest.mark.parametrize(
@@ -184,7 +186,13 @@ def test_no_group_is_passed_by_a_constant():
     suite, answers = puzzle(rules).suite(), {}
     for case in suite.cases():
         answers.setdefault(suite.group(case), set()).add(suite.expected(case))
-    assert all(len(each) > 1 for each in answers.values())
+    assert answers == {"small": {"1\n", "2\n"}}  # every longer input has the answer 2
+
+
+def test_one_case_is_answered_without_a_search():
+    endless = type("Endless", (Tabled,), {"step": lambda self, state, name: state + 1})
+    suite = of_rules("m", endless([[]], range(99)), Budget(5)).suite()
+    assert (suite.expected(("a", "a")), suite.group(("a", "a"))) == ("1\n2\n", "small")
 
 
 def places(value, path=()):
@@ -218,6 +226,13 @@ def test_an_altered_certificate_is_refused_or_still_true(path):
         else:
             assert counts(rules) == {"states": said["states"], "minimal": said["minimal"]}
     assert refused > accepted > 0
+
+
+def test_a_start_that_recurs_is_paired_with_the_state_that_it_returns_as():
+    rules, twin = Tabled([[1, 2, 1]], [7, 0, 1]), Tabled([[1, 0]], [1, 0])
+    made = puzzle(rules).with_solver(twin).certificates()["m-solver"]
+    assert made["evidence"] == {"rules": [0, 1, 2], "solver": [2, 1]}
+    assert checker.check(made).startswith("These two tables, of 3 states and 2 states,")
 
 
 def test_the_checker_wants_every_cut_and_bounds_its_work():

@@ -13,7 +13,7 @@ from ...pages import render
 
 NODE_RADIUS = 19
 # By top face, clockwise from above with opposite faces apart: how far its square is turned, in
-# degrees. At these the North arrows are short, and keep clear of the nodes.
+# degrees. At these the North arrows are short, and only three of them cross a node.
 TURNED = {1: 310, 2: 190, 3: 170, 6: 290, 5: 10, 4: 350}
 
 

@@ -66,7 +66,7 @@ def _suite(parser: Parser, args: Namespace) -> SnakesSuite:
 
 
 def _case(_: Parser, args: Namespace) -> Input | None:
-    if not args.case:
+    if args.case is None:
         return None
     text = open_text(args.case)
     board, scenarios, rounds = read_board(text, alone=False), [], 0
