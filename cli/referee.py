@@ -9,11 +9,13 @@ from __future__ import annotations
 import os
 import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 
 from ..errors import printable
-from ..verify.kinds.interactive.dialogue import Dialogue, Lines
+from ..verify.kinds.interactive.dialogue import Dialogue
 from .choosing import run_on
 from .inputs import unbuffered_input
 from .parsing import Parser, Status, seconds
@@ -38,50 +40,23 @@ def add_options(parser: Parser) -> None:
     )
 
 
-@dataclass
-class _Impatient:
-    """A stream that raises TimeoutError. A thread reads it, as Windows cannot poll a pipe."""
-
-    stream: Lines
-    patience: float | None
-
-    def readline(self, size: int, /) -> bytes:
-        if self.patience is None:
-            return self.stream.readline(size)
-        read: list[bytes | OSError] = []
-
-        def wait() -> None:
-            try:
-                read.append(self.stream.readline(size))
-            except OSError as error:
-                read.append(error)
-
-        thread = threading.Thread(target=wait, daemon=True)
-        thread.start()
-        thread.join(self.patience)
-        if not read:
-            raise TimeoutError
-        if isinstance(read[0], OSError):
-            raise read[0]
-        return read[0]
-
-
 def answer(dialogue: Dialogue, prompt: str, time_limit: float | None) -> int:
     """Reply to standard input until the game is over. A person at a terminal gets the prompt."""
     stream = unbuffered_input()
     if stream.isatty():
         print(printable(prompt), file=sys.stderr)
-    player, ended = _Impatient(stream, time_limit), False
+
+    def readline(size: int) -> bytes:
+        return _within(LAST_WORD if dialogue.over else time_limit, partial(stream.readline, size))
+
     try:
-        for reply in dialogue.listen(player):
+        for reply in dialogue.listen(readline):
             if reply is not None:
                 _send(f"{reply}\n".encode())
-            if ended or not dialogue.over or dialogue.loss:
-                continue
-            if stream.isatty() or dialogue.won_unseen():
-                break
-            _hang_up()
-            player.patience, ended = LAST_WORD, True
+            if dialogue.over and not dialogue.loss:
+                if stream.isatty() or dialogue.won_unseen():
+                    break
+                _hang_up()
     except TimeoutError:
         if not dialogue.over:
             silence = f"no command {len(dialogue.commands) + 1} came within {time_limit:g} s"
@@ -91,6 +66,22 @@ def answer(dialogue: Dialogue, prompt: str, time_limit: float | None) -> int:
             _send(AFTER_A_LOSS * min(dialogue.rules.limit + 1, 1000))
         print(printable(f"Lost: {dialogue.loss}."), file=sys.stderr)
     return Status.WRONG if dialogue.loss else Status.OK
+
+
+def _within(patience: float | None, read: Callable[[], bytes]) -> bytes:
+    """Raises TimeoutError. A thread does the reading, as Windows cannot poll a pipe."""
+    if patience is None:
+        return read()
+    line: Future[bytes] = Future()
+
+    def wait() -> None:
+        try:
+            line.set_result(read())
+        except OSError as error:
+            line.set_exception(error)
+
+    threading.Thread(target=wait, daemon=True).start()
+    return line.result(patience)
 
 
 def _send(data: bytes) -> None:

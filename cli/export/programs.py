@@ -58,7 +58,7 @@ def interact(begin: Callable[..., Dialogue], **options: object) -> None:
     """The interactor, for any interactive puzzle."""
     with open(sys.argv[1]) as given:
         dialogue = begin(given.read().strip(), **options)
-    for reply in dialogue.listen(sys.stdin.buffer):
+    for reply in dialogue.listen(sys.stdin.buffer.readline):
         if reply is not None:
             with suppress(OSError):  # a submission may write ahead and leave
                 os.write(1, f"{reply}\n".encode())

@@ -20,7 +20,7 @@ from puzzleproof.solvers import robot as robot_solver
 from puzzleproof.verify import certificates as certify
 from puzzleproof.verify import checker
 from puzzleproof.verify.checker import logic, theorem
-from puzzleproof.verify.kinds.interactive.dialogue import play
+from puzzleproof.verify.kinds.interactive.dialogue import Dialogue, play
 from puzzleproof.verify.puzzles.die import certificates as certify_die
 from puzzleproof.verify.puzzles.die.misreadings import mirrored
 from puzzleproof.verify.puzzles.robot import certificates as certify_robot
@@ -189,7 +189,9 @@ def is_true(certificate, original):
                     node = node["replies"][reply]
                 return node["command"]
 
-            if any(play(robot.ROBOT, strategy, each).loss for each in robot.ROBOT.starts()):
+            if any(
+                play(Dialogue(robot.ROBOT, each), strategy).loss for each in robot.ROBOT.starts()
+            ):
                 return False
         case "die", "group":
             return (statement, evidence) == (original["statement"], original["evidence"])

@@ -16,9 +16,8 @@ from puzzleproof.verify import checker, puzzle_file
 from puzzleproof.verify.kinds import Budget
 from puzzleproof.verify.kinds.interactive import certificates
 from puzzleproof.verify.kinds.interactive.adversary import Adaptive, Played, turning_point
-from puzzleproof.verify.kinds.interactive.dialogue import play
-from puzzleproof.verify.kinds.interactive.search import learn
-from puzzleproof.verify.kinds.interactive.strategy import command_after
+from puzzleproof.verify.kinds.interactive.dialogue import Dialogue, play
+from puzzleproof.verify.kinds.interactive.strategy import following
 from puzzleproof.verify.kinds.interactive.study import Study
 
 
@@ -51,6 +50,13 @@ def drawn(seed, state, command, limit):
         return rng.choice([WON, WON, LOST, state]), rng.choice(["x", "y", None])
     moved = state, (state + ord(command)) % 7, rng.randrange(7)
     return state + 7 if command == "?" and state < 3 else moved[seed % 3], rng.choice("xxy")
+
+
+def learn(rules, known, command):
+    """By reply, the states in which the game is not won. It shares no code with the search."""
+    results = [rules.act(state, command) for state in known]
+    going = [(LOST if reply is None else at, reply) for at, reply in results if at is not WON]
+    return {reply: frozenset(at for at, each in going if each == reply) for _, reply in going}
 
 
 @cache
@@ -86,9 +92,7 @@ def test_the_fewest_and_the_certificates_of_random_rules():
             assert certificates.mismatch(Study(rules, Budget()), made) is None
         if steps := study.strategy:
             checker.check(certificates.wins("t", study, steps))
-            games = (
-                play(rules, lambda r, s=steps: command_after(s, r), at) for at in rules.starts()
-            )
+            games = (play(Dialogue(rules, start), following(steps)) for start in rules.starts())
             assert not any(game.loss for game in games)
     assert {None, 1, 2, 3, 4, 5} <= seen
 

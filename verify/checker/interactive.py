@@ -44,15 +44,17 @@ def strategy_wins(statement: Any, evidence: Any) -> str:
         require(isinstance(onward, dict), "a step's replies must be an object")
         integers(list(onward.values()), "a step's replies", number + 1, len(steps) - 1)
     for start in range(table.starts):
-        state, step, actions = start, steps[0], 0
+        state, step, actions = start, 0, 0
         while True:
-            state, reply = table.outcomes[table.rows[state][step[0]]]
-            actions += reply is not None
+            command, onward = steps[step]
+            state, reply = table.outcomes[table.rows[state][command]]
+            if reply is not None:
+                actions += 1
             require(state != "lost" and actions <= table.limit, f"from state {start}, it loses")
             if state == "won":
                 break
-            require(reply in step[1], f"from state {start}, it has no step after reply {actions}")
-            step = steps[step[1][reply]]
+            require(reply in onward, f"from state {start}, it has no step after reply {actions}")
+            step = onward[reply]
     return (
         f"In this table of {plural(len(table.rows), 'state')}, {plural(table.width, 'command')} "
         f"and {plural(table.starts, 'start')}, this strategy wins from every start within "
@@ -99,8 +101,10 @@ def starts_lose(table: ActTable, secrets: Any, losing: Any) -> None:
     require(loses(frozenset(range(table.starts)), table.limit), f"{where}, the start is missing")
     for number, (left, known, core) in enumerate(entries):
         require(core < known, f"{where}, set {number} must be larger than its core")
-        require(not core or loses(core, left), f"{where}, the core of set {number} is missing")
-        for column in () if core else set(zip(*(table.rows[state] for state in known))):
+        if core:
+            require(loses(core, left), f"{where}, the core of set {number} is missing")
+            continue
+        for column in set(zip(*(table.rows[state] for state in known))):
             parts = defaultdict(set)
             for outcome in column:
                 after, reply = table.outcomes[outcome]
@@ -128,7 +132,7 @@ def secret_capacities(table: ActTable, secrets: list[int]) -> list[int]:
         answered = max(answered, len(at_once))
         shapes.add((len(won), len({reply for reply, _ in came_from})))
     capacities = [answered]
-    while capacities[-2:-1] != capacities[-1:]:
+    while len(capacities) == 1 or capacities[-1] != capacities[-2]:
         most = max(wins + replies * capacities[-1] for wins, replies in shapes)
         capacities.append(min(most, len(secrets)))
     return capacities

@@ -7,9 +7,9 @@ from itertools import zip_longest
 
 from ....models.kinds import Interactive
 from ....verify.kinds import Puzzle
-from ....verify.kinds.interactive.claims import no_strategy
+from ....verify.kinds.interactive.adversary import Played
 from ....verify.kinds.interactive.dialogue import Dialogue, play
-from ....verify.kinds.interactive.strategy import Step, command_after
+from ....verify.kinds.interactive.strategy import Step, following
 from ....verify.kinds.interactive.study import Study
 from ....verify.kinds.interactive.suite import StartsSuite
 from ...export.command import export_file
@@ -35,10 +35,10 @@ def front(puzzle: Puzzle, study: Study) -> Front:
 def _problem(study: Study) -> Problem:
     suite, steps = StartsSuite(study), study.strategy
     if steps is None:
-        raise Failed(f"there is no accepted solution, as {no_strategy(study)}")
+        raise Failed(f"there is no accepted solution, as {study.no_strategy}")
     cases = suite.cases()
     sample, game = _sample(study, steps)
-    table = [(each.command, each.onward if _gets_reply(each) else None) for each in steps]
+    table = [(each.command, None if each.is_final_answer else each.onward) for each in steps]
     return Problem(
         suite,
         samples=[sample],
@@ -54,16 +54,11 @@ def _sample(study: Study, steps: list[Step]) -> tuple[int, Dialogue]:
     """A start's number and its game: if possible one with replies, none of them an empty line."""
     starts = len(study.starts)
     numbers = [(starts // 3 + offset) % starts + 1 for offset in range(min(starts, 100))]
-    strategy = partial(command_after, steps)
     for number in numbers:
-        game = play(study.rules, strategy, study.starts[number - 1])
+        game = play(Played(study, number), following(steps))
         if game.replies and all(game.replies):
             break
     return number, game
-
-
-def _gets_reply(step: Step) -> bool:
-    return bool(step.onward) or step.winning != [None]
 
 
 def _body(study: Study, steps: list[Step]) -> str:

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from ....errors import InputError, counted, printable, quoted
 from ....models.kinds import LOST
-from ....verify.kinds.interactive.claims import most_actions, no_strategy
-from ....verify.kinds.interactive.dialogue import play
+from ....verify.kinds.interactive.adversary import Played
+from ....verify.kinds.interactive.dialogue import learn, play
 from ....verify.kinds.interactive.reading import spelled
-from ....verify.kinds.interactive.search import learn
-from ....verify.kinds.interactive.strategy import Step, command_after
+from ....verify.kinds.interactive.strategy import Step, following
 from ....verify.kinds.interactive.study import Study
 from ...explanation import Explanation, add_outputs, show
 from ...inputs import open_text
@@ -68,14 +67,13 @@ def explanation(
         )
     steps = study.strategy
     if steps is None:
-        summary = (
-            f"{no_strategy(study).capitalize()}. Each first command has a reply that beats it:"
-        )
+        summary = f"{study.no_strategy.capitalize()}. Each first command has a reply that beats it:"
         rows = brief = list(_refutations(study))
     elif start is None:
+        longest = max(step.taken if step.is_final_answer else step.taken + 1 for step in steps)
         summary = (
             f"This strategy wins from all {counted(len(study.starts), 'start')} in at most "
-            f"{counted(most_actions(steps), 'action')}, where the limit is {study.limit:,}."
+            f"{counted(longest, 'action')}, where the limit is {study.limit:,}."
         )
         rows = list(_tree(steps, len(steps))) if full else _shortened(steps, MOST_ON_A_PAGE)
         brief = rows if full else _shortened(steps, MOST_LINES)
@@ -101,7 +99,8 @@ def _line(row: Row) -> str:
 def _shortened(steps: Sequence[Step], most: int) -> list[Row]:
     """Even the first command alone may have thousands of replies."""
     rows = list(islice(_tree(steps, most), 2 * most + 1))
-    rows[2 * most :] = [Row(0, None, None, "... --full shows the rest") for _ in rows[2 * most :]]
+    if len(rows) > 2 * most:
+        rows[-1] = Row(0, None, None, "... --full shows the rest")
     return rows
 
 
@@ -129,7 +128,7 @@ def _tree(steps: Sequence[Step], most: int) -> Iterator[Row]:
 
 
 def _row(level: int, reply: str | None, step: Step) -> Row:
-    if step.winning == [None] and not step.onward:
+    if step.is_final_answer:
         return Row(level, reply, step.command, "wins", won=True)
     unseen = any(each is None or each in step.onward for each in step.winning)
     return Row(level, reply, step.command, _fitting(step) + ("; may win already" if unseen else ""))
@@ -140,7 +139,7 @@ def _fitting(step: Step) -> str:
 
 
 def _game(study: Study, steps: Sequence[Step], start: int) -> Iterator[Row]:
-    game = play(study.rules, partial(command_after, steps), study.starts[start - 1])
+    game = play(Played(study, start), following(steps))
     step = steps[0]
     yield _row(0, None, step)
     for action, reply in enumerate(game.replies, 1):
@@ -153,24 +152,20 @@ def _game(study: Study, steps: Sequence[Step], start: int) -> Iterator[Row]:
 
 def _refutations(study: Study) -> Iterator[Row]:
     """The commands that come closest, by the number of states that their worst reply leaves."""
-    game, left = study.game(study.limit), study.limit - 1
-    found: list[tuple[bool, int, int, str]] = []
-    columns = zip(*(game.table.rows[start] for start in game.table.starts), strict=True)
-    for command, column in zip(game.table.commands, columns, strict=True):
-        parts = game.split(column)
-        found.append((None in parts, max(map(len, parts.values()), default=0), len(found), command))
-    for *_, command in sorted(found)[:REFUTED]:
-        after = learn(study.rules, study.starts, command)
-        beating = (
-            r
-            for r in sorted(after, key=lambda r: -len(after[r]))
-            if not study.forcing(after[r], left)
-        )
-        reply = next(beating, None)
+    search, left = study.search(study.limit), study.limit - 1
+    ranks = {}
+    columns = search.table.columns(search.table.starts)
+    for command, column in zip(search.table.commands, columns, strict=True):
+        parts = search.split(column)
+        ranks[command] = None in parts, max(map(len, parts.values()), default=0)
+    for command in sorted(ranks, key=ranks.__getitem__)[:REFUTED]:
+        after = learn(study.rules.act, study.starts, command).onward
+        replies = sorted(after, key=lambda each: -len(after[each]))
+        reply = next((each for each in replies if not study.forcing(after[each], left)), None)
         if left < 0 or reply is None or LOST in after[reply]:
             yield Row(0, None, command, "can lose at once")
         else:
             rest = f"{counted(len(after[reply]), 'state')} and {counted(left, 'action')}"
             yield Row(0, None, command, f"the reply {quoted(reply)} leaves {rest}")
-    if len(found) > REFUTED:
-        yield Row(0, None, None, f"... and {counted(len(found) - REFUTED, 'more command')}")
+    if len(ranks) > REFUTED:
+        yield Row(0, None, None, f"... and {counted(len(ranks) - REFUTED, 'more command')}")

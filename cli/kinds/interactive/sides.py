@@ -13,7 +13,6 @@ from ....solvers.formats.decoding import open_file, read_line
 from ....verify.kinds import Puzzle
 from ....verify.kinds.interactive import strategy
 from ....verify.kinds.interactive.adversary import Adaptive, Played
-from ....verify.kinds.interactive.claims import no_strategy
 from ....verify.kinds.interactive.study import Study
 from ...front import Judged
 from ...inputs import STDIN, add_input_file, unbuffered_input
@@ -49,7 +48,7 @@ def solve(study: Study, parser: Parser, arguments: list[str]) -> int:
         name, stream = file, open_file(file)
     with stream:
         if study.strategy is None:
-            print(f"There is nothing to play: {no_strategy(study)}.", file=sys.stderr)
+            print(f"There is nothing to play: {study.no_strategy}.", file=sys.stderr)
             return Status.WRONG
         read = partial(read_line, stream, name)
         return send(strategy.commands(study.strategy, study.opening, read, name))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import threading
+from functools import partial
 from typing import Any
 
 from ....errors import Undecided, counted, quoted
 from ....models.kinds import LOST, WON
-from .dialogue import Dialogue
+from .dialogue import Dialogue, learn
 from .reading import checked_act, spelled
 from .study import Study
 
@@ -18,7 +19,6 @@ class Played(Dialogue):
     """A game from the start of this number, counted from 1, in which the rules are checked too."""
 
     def __init__(self, study: Study, number: int) -> None:
-        study.opening  # noqa: B018, to have it checked
         super().__init__(study.rules, study.starts[number - 1], study.listed)
         self.study, self.number = study, number
 
@@ -46,22 +46,17 @@ class Adaptive(Played):
         study.forcing(self._origins, study.limit)  # the long wait comes before the first command
 
     def act(self, command: str) -> tuple[object, str | None]:
-        parts: dict[str | None, dict[Any, int]] = {}
-        wins = []
-        for state, number in self._origins.items():
-            after, reply = checked_act(self.rules, state, command)
-            if after is WON:
-                wins.append((reply, number))
-            else:
-                parts.setdefault(reply, {}).setdefault(LOST if reply is None else after, number)
+        origins = self._origins
+        parts, winning = learn(partial(checked_act, self.rules), origins, command)
         if not parts:  # a win with a reply still needs an action to spare
-            reply, self.number = min(wins, key=lambda win: win[0] is None)
+            reply = min(winning, key=lambda each: each is None)
+            self.number = origins[winning[reply]]
             return WON, reply
         left = self.study.limit - len(self.replies) - 1
         replies = sorted(parts, key=lambda each: (LOST not in parts[each], -len(parts[each])))
         beating = (each for each in replies if not self.study.forcing(parts[each], left))
         reply = next(beating, replies[0])
-        self._origins = parts[reply]
+        self._origins = {after: origins[before] for after, before in parts[reply].items()}
         after = LOST if LOST in self._origins else next(iter(self._origins))
         self.number = self._origins[after]
         return after, reply
@@ -83,13 +78,12 @@ def turning_point(study: Study, game: Dialogue) -> str:
     if better is None:
         return "No strategy over the listed commands always wins within the limit."
     replies: list[str | None] = [*game.replies, None]
-    heard = zip(game.commands[: len(game.states) - 1], replies)
+    heard = zip(game.commands[: len(game.states) - 1], replies, strict=False)
     for action, (command, reply) in enumerate(heard, 1):
-        results = [study.rules.act(state, command) for state in states]
-        states = {after: None for after, given in results if given == reply and after is not WON}
+        states = learn(study.rules.act, states, command).onward.get(reply, {})
         if not states:
             return f"The game was won with command {action}, and the program should stop there."
-        onward = None if reply is None else study.forcing(states, study.limit - action)
+        onward = study.forcing(states, study.limit - action)
         if onward is None:
             noun = "command" if reply is None else "action"
             return (

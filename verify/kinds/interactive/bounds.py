@@ -71,9 +71,12 @@ class Bounds:
             for after in {table.after[each] for each in outcomes & self._onward} - {state}:
                 sources[after].append(state)
                 parents[root(after)] = root(state)
-            if not outcomes.isdisjoint(self._winning):
-                distances[state] = 0 if RIGHT in outcomes else 1
-                (queue.appendleft if RIGHT in outcomes else queue.append)(state)
+            if RIGHT in outcomes:
+                distances[state] = 0
+                queue.appendleft(state)
+            elif not outcomes.isdisjoint(self._winning):
+                distances[state] = 1
+                queue.append(state)
         self.secrets = [root(state) for state in range(self.size)]
         while queue:
             state = queue.popleft()
@@ -86,12 +89,12 @@ class Bounds:
         onward = self._onward
         return any(
             sum(map(onward.__contains__, column)) > len(onward.intersection(column))
-            for column in zip(*self.table.rows)
+            for column in self.table.columns(range(self.size))
         )
 
     def _survey_commands(self) -> None:
         reply_of = self.table.replies.__getitem__
-        for command, column in enumerate(zip(*self.table.rows)):
+        for command, column in enumerate(self.table.columns(range(self.size))):
             outcomes, won = set(column), 0
             if not outcomes <= {RIGHT, WRONG}:
                 self.questions.append(command)

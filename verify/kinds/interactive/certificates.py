@@ -9,7 +9,6 @@ from ....errors import Undecided
 from ...certificates import Certificate, of_table
 from ...checker import MAX_BYTES
 from ...checker.values import Invalid
-from .claims import no_strategy
 from .reading import opening_of, spelled
 from .search import Known, Search
 from .strategy import Step
@@ -61,7 +60,7 @@ def written(table: Table, limit: int) -> Written:
 
 def both(name: str, study: Study) -> dict[str, Certificate]:
     if study.strategy is None:
-        raise Invalid(f"{no_strategy(study)}; `verify` tells the limit that would do")
+        raise Invalid(f"{study.no_strategy}; `verify` tells the limit that would do")
     made = {f"{name}-wins": wins(name, study, study.strategy)}
     if study.fewest:
         made[f"{name}-minimal"] = minimal(name, study, study.fewest)
@@ -91,7 +90,7 @@ def _with_commands(study: Study, used: Sequence[str]) -> dict[str, Any]:
 def minimal(name: str, study: Study, fewest: int) -> Certificate:
     tables, proofs = [], []
     for limit in [fewest - 1] if study.is_shared(fewest - 1) else range(fewest):
-        search = study.game(limit)
+        search = study.search(limit)
         statement, numbers = written(search.table, limit)
         losing = [
             [left, sorted(map(numbers.__getitem__, known)), sorted(map(numbers.__getitem__, core))]
@@ -119,12 +118,10 @@ def _losing(search: Search, limit: int) -> dict[Known, tuple[int, Known]]:
             if core != known:
                 sets.append(core)
                 continue
-            columns = (
-                dict.fromkeys(zip(*(table.rows[state] for state in known), strict=True))
-                if left
-                else ()
-            )
-            for parts in (search.split(column).values() for column in columns):
+            if left == 0:
+                continue
+            for column in dict.fromkeys(table.columns(known)):
+                parts = search.split(column).values()
                 if not any(
                     LOSES in part
                     or part in listed

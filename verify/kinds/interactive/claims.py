@@ -6,22 +6,22 @@ from functools import partial
 
 from ....errors import counted
 from ...claims import Claim, Refuted, Run
-from .strategy import Step
 from .study import Study
 
-TRUSTS = ("that the rules' methods are pure", "the search; `check` confirms it without that trust")
+PURE = "that the rules' methods are pure"
 
 
 def claims(name: str, study: Study) -> tuple[Claim, Claim]:
+    within = counted(study.limit, "action")
     return (
         Claim(
             f"{name}.wins",
             "proved",
-            f"A strategy wins from every start within {counted(study.limit, 'action')}.",
+            f"A strategy wins from every start within {within}.",
             method="A search over what the player knows finds it, and it is played on the rules.",
-            trusts=TRUSTS[:1],
+            trusts=(PURE,),
             covers="the rules",
-            cases=f"every start, with a limit of {counted(study.limit, 'action')}",
+            cases=f"every start, with a limit of {within}",
             check=partial(_check_wins, study),
             cost=1,
         ),
@@ -30,7 +30,7 @@ def claims(name: str, study: Study) -> tuple[Claim, Claim]:
             "proved",
             "No strategy over the listed commands wins with fewer than the fewest actions.",
             method="The same search settles the game of each limit in turn, from 0.",
-            trusts=TRUSTS,
+            trusts=(PURE, "the search; `check` confirms it without that trust"),
             covers="the rules",
             cases="every strategy over the listed commands, at each self.limit below the fewest",
             check=partial(_check_minimal, name, study),
@@ -39,26 +39,15 @@ def claims(name: str, study: Study) -> tuple[Claim, Claim]:
     )
 
 
-def most_actions(steps: list[Step]) -> int:
-    """The length of the longest game."""
-    lengths = [0] * len(steps)
-    for number, step in reversed(list(enumerate(steps))):
-        last = any(reply is not None for reply in step.winning)
-        lengths[number] = max([int(last), *(1 + lengths[each] for each in step.onward.values())])
-    return lengths[0]
-
-
-def no_strategy(study: Study) -> str:
-    within = counted(study.limit, "action")
-    return f"no strategy over the listed commands wins from every start within {within}"
-
-
 def _check_wins(study: Study, run: Run) -> None:
     steps = study.strategy
-    run.facts |= {"starts": len(study.starts), "commands": len(study.commands)}
-    run.facts["limit"] = study.limit
+    run.facts |= {
+        "starts": len(study.starts),
+        "commands": len(study.commands),
+        "limit": study.limit,
+    }
     if steps is None:
-        raise Refuted(reason=no_strategy(study))
+        raise Refuted(reason=study.no_strategy)
 
 
 def _check_minimal(name: str, study: Study, run: Run) -> None:

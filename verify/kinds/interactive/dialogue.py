@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from ....errors import counted, quoted
 from ....models.kinds import LOST, WON, Interactive
@@ -13,15 +13,33 @@ Strategy = Callable[[Sequence[str]], str]  # from the replies so far to the next
 MAX_LINE = 1000
 
 
-class Lines(Protocol):
-    def readline(self, size: int, /) -> bytes: ...
+class Split(NamedTuple):
+    """What one command makes of some states, by reply. Each end has a state that leads to it."""
+
+    onward: dict[str | None, dict[Any, Any]]  # the next states, in which the game is not won
+    winning: dict[str | None, Any]
+
+
+def learn(
+    act: Callable[[Any, str], tuple[Any, str | None]], known: Iterable[Any], command: str
+) -> Split:
+    """What the player knows after each reply that this command can get."""
+    split = Split({}, {})
+    for state in known:
+        after, reply = act(state, command)
+        if after is WON:
+            split.winning.setdefault(reply, state)
+        else:
+            split.onward.setdefault(reply, {}).setdefault(LOST if reply is None else after, state)
+    return split
 
 
 class Dialogue:
     def __init__(
         self, rules: Interactive[Any], start: object, listed: Container[str] | None = None
     ) -> None:
-        self.rules, self.states = rules, [start]
+        self.rules = rules
+        self.states: list[Any] = [start]
         self.commands: list[str] = []
         self.replies: list[str] = []  # one short of the commands after a foul or a last answer
         self.loss: str | None = None  # the first fault
@@ -30,6 +48,11 @@ class Dialogue:
     @property
     def over(self) -> bool:
         return self.loss is not None or self.states[-1] is WON
+
+    @property
+    def fouled(self) -> bool:
+        """Whether the last command was refused, and so led to no state."""
+        return len(self.commands) >= len(self.states)
 
     def hear(self, line: str) -> str | None:
         """The reply to a line, without its line end, if it gets one."""
@@ -72,20 +95,19 @@ class Dialogue:
         """The states in which the game goes on, from any start that gives the replies so far."""
         fitting = set(self.rules.starts())
         for command, reply in zip(self.commands, self.replies):
-            results = (self.rules.act(state, command) for state in fitting)
-            fitting = {after for after, given in results if given == reply} - {WON, LOST}
+            fitting = set(learn(self.rules.act, fitting, command).onward.get(reply, ())) - {LOST}
         return fitting
 
     def hear_end(self) -> None:
         if not self.over:
             self.loss = self.why_unfinished()
 
-    def listen(self, stream: Lines) -> Iterator[str | None]:
-        """Yield any opening, then the reply to each line, until a loss or the stream's end."""
+    def listen(self, readline: Callable[[int], bytes]) -> Iterator[str | None]:
+        """Yield any opening, then the reply to each line, until a loss or the input's end."""
         if (opening := self.rules.opening()) is not None:
             yield opening
         while not self.loss:
-            line = stream.readline(MAX_LINE + 1)
+            line = readline(MAX_LINE + 1)
             if not line:
                 self.hear_end()
                 return
@@ -95,8 +117,7 @@ class Dialogue:
             yield self.hear(line.decode("utf-8-sig", "surrogateescape").rstrip("\r\n"))
 
     def transcript(self) -> str:
-        last = "(a foul)" if len(self.states) <= len(self.commands) else "(the end)"
-        replies = [*self.replies, last]
+        replies = [*self.replies, "(a foul)" if self.fouled else "(the end)"]
         return "".join(f"{command} -> {reply}\n" for command, reply in zip(self.commands, replies))
 
     def usage(self) -> str:
@@ -113,9 +134,8 @@ class Dialogue:
         self.loss = self.loss or f"{what}, but {why}"
 
 
-def play(rules: Interactive[Any], strategy: Strategy, start: object) -> Dialogue:
+def play(dialogue: Dialogue, strategy: Strategy) -> Dialogue:
     """The game of a player who sees nothing but the replies so far."""
-    dialogue = Dialogue(rules, start)
     while not dialogue.over:
         dialogue.hear(strategy(tuple(dialogue.replies)))
     return dialogue

@@ -27,22 +27,24 @@ class Limit:
         pass
 
 
-def with_limit(rules: Interactive[Any], value: int) -> tuple[Interactive[Any], Limit]:
+def with_limit(rules: Interactive[Any], limit: Limit) -> Interactive[Any]:
     """They are made anew where that can be done, so that what they derive from it follows."""
-    kind, limit = type(rules), Limit(value)
-    changed: Any = type(kind.__name__, (kind,), {"limit": limit, "__module__": kind.__module__})
-    limit.was_read = False
+    kind = type(rules)
+    changed: type[Interactive[Any]] = type(
+        kind.__name__, (kind,), {"limit": limit, "__module__": kind.__module__}
+    )
+    limit.was_read = False  # making an abstract class's subclass reads every attribute
     arguments = _arguments(rules)
     if arguments is None:
         made = object.__new__(changed)
         for name, attribute in _attributes(rules).items():
             object.__setattr__(made, name, attribute)
-        return made, limit
+        return made
     if "limit" in arguments:
-        arguments["limit"] = value
+        arguments["limit"] = limit.value
         # Only a generated __init__ is known to do nothing with it but store it.
         limit.was_read = not _has_plain_init(rules)
-    return changed(**arguments), limit
+    return changed(**arguments)
 
 
 def fixed_reading(rules: Interactive[Any]) -> str | None:

@@ -65,20 +65,17 @@ def fault_in(result: object) -> str | None:
     return None
 
 
-def wrong_result(rules: Interactive[Any], state: object, command: str, cause: str) -> Exception:
-    return mistake(rules.act, f"act(state={shown(state)}, command={shown(command)}) {cause}")
-
-
 def require_same(
     rules: Interactive[Any], state: object, command: str, result: object
 ) -> tuple[Any, str | None]:
     """The result, if it is well formed and `act` gives it again."""
     if expected := fault_in(result):
-        raise wrong_result(rules, state, command, f"returned {shown(result)}, expected {expected}")
-    if (again := rules.act(state, command)) != result:
+        cause = f"returned {shown(result)}, expected {expected}"
+    elif (again := rules.act(state, command)) != result:
         cause = f"returned {shown(result)} and then {shown(again)}, {SAME}"
-        raise wrong_result(rules, state, command, cause)
-    return again
+    else:
+        return again
+    raise mistake(rules.act, f"act(state={shown(state)}, command={shown(command)}) {cause}")
 
 
 def checked_act(rules: Interactive[Any], state: object, command: str) -> tuple[Any, str | None]:

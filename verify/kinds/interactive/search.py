@@ -12,26 +12,12 @@ from itertools import combinations
 from math import ceil
 from typing import Any
 
-from ....models.kinds import LOST, WON, Interactive
 from .bounds import NEVER, Bounds
 from .table import LOSES, WINS, Table
 
-Knowledge = frozenset[Any]
-Known = tuple[int, ...]  # the same as states' numbers, in order
+Known = tuple[int, ...]  # a set of states, as their numbers in order
 
 SMALL = 32  # a set up to this size is first looked up without each of its states in turn
-
-
-def learn(
-    rules: Interactive[Any], known: Iterable[Any], command: str
-) -> dict[str | None, Knowledge]:
-    """What the player knows after each reply that this command can get."""
-    fitting: dict[str | None, set[Any]] = {}
-    for state in known:
-        after, reply = rules.act(state, command)
-        if after is not WON:
-            fitting.setdefault(reply, set()).add(LOST if reply is None else after)
-    return {reply: frozenset(states) for reply, states in fitting.items()}
 
 
 class Search:
@@ -61,7 +47,7 @@ class Search:
             (0 if reply is None else 1) + (bounds.distances[after] if after >= 0 else 0)
             if after != LOSES and after < bounds.size
             else NEVER
-            for after, reply in zip(table.after, table.replies)
+            for after, reply in zip(table.after, table.replies, strict=True)
         ]
 
     def wins(self, known: Known, actions: int, patience: float = float("inf")) -> bool | None:
@@ -143,7 +129,7 @@ class Search:
             recalled = [self.recall(part, actions - 1) for part in parts]
             if False in recalled:
                 continue
-            for part, forced in zip(parts, recalled):
+            for part, forced in zip(parts, recalled, strict=True):
                 if not (forced or (yield part, actions - 1)):
                     break
             else:
@@ -159,7 +145,8 @@ class Search:
         even = min(len(known) - 1, ceil(len(known) / self.bounds.most_replies))
         needs, uneven = self._needs.__getitem__, []
         seen: set[tuple[int, ...]] = set()
-        for command, column in zip(self._questions, zip(*map(self._rows.__getitem__, known))):
+        columns = zip(*map(self._rows.__getitem__, known), strict=True)
+        for command, column in zip(self._questions, columns, strict=True):
             if column in seen:
                 continue
             seen.add(column)

@@ -16,11 +16,11 @@ from ...checker.values import Invalid
 from ...claims import Claim, Refuted, Run
 from ...user_code import failure_of, function_in, shown
 from .adversary import Played, advice
-from .dialogue import Dialogue
+from .dialogue import Dialogue, play
 from .strategy import Step, unfold
 from .study import Study
 
-Replies = tuple[str, ...]
+Form = Callable[[Sequence[str]], Sequence[str]]  # in which it is given the replies
 Begin = Callable[[int], tuple[str, Dialogue]]  # from a start's number to its name and its game
 
 ROUNDS = 3  # of all the games
@@ -30,8 +30,9 @@ class Solver:
     def __init__(self, study: Study, solver: object, begin: Begin | None = None) -> None:
         self.study, self.begin = study, begin or self._begin
         self.function = function_in(solver, "next_command", "replies")
-        self.form: Callable[[Replies], Sequence[str]] = list
-        self.lines: dict[Replies, str] = {}  # what it returned
+        self.name = getattr(self.function, "__name__", "next_command")
+        self.form: Form = list
+        self.lines: dict[tuple[str, ...], str] = {}  # what it returned, by the replies
 
     def claim(self, name: str) -> Claim:
         within = counted(self.study.limit, "action")
@@ -42,7 +43,7 @@ class Solver:
             method="It is played from every start, and its source is followed through each of "
             "those games, to show that it reads nothing but the replies and changes nothing.",
             trusts=("the rules", "the reading of Python source (verify/smt)"),
-            covers=getattr(self.function, "__name__", "next_command"),
+            covers=self.name,
             cases="every start",
             check=self.check,
             cost=1,
@@ -64,8 +65,7 @@ class Solver:
             rehearsal.confirm((self.form(each), to) for each, to in self.lines.items())
         except Undecided as stop:
             games = counted(ROUNDS * len(self.study.starts), "game")
-            name = getattr(self.function, "__name__", "next_command")
-            run.weaken("tested", f"{name}: {games}, {ROUNDS} from each start")
+            run.weaken("tested", f"{self.name}: {games}, {ROUNDS} from each start")
             run.notes.append(
                 f"It is not proved that the command depends on nothing but the replies: {stop}."
             )
@@ -89,7 +89,7 @@ class Solver:
             if not steady or self._failure(tuple):
                 raise failure
 
-    def _failure(self, form: Callable[[Replies], Sequence[str]]) -> Refuted | None:
+    def _failure(self, form: Form) -> Refuted | None:
         self.form, self.lines = form, {}
         numbers = range(1, len(self.study.starts) + 1)
         try:
@@ -106,8 +106,8 @@ class Solver:
 
     def _play(self, start: str, game: Dialogue) -> None:
         lost = partial(Refuted, start=start)
-        while not game.over:
-            replies = tuple(game.replies)
+
+        def ask(replies: Sequence[str]) -> str:
             call = f"next_command({shown(self.form(replies))})"
             try:
                 line = self.function(self.form(replies))
@@ -116,10 +116,11 @@ class Solver:
             if not isinstance(line, str) or "\n" in line:
                 reason = f"{call} returned {shown(line)}, expected a command, with no line end"
                 raise lost(game=game.transcript(), reason=reason)
-            if self.lines.setdefault(replies, line) != line:
+            if (first := self.lines.setdefault(tuple(replies), line)) != line:
                 reason = f"{call} gave two commands, so it depends on more than the replies"
-                raise lost(reason=reason, first=self.lines[replies], then=line)
-            game.hear(line)
-        if game.loss:
+                raise lost(reason=reason, first=first, then=line)
+            return line
+
+        if play(game, ask).loss:
             hints = dict(zip(["hint"], advice(self.study, game), strict=False))
             raise lost(game=game.transcript(), reason=game.loss, **hints)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from ....errors import InputError, quoted
-from ....models.kinds import WON, Interactive
+from ....models.kinds import Interactive
+from .dialogue import Strategy, learn
 
 
 class Step(NamedTuple):
@@ -14,37 +17,38 @@ class Step(NamedTuple):
     onward: dict[str, int]  # by reply, the next step, which comes later in the list
     winning: list[str | None]  # the replies that can come with a win; None for a final answer
     fitting: int  # the number of states that fit the replies before this step
+    taken: int  # the number of those replies
+
+    @property
+    def is_final_answer(self) -> bool:
+        return self.winning == [None] and not self.onward
 
 
-Choice = Callable[[Sequence[str], Sequence[Any]], str]  # from the replies and the states that fit
+Choice = Callable[[Sequence[str], Collection[Any]], str]  # given the replies, and the states
 
 
 def unfold(rules: Interactive[Any], starts: Iterable[Any], choose: Choice) -> list[Step]:
     """The decision tree of a player who is known to win from every start."""
     steps: list[Step] = []
-    waiting: list[Any] = [((), list(dict.fromkeys(starts)))]
-    for number, (replies, states) in enumerate(waiting):
-        waiting[number] = None
-        step = Step(choose(replies, states), {}, [], len(states))
-        parts: dict[Any, dict[Any, None]] = {}
-        for state in states:
-            after, reply = rules.act(state, step.command)
-            if after is not WON:
-                parts.setdefault(reply, {})[after] = None
-            elif reply not in step.winning:
-                step.winning.append(reply)
-        for reply, part in parts.items():
-            step.onward[reply] = len(waiting)
-            waiting.append(((*replies, reply), list(part)))
-        steps.append(step)
+    waiting: deque[tuple[Any, Collection[Any]]] = deque([((), dict.fromkeys(starts))])
+    while waiting:
+        replies, states = waiting.popleft()
+        command = choose(replies, states)
+        onward, winning = learn(rules.act, states, command)
+        numbers: dict[Any, int] = dict(zip(onward, count(len(steps) + 1 + len(waiting))))
+        steps.append(Step(command, numbers, list(winning), len(states), len(replies)))
+        waiting += [((*replies, reply), part) for reply, part in onward.items()]
     return steps
 
 
-def command_after(steps: Sequence[Step], replies: Sequence[str]) -> str:
-    step = steps[0]
-    for reply in replies:
-        step = steps[step.onward[reply]]
-    return step.command
+def following(steps: Sequence[Step]) -> Strategy:
+    def command_after(replies: Sequence[str]) -> str:
+        step = steps[0]
+        for reply in replies:
+            step = steps[step.onward[reply]]
+        return step.command
+
+    return command_after
 
 
 def commands(
@@ -57,7 +61,7 @@ def commands(
         line += 1
     while True:
         yield step.command
-        if step.winning == [None] and not step.onward:
+        if step.is_final_answer:
             return
         text = read(line)
         # Some judges hang up in place of the last reply, and a win need not show in a reply.
@@ -73,9 +77,11 @@ def commands(
 def _matching(text: str | None, possible: Sequence[str], name: str, line: int, what: str) -> str:
     if text is None:
         raise InputError(name, line, f"found the end of the input, expected {what}")
+    if text in possible:
+        return text
     alike = {each for each in possible if each.split() == text.split()}
-    if text in possible or len(alike) == 1:
-        return text if text in possible else alike.pop()
+    if len(alike) == 1:
+        return alike.pop()
     listed = sorted(set(possible))
     expected = " or ".join(map(quoted, listed[:8])) + (" or ..." if len(listed) > 8 else "")
     cause = (

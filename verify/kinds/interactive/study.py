@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Any
 
@@ -25,10 +25,14 @@ class Study:
     def __init__(self, rules: Interactive[Any], budget: Budget, most_work: float = inf) -> None:
         self.rules, self.budget, self.limit = rules, budget, reading.limit_of(rules)
         self.most_work = most_work  # that `forcing` may bring a search to
-        self._other: tuple[Search, Limit] | None = None
+        self._own_limit = Limit(self.limit)
+        # Of the games with a table of their own, only the last is kept.
+        self._other = lru_cache(maxsize=1)(lambda limit: self._begin(Limit(limit)))
 
     @cached_property
     def starts(self) -> list[Any]:
+        """No game begins without its opening, so that is checked too."""
+        reading.opening_of(self.rules)
         return reading.starts_of(self.rules, self.budget)
 
     @cached_property
@@ -43,33 +47,38 @@ class Study:
     def opening(self) -> str | None:
         return reading.opening_of(self.rules)
 
+    @property
+    def no_strategy(self) -> str:
+        within = counted(self.limit, "action")
+        return f"no strategy over the listed commands wins from every start within {within}"
+
     @cached_property
     def in_passing(self) -> Study:
         """The same within seconds or not at all, for a hint."""
         return Study(self.rules, Budget(min(self.budget.max_states, 300_000)), 20 * PATIENCE)
 
     @cached_property
-    def _own(self) -> tuple[Search, Limit]:
-        return self._begin(self.limit)
+    def _own(self) -> Search:
+        return self._begin(self._own_limit)
 
-    def _begin(self, value: int) -> tuple[Search, Limit]:
-        rules, limit = with_limit(self.rules, value)
+    def _begin(self, limit: Limit) -> Search:
+        rules = with_limit(self.rules, limit)
         starts = reading.starts_of(rules, self.budget)
         commands = reading.commands_of(rules, self.budget)
-        if value == self.limit:
+        if limit is self._own_limit:
             self.commands = commands  # a long list is worth not making again
-        return Search(Table(rules, starts, commands, self.budget)), limit
+        return Search(Table(rules, starts, commands, self.budget))
 
     def is_shared(self, limit: int) -> bool:
         """Whether the games up to this limit have one table, because the rules never read it."""
-        search, watched_limit = self._own
-        if not (watched_limit.was_read or search.table.reaches(limit)):
+        table = self._own.table
+        if not (self._own_limit.was_read or table.reaches(limit)):
             with _naming(limit) if limit > self.limit else nullcontext():
                 # A deep table grows by doubling, as each growth has its bounds worked out anew.
-                search.table.grow(limit if limit < 32 else max(limit, min(2 * limit, self.limit)))
-        return not watched_limit.was_read
+                table.grow(limit if limit < 32 else max(limit, min(2 * limit, self.limit)))
+        return not self._own_limit.was_read
 
-    def game(self, limit: int) -> Search:
+    def search(self, limit: int) -> Search:
         search = self._grown(limit)
         search.reach(limit)
         return search
@@ -78,43 +87,36 @@ class Study:
         return self._grown(limit).table
 
     def _grown(self, limit: int) -> Search:
-        """Of the games with a table of their own, only the last is kept."""
-        search = self._own[0]
-        if limit != self.limit and not self.is_shared(limit):
-            with _naming(limit):
-                if not self._other or self._other[1].value != limit:
-                    self._other = None
-                    self._other = self._begin(limit)
-                search = self._other[0]
-                search.table.grow(limit)
-        search.table.grow(limit)
-        return search
+        if limit == self.limit or self.is_shared(limit):
+            self._own.table.grow(limit)
+            return self._own
+        with _naming(limit):
+            self._other(limit).table.grow(limit)
+        return self._other(limit)
 
     def winnable(self, limit: int) -> bool:
-        game = self.game(limit)
-        return bool(game.wins(game.table.starts, limit))
+        search = self.search(limit)
+        return bool(search.wins(search.table.starts, limit))
 
     @cached_property
     def strategy(self) -> list[Step] | None:
         """One that wins within the limit: a shortest, unless that takes long to find."""
-        self.opening  # noqa: B018, to have it checked
-        search = self._own[0]
-        starts, actions = search.table.starts, 0
+        starts, search, actions = self.starts, self._own, 0
         patience = search.work + PATIENCE
         while actions < self.limit and search.work < patience:
             if not (search.is_ready and search.table.reaches(actions)):
                 search.reach(min(self.limit, 2 * actions + 16))
-            if search.wins(starts, actions, patience):
+            if search.wins(search.table.starts, actions, patience):
                 break
             actions, search.work = actions + 1, search.work + 1000
         else:
-            if not self.game(self.limit).wins(starts, self.limit):
+            if not self.winnable(self.limit):
                 return None
-        return unfold(self.rules, self.starts, self._choose)
+        return unfold(self.rules, starts, self._choose)
 
-    def _choose(self, replies: Sequence[str], states: Sequence[Any]) -> str:
+    def _choose(self, replies: Sequence[str], states: Collection[Any]) -> str:
         """The tree is unfolded on the rules themselves, which checks the table and the search."""
-        search = self._own[0]
+        search = self._own
         known = tuple(sorted(search.table.numbers.get(state, -1) for state in states))
         if (
             None in replies
@@ -135,13 +137,12 @@ class Study:
         limit = 0
         try:
             while not self.winnable(limit):
-                game, shared = self.game(limit), self.is_shared(limit)
-                if shared and game.hopeless(limit):
+                search, shared = self.search(limit), self.is_shared(limit)
+                if shared and search.hopeless(limit):
                     return None
-                if limit >= 2 * self.limit + 20 and not (shared and game.table.closed):
-                    limit += 1
-                    raise Undecided("no higher limit was tried")
                 limit += 1
+                if limit > 2 * self.limit + 20 and not (shared and search.table.closed):
+                    raise Undecided("no higher limit was tried")
         except (Undecided, InputError) as stop:
             if not limit or (isinstance(stop, InputError) and limit <= self.limit):
                 raise
@@ -153,7 +154,7 @@ class Study:
         """A listed command that forces a win from all these states, with so many actions left."""
         if left < 0 or LOST in states:
             return None
-        search, known = self._own[0], self._numbered(states, left)
+        search, known = self._own, self._numbered(states, left)
         if known is None:  # reached by a command that only `accepts` admits
             search = Search(Table(self.rules, states, self.commands, self.budget))
             search.reach(left)
@@ -164,7 +165,7 @@ class Study:
         return search.table.commands[search.won[known][1]] if forced else None
 
     def _numbered(self, states: Collection[Any], left: int) -> Known | None:
-        table = self.game(self.limit).table
+        table = self.search(self.limit).table
         if not all(state in table.numbers for state in states):
             return None
         known = tuple(sorted({table.numbers[state] for state in states}))

@@ -15,7 +15,7 @@ from .dialogue import Dialogue
 from .reading import checked_act
 from .study import Study
 
-MAX_LINE = 4096
+MOST_BYTES = 4096  # of one line
 GROUPS = 4
 
 
@@ -28,7 +28,6 @@ class StartsSuite(Suite[int]):
     def cases(self) -> range:
         """The games run in threads, where a hang is not seen, so the rules are tried here first."""
         study = self.study
-        study.opening  # noqa: B018
         for start in study.starts[:: len(study.starts) // 30 + 1]:
             for command in study.commands[:: len(study.commands) // 300 + 1]:
                 checked_act(study.rules, start, command)
@@ -59,7 +58,7 @@ class StartsSuite(Suite[int]):
 def run_dialogue(program: Program, dialogue: Dialogue, expected: str, study: Study) -> Attempt:
     with Process(program) as process:
         fault = _converse(process, dialogue)
-    foul = dialogue.commands[-1] if len(dialogue.commands) >= len(dialogue.states) else ""
+    foul = dialogue.commands[-1] if dialogue.fouled else ""
     errors = text_of(process.errors)
     attempt = Attempt(fault, expected, dialogue.transcript(), errors, process.seconds, foul)
     return attempt._replace(advice=partial(advice, study, dialogue)) if dialogue.loss else attempt
@@ -72,13 +71,13 @@ def _converse(process: Process, dialogue: Dialogue) -> Fault | None:
         process.send(f"{opening}\n".encode(), last=False)
     while True:
         process.poll()
-        *lines, partial = bytes(process.output[heard:]).split(b"\n")
-        heard = len(process.output) - len(partial)
-        if partial and (process.status == 0 or len(partial) > MAX_LINE or dialogue.over):
-            lines.append(partial)
+        *lines, unended = bytes(process.output[heard:]).split(b"\n")
+        heard = len(process.output) - len(unended)
+        if unended and (process.status == 0 or len(unended) > MOST_BYTES or dialogue.over):
+            lines.append(unended)
         for line in lines:
-            if len(line) > MAX_LINE:
-                return Fault("OLE", f"a line of more than {MAX_LINE} bytes")
+            if len(line) > MOST_BYTES:
+                return Fault("OLE", f"a line of more than {MOST_BYTES} bytes")
             reply = dialogue.hear(text_of(line))
             if dialogue.loss:
                 return Fault("WA", dialogue.loss)
@@ -90,8 +89,8 @@ def _converse(process: Process, dialogue: Dialogue) -> Fault | None:
             if dialogue.over:
                 return fault._replace(reason=f"{fault.reason}, after winning the game")
             if fault.ruling == "TLE" and process.is_waiting_for_input():
-                unended = " Its last command has no line end." if partial else ""
-                return Fault("TLE", f"waiting for input: did you flush?{unended}")
+                clue = " Its last command has no line end." if unended else ""
+                return Fault("TLE", f"waiting for input: did you flush?{clue}")
             return fault
         if process.status is not None:
             dialogue.hear_end()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ....errors import Undecided
@@ -19,10 +19,6 @@ ALL_ASKED_TWICE = 100_000  # entries; of the later ones, one in `STRIDE` is
 STRIDE = 13
 
 
-class _Malformed(Exception):
-    pass
-
-
 class _Outcomes(dict[Any, int]):
     """Each result of `act` is examined only the first time that it is seen."""
 
@@ -31,7 +27,7 @@ class _Outcomes(dict[Any, int]):
 
     def __missing__(self, result: Any) -> int:
         if fault_in(result):
-            raise _Malformed
+            raise TypeError  # as an unhashable result does
         state, reply = result
         final = RIGHT if state is WON else WRONG
         self[result] = outcome = final if reply is None else self.add(state, reply)
@@ -62,6 +58,10 @@ class Table:
     def closed(self) -> bool:
         return len(self.rows) == len(self.states)
 
+    def columns(self, states: Iterable[int]) -> Iterator[tuple[int, ...]]:
+        """For each command, its outcomes in these states."""
+        return zip(*(self.rows[state] for state in states), strict=True)
+
     def grow(self, depth: int) -> None:
         most = ENTRIES_A_STATE * self.budget.max_states
         pause = max(1, 20_000 // len(self.commands))
@@ -88,9 +88,9 @@ class Table:
             row = list(map(self._outcomes.__getitem__, results))
             if [act(state, command) for command in commands[sample]] == results[sample]:
                 return row
-        except (_Malformed, TypeError):
+        except TypeError:
             pass
-        for command, result in zip(commands, results):
+        for command, result in zip(commands, results, strict=True):
             require_same(self.rules, state, command, result)
         cause = f"found that act answers differently for {shown(state)} when it is asked again"
         raise mistake(act, f"{cause}, expected a pure method")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ....models.robot import ROBOT, SQUARES
 from ...claims import Claim
 from ...kinds import Puzzle
+from ...kinds.interactive.strategy import following
 from ...mutation import COMMAND_FILES, Core, readers
 from . import certificates
 from .dialogue import RobotDialogue
@@ -28,7 +29,7 @@ def _with_solver(solver: object) -> Puzzle:
     own = Solver(study(), solver, begin)
     return PUZZLE._replace(
         claims=lambda: [replace(own.claim("robot"), cases="all 9 placements")],
-        certificates=lambda: {"robot-wins": certificates.of_steps(own.certified())},
+        certificates=lambda: {"robot-wins": certificates.wins(following(own.certified()))},
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import subprocess
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from ....models import robot as model
 from ....solvers import robot as solver
@@ -11,35 +12,20 @@ from ....solvers.formats.writers import lines
 from ...certificates import Certificate, certificate
 from ...checker import robot as checker
 from ...kinds import Budget
-from ...kinds.interactive.dialogue import play
-from ...kinds.interactive.search import Knowledge, learn
-from ...kinds.interactive.strategy import Step
+from ...kinds.interactive.dialogue import Strategy, learn
 from ...kinds.interactive.study import Study
 from ...pool import python_command, python_environment
-from .tree import Tree, decision_tree
+from .dialogue import played
+from .tree import decision_tree
 
 
 def claims() -> dict[str, Certificate]:
     return {"robot-wins": wins(), "robot-minimal": minimal()}
 
 
-def wins() -> Certificate:
-    def plain(tree: Tree) -> object:
-        branches = {reply: plain(branch) for reply, branch in tree.branches.items()}
-        return {"command": tree.command, "replies": branches}
-
-    tree = decision_tree(solver.next_command)
-    return certificate("robot", "wins", checker.WINS, {"tree": tree and plain(tree)})
-
-
-def of_steps(steps: list[Step]) -> Certificate:
-    """The same for a user's strategy."""
-
-    def plain(step: Step) -> object:
-        branches = {reply: plain(steps[number]) for reply, number in step.onward.items()}
-        return {"command": step.command, "replies": branches}
-
-    return certificate("robot", "wins", checker.WINS, {"tree": plain(steps[0])}, hashed=False)
+def wins(strategy: Strategy = solver.next_command) -> Certificate:
+    tree, shipped = decision_tree(strategy), strategy is solver.next_command
+    return certificate("robot", "wins", checker.WINS, {"tree": tree and asdict(tree)}, shipped)
 
 
 def minimal() -> Certificate:
@@ -54,7 +40,7 @@ def _losing(rules: model.Robot) -> list[object]:
     for known in (queue := list(listed)):
         taken = listed[known] + 1
         for command in rules.commands() if taken < rules.limit else ():
-            afters = learn(rules, known, command).values()
+            afters = map(frozenset, learn(rules.act, known, command).onward.values())
             losing = [each for each in afters if not study.forcing(each, rules.limit - taken)]
             if listed.keys().isdisjoint(losing):
                 queue.append(min(losing, key=lambda each: (len(each), min(each))))
@@ -62,7 +48,7 @@ def _losing(rules: model.Robot) -> list[object]:
     return list(map(_numbers, listed))
 
 
-def _numbers(known: Knowledge) -> list[int]:
+def _numbers(known: frozenset[model.State]) -> list[int]:
     position, _, actions = min(known)
     number = checker.SQUARES.index
     return [actions, number(position), *sorted(number(state.special) for state in known)]
@@ -74,7 +60,7 @@ def matches_installed(checked: Certificate) -> bool | None:
         return None
     if wins()["evidence"] != checked["evidence"]:
         return False
-    games = (play(model.ROBOT, solver.next_command, start) for start in model.ROBOT.starts())
+    games = (played(solver.next_command, special) for special in model.SQUARES)
     return all(_sent(game.replies) == game.commands for game in games)
 
 

@@ -27,7 +27,7 @@ def check_protocol(run: Run) -> None:
             ending = "lost" if game.loss else "won", f"exit status {status}"
             expect(ending, ("won", "exit status 0"), **case)
             expect(unread, NEXT, **case, of="the input that is left unread")
-    check_calls(run, _replays(game))
+    check_calls(run, _replays(game))  # any of the games would do
 
 
 def _play_process(game: RobotDialogue, form: str) -> tuple[int, bytes]:
@@ -41,7 +41,7 @@ def _play_process(game: RobotDialogue, form: str) -> tuple[int, bytes]:
             assert player.stdout
             watchdog = threading.Timer(PATIENCE, player.kill)
             watchdog.start()
-            for reply in game.listen(player.stdout):
+            for reply in game.listen(player.stdout.readline):
                 ours.write(form.format(reply).encode() + (NEXT if game.over else b""))
             if game.loss:
                 player.kill()

@@ -40,4 +40,4 @@ class RobotDialogue(Dialogue):
 
 def played(strategy: Strategy, special: str) -> Dialogue:
     """What the strategy raises is taken for its command, and loses."""
-    return play(ROBOT, lambda replies: str(observe(strategy, replies)), STARTS[special])
+    return play(Dialogue(ROBOT, STARTS[special]), lambda replies: str(observe(strategy, replies)))

@@ -97,7 +97,7 @@ def follow(tree: Tree, game: Trace) -> tuple[Term, Term]:
     def at(node: Tree, t: int) -> tuple[Term, Term]:
         obeyed = [game.commands[t] == command_code(node.command)]
         covered = [t + 1 == len(game.commands)]
-        for reply, branch in node.branches.items():
+        for reply, branch in node.replies.items():
             taken = game.replies[t] == reply_code(node.command, reply)
             obeys, covers = at(branch, t + 1)
             obeyed.append(implies(taken, obeys))

@@ -11,8 +11,10 @@ from ...kinds.interactive.dialogue import Strategy
 
 @dataclass(frozen=True, eq=False)
 class Tree:
+    """Its fields are those of a certificate's node."""
+
     command: str
-    branches: dict[str, Tree]  # by reply; none after the last action
+    replies: dict[str, Tree]  # the branch for each; none after the last action
 
 
 def conceivable_replies(command: str) -> Sequence[str]:
