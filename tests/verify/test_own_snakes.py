@@ -5,7 +5,7 @@ import json
 import pytest
 from conftest import ROOT
 
-from puzzleproof.verify.puzzles.snakes.cases import is_settled
+from puzzleproof.verify.puzzles.snakes.cases import MAX_SIDE, is_settled
 from puzzleproof.verify.puzzles.snakes.own_solver import _every_game, _larger_games
 
 SOLVERS = ROOT / "examples/solvers/snakes"
@@ -30,12 +30,15 @@ def test_a_plain_right_solver_is_bounded(verified):
 
 
 def test_every_game_is_one_that_the_statement_settles():
-    assert all(map(is_settled, [*_every_game(False), *_larger_games(1, False)]))
+    small, larger = list(_every_game(False)), list(_larger_games(1, False))
+    assert small and max(case.board.cells for case in larger) == MAX_SIDE**2
+    assert all(map(is_settled, small + larger))
 
 
 def test_a_greedy_solver_fails_on_three_cells(verified):
     found = verified(SOLVERS / "greedy.py")["counterexample"]
-    assert found["map"].split() == list("131013") and found["expected"] == "First"
+    assert found["map"].split() == list("131013")
+    assert found["expected"] == "First" and found["got"] in ("Second", "None")
 
 
 def test_a_long_game_is_shrunk_to_the_first_round_that_fails(verified):

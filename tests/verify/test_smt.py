@@ -24,6 +24,11 @@ def test_contradictory_premises_prove_nothing(prover):
         prover.counterexample("anything", [x > 0, x < 0], x == 5)
 
 
+def test_a_counterexample_meets_the_premises_and_not_the_goal(prover):
+    assert prover.counterexample("false", [x > 0], x > 1)[x] == 1
+    assert prover.counterexample("true", [x > 1], x > 0) is None
+
+
 def test_unknown_is_undecided(prover, monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda self: z3.unknown)
     with pytest.raises(Undecided, match="unknown"):
@@ -60,7 +65,9 @@ def test_cvc5_confirms_disagrees_or_fails():
 def test_a_disagreement_fails_the_run(cli, monkeypatch):
     monkeypatch.setattr(
         "puzzleproof.verify.smt.second_opinion.opinions",
-        lambda queries: enumerate([("disagrees", "sat")] * len(queries)),
+        lambda queries: enumerate([("disagrees", "unsat")] * len(queries)),
     )
     done = cli("verify", "die.induction", "--second-opinion", "--json")
-    assert (done.returncode, json.loads(done.stdout)["claims"][0]["status"]) == (1, "refuted")
+    [claim] = json.loads(done.stdout)["claims"]
+    assert (done.returncode, claim["status"]) == (1, "refuted")
+    assert claim["counterexample"] == {"query": "base premises", "Z3": "sat", "cvc5": "unsat"}

@@ -64,11 +64,14 @@ def test_cvc5_confirms_a_sample(shipped):
         ("self.extend(max(first, second))", "self.extend(first)"),
     ],
 )
-def test_a_planted_fault_gives_a_failing_game(right, wrong, prove):
+def test_a_planted_fault_gives_a_failing_game(right, wrong, prove, write, cli):
     with pytest.raises(Refuted) as refuted:
         prove(right, wrong)
     case = refuted.value.counterexample
-    assert case["map"] and case["play"] and case["expected"] != case["got"]
+    assert case["expected"] != case["got"]
+    files = write("Map.txt", case["map"]), write("Play.txt", case["play"])
+    solved = cli("solve", "snakes", *files, "--slides", case["slides"])
+    assert solved.stdout.split() == [case["expected"]]
 
 
 def test_a_harmless_change_still_proves(prove):

@@ -2,6 +2,7 @@
 
 import linecache
 import random
+import re
 from itertools import count, product
 
 import pytest
@@ -20,7 +21,7 @@ _cells = count()
 
 def cell(text, namespace=None):
     """Run text as a notebook does, with its source only in linecache."""
-    name, namespace = f"<cell {next(_cells)}>", {} if namespace is None else namespace
+    name, namespace = f"<cell {next(_cells)}>", namespace or {"__name__": "__main__"}
     linecache.cache[name] = len(text), None, text.splitlines(True), name
     exec(compile(text, name, "exec"), namespace)
     return namespace
@@ -153,6 +154,7 @@ def test_generated_programs_do_what_python_does():
         "x, *y, z = [a, b, 1, 2][: 1 if a < 0 else 2 if b else 4]; return x, y, z",
         "x = {1: a}; y = {**x, 2: x.pop(1), **{2: b}, 1: 5}; return list(y.items())",
         "row = [a]; lazy = map(max, row, (b, 0)); row.append(b); return list(lazy), divmod(7, -2)",
+        "it = zip(range(4)); m = map(max, it, []); list(m), list(m); return list(it)",
         "return bool(a) is True, bool(b) is not False",
         "return [*(a, b), *reversed([a, b])], {k: a for k in 'ab'}['b']",
     ],
@@ -162,33 +164,33 @@ def test_corners_of_the_language(body):
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "reason"),
     [
-        "return a is b",
-        "return (a < b) is True",
-        "return a / 2",
-        "return a * b",
-        "return 5 // a",
-        "return a % -2",
-        "return [1, 2][a]",
-        "return {1: 2}[a]",
-        "return '%s' % a",
-        "return list({'x', 'y'})",
-        "return type(a)",
-        "return [].__class__",
-        "print(a)",
-        "return len(value=[a])",
-        "return (c := a)",
-        "if 0: yield",
-        "if 0: len = 1\n    return len([a])",
-        "try: return a\n    finally: return b",
-        "return f(a, b)",
-        "while True: pass",
-        "while a: a -= 1",
+        ("return a is b", "`is`"),
+        ("return (a < b) is True", "`is`"),
+        ("return a / 2", "this operator"),
+        ("return a * b", "a product of two unknown numbers"),
+        ("return 5 // a", "this use of a value"),
+        ("return a % -2", "a division by an unknown or negative number"),
+        ("return [1, 2][a]", "this use of a number that depends on the input"),
+        ("return {1: 2}[a]", "this use of a number that depends on the input"),
+        ("return '%s' % a", "this operator"),
+        ("return list({'x', 'y'})", "this use of a set"),
+        ("return type(a)", "`type`"),
+        ("return [].__class__", "a special attribute"),
+        ("print(a)", "`print`"),
+        ("return len(value=[a])", "this use of a value"),
+        ("return (c := a)", "this statement"),
+        ("if 0: yield", "this statement"),
+        ("if 0: len = 1\n    return len([a])", "`len`, which may have no value yet"),
+        ("try: return a\n    finally: return b", "this statement"),
+        ("return f(a, b)", "such deep recursion"),
+        ("while True: pass", "more than 200,000 steps in a row"),
+        ("while a: a -= 1", "a loop of unknown length"),
     ],
 )
-def test_what_is_not_understood_is_refused_with_its_line(body):
-    with pytest.raises(NotUnderstood, match=r"line [23] of <cell"):
+def test_what_is_not_understood_is_refused_with_its_line(body, reason):
+    with pytest.raises(NotUnderstood, match=rf"follow {re.escape(reason)}, .*line [23] of <cell"):
         translated(cell(f"def f(a, b):\n    {body}\n")["f"], Number(A), Number(B))
 
 

@@ -1,1 +1,1 @@
-"""The encodings, and in `prover.py` the one place that runs Z3 and reads its answer."""
+"""The translator from Python to formulas, and the prover that asks Z3. See docs/proofs.md."""

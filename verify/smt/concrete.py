@@ -8,18 +8,22 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
+from io import StringIO
 from types import FunctionType
 from typing import Any
 
 from .executor import Executor
-from .expressions import Scope
+from .expressions import Scope, arithmetic
 from .paths import Refusal
-from .shared import ATOMS, Shared
-from .source import REFUSED
-from .values import Members, Routine
+from .primitives import BUILTINS
+from .shared import Subset
+from .source import REFUSED, names_in
+from .values import Members, Routine, is_plain
 
-CATCHABLE = (ValueError, LookupError, IndexError, KeyError, StopIteration, ZeroDivisionError)
+CONVERSIONS = {-1: lambda value: value, ord("r"): repr, ord("s"): str, ord("a"): ascii}
+CATCHABLE = (ValueError, LookupError, StopIteration, ZeroDivisionError)
 TEXT = {"replace", "removeprefix", "removesuffix", "partition", "lstrip", "rstrip", "isdigit"}
 SET_READERS = {
     "union",
@@ -37,9 +41,6 @@ class KnownSet(Members):
     """A set that has no order, so it can be gone through only when it has one member at most."""
 
     what = "the order of a set, which differs from run to run"
-
-    def __init__(self, members: Any) -> None:
-        self.members: Any = members
 
     def __len__(self) -> int:
         return len(self.members)
@@ -61,49 +62,31 @@ def _wrapped(value: Any) -> Any:
 
 
 def _printable(value: Any) -> Any:
-    if type(value) in (tuple, list, dict):
-        for part in value.items() if type(value) is dict else value:
-            _printable(part)
-    elif type(value) not in ATOMS:
+    if not is_plain(value):
         raise Refusal("the text of anything but plain data")
     return value
 
 
-def _print(*values: Any, end: str = "", flush: bool = False) -> None:
+def _print(*values: Any, end: str | None = None, flush: bool = False) -> None:
     """What is printed cannot be read back."""
-    _printable(values)
+    print(*_printable(values), end=end, flush=flush, file=StringIO())
 
 
-class _Shared(Shared):
-    refused = tuple(each for each in REFUSED if each is not ast.Try)
-
-    def __init__(self, more: dict[object, Callable[..., Any]]) -> None:
-        super().__init__()
-        self.more = {id(builtin): Routine(stand_in) for builtin, stand_in in more.items()}
-
-    def admit(self, value: Any, name: str) -> Any:
-        if id(value) in self.more:
-            return self.more[id(value)]
-        if type(value) in (set, frozenset):
-            self.objects[id(value)] = value
-            _printable(list(value))
-            return KnownSet(value)
-        return super().admit(value, name)
+# A stand-in must raise whenever the builtin does, or a real call could take a handler unseen.
+MORE_BUILTINS: dict[Any, Any] = {
+    **{each: each for each in (chr, next, ord)},
+    iter: lambda values, /: iter(values),
+    set: lambda values=(), /: KnownSet(set(_bare(values))),
+    frozenset: lambda values=(), /: KnownSet(frozenset(_bare(values))),
+    str: lambda value="", /: str(_printable(value)),
+    print: _print,
+}
 
 
 class Concrete(Executor):
     def __init__(self) -> None:
-        super().__init__()
-        self.shared = _Shared(
-            {
-                **{each: each for each in (chr, next, ord)},
-                iter: lambda values: iter(values),
-                set: lambda values=(): KnownSet(set(_bare(values))),
-                frozenset: lambda values=(): KnownSet(frozenset(_bare(values))),
-                str: lambda value="": str(_printable(value)),
-                print: _print,
-            }
-        )
+        refused = tuple(each for each in REFUSED if each is not ast.Try)
+        super().__init__(Subset(refused, BUILTINS | MORE_BUILTINS, KnownSet))
 
     def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
         if any(function is each for each in (sorted, min, max, sum)) and "key" not in named:
@@ -115,29 +98,20 @@ class Concrete(Executor):
             case ast.JoinedStr(parts):
                 return "".join([self.value(part, scope) for part in parts])
             case ast.FormattedValue(inner, conversion, form):
-                shown = _printable(self.value(inner, scope))
-                shown = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(conversion, _bare)(
-                    shown
-                )
-                return format(shown, self.value(form, scope) if form else "")
-            case ast.Set() | ast.SetComp():
-                return KnownSet(set(super().value(node, scope).members))
+                if conversion != -1 and form and names_in(ast.walk(form)):
+                    raise Refusal("a conversion with a computed format")  # Pythons differ in order
+                shown, spec = self.value(inner, scope), self.value(form, scope) if form else ""
+                return format(CONVERSIONS[conversion](_printable(shown)), spec)
         return super().value(node, scope)
 
     def operate(self, op: ast.operator, a: Any, b: Any, in_place: bool = False) -> Any:
         if isinstance(op, ast.Mod) and type(a) is str:
             return a % _printable(b)
         if isinstance(a, KnownSet) and isinstance(b, KnownSet):
-            method = {ast.BitOr: "or", ast.BitAnd: "and", ast.Sub: "sub", ast.BitXor: "xor"}
             if in_place and type(a.members) is set:
-                getattr(self.writable(a).members, f"__i{method[type(op)]}__")(b.members)
-                return a
-            return KnownSet(getattr(a.members, f"__{method[type(op)]}__")(b.members))
+                self.writable(a.members)
+            return KnownSet(arithmetic(op, a.members, b.members, in_place))
         return super().operate(op, a, b, in_place)
-
-    def writable(self, value: Any) -> Any:
-        super().writable(_bare(value))
-        return value
 
     def attribute(self, owner: Any, name: str, /) -> Any:
         if type(owner) is str and name in TEXT:
@@ -145,14 +119,16 @@ class Concrete(Executor):
         if type(owner) is str and name == "format" and "." not in owner:
             return Routine(lambda *a, **k: owner.format(*_printable(a), **_printable(k)))
         if type(owner) is list and name == "sort":
-            return Routine(lambda **named: self._sort(self.writable(owner), **named))
+            return Routine(partial(self._sort, owner))
         if isinstance(owner, KnownSet) and name in SET_READERS | SET_WRITERS:
-            method = getattr((self.writable(owner) if name in SET_WRITERS else owner).members, name)
+            members = self.writable(owner.members) if name in SET_WRITERS else owner.members
+            method = getattr(members, name)
             return Routine(lambda *given: _wrapped(method(*map(_bare, given))))
         return super().attribute(owner, name)
 
-    def _sort(self, items: list[Any], **named: Any) -> None:
-        items[:] = self.call(sorted, items, **named)
+    def _sort(self, items: list[Any], /, *, key: Any = None, reverse: Any = False) -> None:
+        ranked = None if key is None else partial(self.call, key)
+        self.writable(items).sort(key=ranked, reverse=reverse)
 
     def _statement(self, node: ast.stmt, scope: Scope) -> None:
         if not isinstance(node, ast.Try):

@@ -10,18 +10,29 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from types import FunctionType
 from typing import Any
 
 from .connectives import Term
 from .expressions import Expressions, Scope
-from .loading import audit_loading
 from .paths import Leaves, Refusal, current
 from .primitives import BUILTINS, unknown_items
-from .source import LAZY_ANNOTATIONS, Definition, Place, local_names, start_of
-from .values import Instance, Items, Number, Routine, Sized
+from .shared import Subset
+from .source import (
+    LAZY_ANNOTATIONS,
+    REFUSED,
+    Definition,
+    Place,
+    local_names,
+    may_act,
+    names_in,
+    start_of,
+)
+from .values import Instance, Items, Members, Number, Routine, Sized
 
 MOST_DEPTH = 30  # of calls
+PROVABLE = Subset(REFUSED, BUILTINS, Members)
 
 
 class _Return(Leaves):
@@ -43,7 +54,6 @@ class Loop:
         self, executor: Executor, node: ast.For | ast.While, scope: Scope, items: Items | None
     ) -> None:
         self.executor, self.node, self.scope, self.items = executor, node, scope, items
-        self.place = Place(scope.function.__code__.co_filename, node.lineno)
         self.memory = executor.memory(scope)
         self._names = set(scope.variables)
 
@@ -57,7 +67,7 @@ class Loop:
 
     def enter(self, index: Term) -> bool:
         """Whether there is a turn after `index` turns."""
-        current().place = self.place
+        current().place = self.scope.place(self.node)
         if isinstance(self.node, ast.While):
             return bool(self.executor.value(self.node.test, self.scope))
         assert self.items is not None
@@ -71,7 +81,7 @@ class Loop:
         Variables that the loop itself introduces are dropped, so that to rely on one is refused.
         """
         self.executor.turn(self.node, self.scope)
-        current().place = self.place
+        current().place = self.scope.place(self.node)
         for name in set(self.scope.variables) - self._names:
             del self.scope.variables[name]
 
@@ -81,17 +91,12 @@ def _no_rule(loop: Loop) -> None:
 
 
 class Executor(Expressions):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, subset: Subset = PROVABLE) -> None:
+        super().__init__(subset)
         self.rule: Callable[[Loop], None] = _no_rule  # returns only on a path that leaves the loop
         self.contracts: dict[object, Callable[..., Any]] = {}  # for functions proved separately
         self.returned: Place | None = None  # the `return` that ran last
         self._depth = 0
-
-    def audit(self) -> None:
-        """Refuse a constant that other code may change, or that may differ in the next run."""
-        self.shared.audit()
-        audit_loading(self.shared.entered(), self.shared.names)
 
     def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
         if type(function) is Routine:
@@ -109,13 +114,12 @@ class Executor(Expressions):
         if function is getattr:
             return self.attribute(*arguments, **named)
         if function is map and len(arguments) > 1 and not named:
-            rows = zip(*arguments[1:], strict=False)
-            return (self.call(arguments[0], *each) for each in rows)
-        if builtin := BUILTINS.get(id(function)):
+            return map(partial(self.call, arguments[0]), *arguments[1:])
+        if self.subset.has_builtin(function) and self.subset.builtins[function]:
             if function in (sorted, min, max) and (key := named.get("key")) is not None:
-                named["key"] = self.pure(lambda item: self.call(key, item), key)
-            return builtin(*arguments, **named)
-        if type(function) is type and id(function) not in BUILTINS:
+                named["key"] = self.pure(partial(self.call, key), key)
+            return self.subset.builtins[function](*arguments, **named)
+        if type(function) is type and not self.subset.has_builtin(function):
             made = Instance(self.shared.admit(function, f"`{function.__name__}`"), {})
             if arguments or named or "__init__" in vars(function):
                 result = self.call(self.member(function, "__init__", made), *arguments, **named)
@@ -133,7 +137,7 @@ class Executor(Expressions):
         if not scope.function.__code__.co_flags & LAZY_ANNOTATIONS:
             notes = [each.annotation for each in ast.walk(node.args) if isinstance(each, ast.arg)]
             for note in filter(None, [*notes, getattr(node, "returns", None)]):
-                if any(isinstance(each, ast.Call) for each in ast.walk(note)):
+                if may_act(note):
                     raise Refusal("a call in an annotation")
                 self.value(note, scope)
 
@@ -163,7 +167,7 @@ class Executor(Expressions):
             raise Refusal("such deep recursion")
         scope.variables.update((name, given[name]) for name in names)
         path, result = current(), None
-        caller, path.place = path.place, Place(scope.function.__code__.co_filename, node.lineno)
+        caller, path.place = path.place, scope.place(node)
         self._depth += 1
         try:
             if isinstance(node, ast.Lambda):
@@ -179,7 +183,7 @@ class Executor(Expressions):
 
     def _block(self, statements: list[ast.stmt], scope: Scope) -> None:
         for statement in statements:
-            current().place = Place(scope.function.__code__.co_filename, statement.lineno)
+            current().place = scope.place(statement)
             self._statement(statement, scope)
 
     def _statement(self, node: ast.stmt, scope: Scope) -> None:
@@ -264,7 +268,7 @@ class Executor(Expressions):
                 self.assign(node.target, each, scope)
                 self.turn(node, scope)
             return None
-        tested = [each.id for each in ast.walk(node.test) if isinstance(each, ast.Name)]
+        tested = names_in(ast.walk(node.test))
         if any(isinstance(scope.variables.get(each), Number | Sized) for each in tested):
             return self._cut(node, scope, None)
         while self.value(node.test, scope):
@@ -272,7 +276,8 @@ class Executor(Expressions):
         return None
 
     def _cut(self, node: ast.For | ast.While, scope: Scope, items: Items | None) -> None:
-        (_no_rule if current().outer else self.rule)(Loop(self, node, scope, items))
+        rule = _no_rule if current().outer else self.rule
+        rule(Loop(self, node, scope, items))
 
     def turn(self, node: ast.For | ast.While, scope: Scope) -> None:
         with suppress(_Continue):
@@ -284,4 +289,4 @@ def translating() -> Iterator[Executor]:
     """An executor for one proof, which stands only if the block ends without `NotUnderstood`."""
     executor = Executor()
     yield executor
-    executor.audit()
+    executor.shared.audit()

@@ -14,9 +14,9 @@ from typing import Any
 from .memory import Memory
 from .paths import Refusal, current
 from .primitives import LEFT_OUT, METHODS, WRITERS, as_a_set, mapped
-from .shared import Shared
-from .source import Definition
-from .values import Instance, Items, Members, Opaque, Routine, content
+from .shared import Shared, Subset
+from .source import Definition, Place, names_in
+from .values import Instance, Items, Opaque, Routine, content
 
 # Each operator, and its form in an augmented assignment.
 ARITHMETIC: dict[type, tuple[Callable[[Any, Any], Any], ...]] = {
@@ -46,6 +46,13 @@ COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 
+def arithmetic(op: ast.operator, a: Any, b: Any, in_place: bool) -> Any:
+    if type(op) not in ARITHMETIC or (isinstance(op, ast.Mod) and isinstance(a, str | bytes)):
+        raise Refusal("this operator")
+    plain, augmented = ARITHMETIC[type(op)]
+    return augmented(a, b) if in_place else plain(a, b)
+
+
 def _identity_is_known(a: object, b: object) -> bool:
     return a is None or b is None or type(a) is type(b) is bool
 
@@ -60,6 +67,9 @@ class Scope(Opaque):
     def parts(self) -> Iterable[Any]:
         return self.variables, self.outer
 
+    def place(self, node: ast.stmt | ast.expr) -> Place:
+        return Place(self.function.__code__.co_filename, node.lineno)
+
     def owner(self, name: str) -> Scope | None:
         if name in self.names:
             return self
@@ -67,8 +77,8 @@ class Scope(Opaque):
 
 
 class Expressions(ABC):
-    def __init__(self) -> None:
-        self.shared = Shared()
+    def __init__(self, subset: Subset) -> None:
+        self.subset, self.shared = subset, Shared(subset)
 
     @abstractmethod
     def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any: ...
@@ -91,14 +101,14 @@ class Expressions(ABC):
             case ast.List(parts):
                 return self._values(parts, scope)
             case ast.Set(parts):
-                return Members(frozenset(self._values(parts, scope)))
+                return self.subset.sets(set(self._values(parts, scope)))
             case ast.Dict(keys, values):
                 made: Any = {}
                 for key, each in zip(keys, values, strict=True):
-                    part = (
-                        [self._values([key, each], scope)] if key else {**self.value(each, scope)}
-                    )
-                    made.update(part)
+                    if key:
+                        made.update([self._values([key, each], scope)])
+                    else:
+                        made.update({**self.value(each, scope)})
                 return made
             case ast.Subscript(owner, index):
                 return self.value(owner, scope)[self.value(index, scope)]
@@ -143,11 +153,9 @@ class Expressions(ABC):
         return owner.variables[name]
 
     def operate(self, op: ast.operator, a: Any, b: Any, in_place: bool = False) -> Any:
-        if type(op) not in ARITHMETIC or (isinstance(op, ast.Mod) and isinstance(a, str | bytes)):
-            raise Refusal("this operator")
         if in_place and type(a) in (list, dict):
             self.writable(a)
-        result = ARITHMETIC[type(op)][in_place](a, b)
+        result = arithmetic(op, a, b, in_place)
         if isinstance(result, float | set):
             raise Refusal(f"a {type(result).__name__}")
         return result
@@ -226,9 +234,10 @@ class Expressions(ABC):
     def _values(self, nodes: Iterable[ast.expr], scope: Scope) -> list[Any]:
         values: list[Any] = []
         for node in nodes:
-            starred = isinstance(node, ast.Starred)
-            value = self.value(node.value if isinstance(node, ast.Starred) else node, scope)
-            values.extend(value if starred else [value])
+            if isinstance(node, ast.Starred):
+                values.extend(self.value(node.value, scope))
+            else:
+                values.append(self.value(node, scope))
         return values
 
     def _compare(self, node: ast.Compare, scope: Scope) -> Any:
@@ -247,8 +256,7 @@ class Expressions(ABC):
     ) -> Any:
         first, *later = node.generators
         targets = (part for each in node.generators for part in ast.walk(each.target))
-        stored = [each for each in targets if isinstance(each, ast.Name)]
-        scope = Scope(outer.function, (n.id for n in stored if type(n.ctx) is ast.Store), outer)
+        scope = Scope(outer.function, names_in(targets, ast.Store), outer)
         element = ast.Tuple([node.key, node.value]) if isinstance(node, ast.DictComp) else node.elt
 
         def results(clause: ast.comprehension, rest: list[Any], values: Any) -> Iterator[Any]:
@@ -268,7 +276,7 @@ class Expressions(ABC):
             return items if isinstance(node, ast.ListComp) else as_a_set(items)
         made = results(first, later, iter(source))
         if isinstance(node, ast.SetComp):
-            return Members(frozenset(made))
+            return self.subset.sets(set(made))
         return {ast.ListComp: list, ast.DictComp: dict}.get(type(node), iter)(made)
 
     def pure(self, function: Callable[[Any], Any], reaches: object) -> Callable[[Any], Any]:

@@ -32,14 +32,11 @@ class Invariant(NamedTuple):
     variant: Callable[[Loop], Term] | None = None  # what falls in each turn of a `while`
 
 
-class Unproved(Undecided):
-    def __init__(self, subject: str, condition: Condition) -> None:
-        where = f", at {condition.place}" if condition.place else ""
-        super().__init__(f"in {subject}, Z3 could not show that {condition.name}{where}")
-
-
 def conditions(
-    executor: Executor, run: Callable[[Path], None], invariants: Sequence[Invariant] = ()
+    executor: Executor,
+    run: Callable[[Path], None],
+    invariants: Sequence[Invariant] = (),
+    contracts: Mapping[object, Callable[..., Any]] = {},
 ) -> list[Condition]:
     """The conditions of `run`, given one invariant for each loop of its function, in source order.
 
@@ -56,7 +53,7 @@ def conditions(
         invariant = invariants[lines.index(loop.node.lineno)]
         _cut(loop, invariant, changing.setdefault((loop.node, loop.memory.picture().shape), set()))
 
-    executor.rule = rule
+    executor.rule, executor.contracts = rule, dict(contracts)
     while True:
         before = sum(map(len, changing.values()))
         paths = explore(run)
@@ -91,7 +88,7 @@ def _cut(loop: Loop, invariant: Invariant, changing: set[Route]) -> None:
 
 
 def prove(prover: Prover, subject: str, found: Sequence[Condition]) -> None:
-    """Raises Unproved at the first condition that Z3 refutes or gives up on."""
+    """Raises Undecided at the first condition that Z3 refutes or gives up on."""
 
     def follows(name: str, group: Sequence[Condition], tries: Sequence[dict[str, Any]]) -> bool:
         formulas = [*group[0].premises, negation(all_of(each.goal for each in group))]
@@ -107,7 +104,8 @@ def prove(prover: Prover, subject: str, found: Sequence[Condition]) -> None:
         if len(group) == 1 or not follows(f"{number}", group, TRIES[:1]):
             for part, one in enumerate(group, 1):
                 if not follows(f"{number}.{part}", [one], TRIES):
-                    raise Unproved(subject, one)
+                    where = f", at {one.place}" if one.place else ""
+                    raise Undecided(f"in {subject}, Z3 could not show that {one.name}{where}")
 
 
 def require_reachable(

@@ -10,14 +10,19 @@ from __future__ import annotations
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
-from .shared import ATOMS, REFLECTION
-from .source import NotUnderstood, Place, parsed
+from .source import NotUnderstood, Place, may_act, names_in, parsed
+from .values import ATOMS
 
+# With these, code can change a name that it does not spell.
+REFLECTION = {
+    *("globals", "vars", "exec", "eval", "setattr", "delattr", "__dict__", "__globals__"),
+    *("__builtins__", "__code__", "__defaults__", "__setattr__", "f_globals"),
+}
 STEADY_MODULES = {
     "collections",
     "dataclasses",
@@ -36,9 +41,8 @@ STEADY_BUILTINS = {
 }
 
 
-def audit_loading(functions: Iterable[FunctionType], names: set[str]) -> None:
-    """`functions` are those that the proof entered, and `names` the globals that it read."""
-    entered = list(functions)
+def audit_loading(entered: list[FunctionType], names: set[str]) -> None:
+    """Given the functions that the proof entered, and the globals that it read."""
     wanted = names | {each.__name__ for each in entered}
     for function in {(id(f.__globals__), f.__code__.co_filename): f for f in entered}.values():
         namespace, file = function.__globals__, function.__code__.co_filename
@@ -77,7 +81,7 @@ def _unsteady(
         for file, statement in statements:
             bound = _bound(statement)
             nodes = list(_run_at_once(statement, whole=bool(bound & called)))
-            used = {each.id for each in nodes if isinstance(each, ast.Name)}
+            used = names_in(nodes)
             changeable = {n for n in used & wanted if _can_change(n, bindings[n], namespace)}
             calls = {ast.unparse(each.func) for each in nodes if isinstance(each, ast.Call)}
             changeable |= {name for name in calls & wanted if _is_own(namespace.get(name), file)}
@@ -85,9 +89,7 @@ def _unsteady(
                 for node, what in _faults(statement, nodes, wanted, called, namespace):
                     yield file, node, what
                 wanted |= used | (bound if changeable else set())
-                called |= {
-                    n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Load
-                }
+                called |= names_in(nodes, ast.Load)
 
 
 def _is_own(value: object, file: str) -> bool:
@@ -112,19 +114,18 @@ def _bound(statement: ast.stmt) -> set[str]:
             case ast.alias(name, alias):
                 names.add(alias or name.partition(".")[0])
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-                names.update(each.id for each in ast.walk(node.value) if isinstance(each, ast.Name))
+                names |= names_in(ast.walk(node.value))
     return names
 
 
 def _run_at_once(node: ast.AST, whole: bool) -> Iterator[ast.AST]:
-    """Annotations are left out, and so are the bodies of functions, unless `whole`."""
+    """Left out are annotations that do nothing, and the bodies of functions, unless `whole`."""
     yield node
-    for field, value in ast.iter_fields(node):
-        later = field == "body" and isinstance(node, ast.FunctionDef) and not whole
-        if not later and field not in ("annotation", "returns"):
-            for part in value if isinstance(value, list) else [value]:
-                if isinstance(part, ast.AST):
-                    yield from _run_at_once(part, whole)
+    for part in ast.iter_child_nodes(node):
+        later = isinstance(node, ast.FunctionDef) and isinstance(part, ast.stmt) and not whole
+        is_note = part in (getattr(node, "annotation", None), getattr(node, "returns", None))
+        if not later and (not is_note or may_act(part)):
+            yield from _run_at_once(part, whole)
 
 
 def _faults(
@@ -135,8 +136,7 @@ def _faults(
     namespace: dict[str, Any],
 ) -> Iterator[tuple[ast.AST, str]]:
     parents = {part: node for node in nodes for part in ast.iter_child_nodes(node)}
-    own = {each.arg for each in nodes if isinstance(each, ast.arg)}
-    own |= {each.id for each in nodes if isinstance(each, ast.Name) and type(each.ctx) is ast.Store}
+    own = {each.arg for each in nodes if isinstance(each, ast.arg)} | names_in(nodes, ast.Store)
     for node in nodes:
         match node:
             case ast.alias(name, alias):

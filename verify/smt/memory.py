@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import z3
 
 from .paths import Refusal, current
-from .values import Bytearray, Bytes, Instance, Number, Opaque, Stream, is_bool, number
+from .values import Bytearray, Bytes, Instance, Number, Opaque, Stream, is_bool, is_plain, number
 
 Route = tuple[object, ...]  # how a leaf is first reached from the root
 Shape = tuple[Any, ...]
@@ -44,12 +44,6 @@ def _written(leaf: Any) -> object:
     if isinstance(leaf, Bytes):
         return _written(number(leaf.length)), _written(number(leaf.at(ANY_INDEX)))
     return leaf.term.sexpr() if isinstance(leaf, Number) else leaf
-
-
-def _is_plain(key: object) -> bool:
-    if type(key) is tuple:
-        return all(map(_is_plain, key))
-    return key is None or type(key) in (int, bool, str, bytes)
 
 
 def _same(a: Any, b: Any) -> bool:
@@ -107,7 +101,7 @@ class Memory:
         def inside(value: Any, at: Route, old: bool) -> Shape:
             if type(value) is list:
                 return list, listed(value, at)
-            if type(value) is dict and all(map(_is_plain, value)):
+            if type(value) is dict and all(map(is_plain, value)):
                 keys = tuple((key, repr(key)) for key in value)  # 1 and True are equal keys
                 return dict, keys, tuple(describe(value[key], (*at, key)) for key in value)
             if type(value) is Bytearray:

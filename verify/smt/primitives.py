@@ -72,7 +72,7 @@ def _range(*ends: Any) -> Any:
         return range(*ends)
     if len(ends) > 2:
         raise Refusal("a range of unknown length with a step")
-    start, stop = map(integer, (0, *ends)[-2:])
+    start, stop = map(integer, ends if len(ends) == 2 else (0, *ends))
     size = stop if len(ends) == 1 else stop - start
     return Items(when(size < 0, 0, size), lambda k: number(k + start))
 
@@ -132,9 +132,8 @@ def _sorted(values: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
 def mapped(items: Items, function: Callable[[Any], Any]) -> Items:
     """A comprehension over unknown items. `function` changes nothing, and may give LEFT_OUT."""
     kept, value = _tabulated(items, function)
-    if kept is None:
-        return Items(items.length, value)
-    return _selection(Items(items.length, value), kept)
+    result = Items(items.length, value)
+    return result if kept is None else _selection(result, kept)
 
 
 def as_a_set(items: Items) -> Stream:
@@ -213,7 +212,7 @@ def _tabulated(
     )
 
 
-_KNOWN: dict[Any, Callable[..., Any] | None] = {
+BUILTINS: dict[Any, Callable[..., Any] | None] = {
     **{each: each for each in (abs, all, any, bool, dict, divmod, int, max, min, reversed, sum)},
     len: _len,
     range: _range,
@@ -226,4 +225,3 @@ _KNOWN: dict[Any, Callable[..., Any] | None] = {
     bytearray: _bytes(Bytearray),
     **dict.fromkeys((str, getattr, map)),  # `str` is for annotations; the executor has the others
 }
-BUILTINS = {id(builtin): stand_in for builtin, stand_in in _KNOWN.items()}

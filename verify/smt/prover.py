@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from typing import TypeVar
 
 import z3
 
@@ -17,6 +18,8 @@ from .connectives import Term, negation
 
 # Z3's default is slow on these two kinds of problem.
 TACTICS = {"QF_BV": ("simplify", "bit-blast", "sat"), "BV": ("simplify", "qsat")}
+
+T = TypeVar("T")
 
 
 class Prover:
@@ -67,17 +70,18 @@ class Prover:
         return f"(set-logic {self.logic})\n(set-info :status {answer})\n{body}"
 
 
-def with_prover(logic: str) -> Callable[[Callable[[Run, Prover], None]], Callable[[Run], None]]:
-    """Make a check out of a function that puts its questions, in this logic, to a Prover."""
+def with_prover(logic: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """Make `check(run, ...)` out of `check(run, prover, ...)`, which asks in this logic."""
 
-    def decorate(check: Callable[[Run, Prover], None]) -> Callable[[Run], None]:
+    def decorate(check: Callable[..., T]) -> Callable[..., T]:
         @wraps(check)
-        def guarded(run: Run) -> None:
+        def guarded(run: Run, *arguments: object) -> T:
             prover = Prover(run, logic)
-            check(run, prover)
+            result = check(run, prover, *arguments)
             run.facts["wrong variants refuted"] = prover.wrong_variants
             if not prover.wrong_variants:
                 raise Undecided("no wrong variant was refuted, so the encoding is untried")
+            return result
 
         return guarded
 

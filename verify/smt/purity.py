@@ -54,7 +54,7 @@ class Rehearsal:
             result, place = end or (None, None)
             if type(result) is not type(returned) or result != returned:
                 raise NotUnderstood(place, "a call that returns something else this time")
-        self.executor.audit()
+        self.executor.shared.audit()
 
 
 def _key(argument: Sequence[str]) -> object:

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterator
-from types import FunctionType
-from typing import Any
+from collections.abc import Iterator, Mapping
+from types import BuiltinFunctionType, FunctionType
+from typing import Any, NamedTuple
 
+from .loading import REFLECTION, audit_loading
 from .paths import Refusal
-from .primitives import BUILTINS, READERS
+from .primitives import READERS
 from .source import (
-    REFUSED,
     Definition,
     NotUnderstood,
     Place,
@@ -26,19 +26,13 @@ from .source import (
     parsed,
     start_of,
 )
-from .values import Members
+from .values import ATOMS, Members, is_plain
 
-ATOMS = (int, bool, str, bytes, range, type(None))
 # Special names that a class may have, since no code in the subset can set them off unseen.
 HARMLESS = {
     *("__init__", "__repr__", "__str__", "__module__", "__qualname__", "__doc__", "__dict__"),
     *("__weakref__", "__annotations__", "__firstlineno__", "__static_attributes__"),
     *("__annotate_func__", "__annotations_cache__"),
-}
-# With these, code can change a name that it does not spell.
-REFLECTION = {
-    *("globals", "vars", "exec", "eval", "setattr", "delattr", "__dict__", "__globals__"),
-    *("__builtins__", "__code__", "__defaults__", "__setattr__", "f_globals"),
 }
 READING = {
     "len",
@@ -55,21 +49,28 @@ READING = {
 }
 
 
-class Shared:
-    refused: tuple[type[Any], ...] = REFUSED
+class Subset(NamedTuple):
+    """The part of Python that an executor takes."""
 
-    def __init__(self) -> None:
-        self.objects: dict[int, Any] = {}  # by id: all that has been let in, atoms and tuples aside
+    refused: tuple[type[Any], ...]  # kinds of node
+    builtins: Mapping[Any, Any]  # each with what stands in for it
+    sets: type[Members]
+
+    def has_builtin(self, value: object) -> bool:
+        return type(value) in (type, BuiltinFunctionType) and value in self.builtins
+
+
+class Shared:
+    def __init__(self, subset: Subset) -> None:
+        self.subset = subset
+        self.objects: dict[int, Any] = {}  # by id: all that has been let in, atoms aside
         self.names: set[str] = set()
         self._definitions: dict[FunctionType, Definition] = {}
 
     def definition(self, function: FunctionType) -> Definition:
         if function not in self._definitions:
-            self._definitions[function] = definition(function, self.refused)
+            self._definitions[function] = definition(function, self.subset.refused)
         return self._definitions[function]
-
-    def entered(self) -> list[FunctionType]:
-        return list(self._definitions)
 
     def lookup(self, function: FunctionType, name: str) -> Any:
         self.names.add(name)
@@ -80,29 +81,36 @@ class Shared:
 
     def admit(self, value: Any, name: str) -> Any:
         """The value, if it is made of things whose behaviour the executor knows."""
-        if type(value) in (set, frozenset) and all(type(each) in ATOMS for each in value):
+        if type(value) in (set, frozenset) and all(map(is_plain, value)):
             self.objects[id(value)] = value
-            return Members(frozenset(value))
+            return self.subset.sets(value)
         self._admit(value, name)
         return value
 
     def _admit(self, value: Any, name: str) -> None:
         if type(value) in ATOMS or id(value) in self.objects:
             return
-        if type(value) is type and id(value) not in BUILTINS:
+        is_builtin = self.subset.has_builtin(value)
+        if type(value) is type and not is_builtin:
             special = {each for each in vars(value) if each.startswith("__")} - HARMLESS
             if value.__module__ == "builtins" and hasattr(builtins, value.__name__):
                 raise Refusal(name)
-            if special or value.__bases__ != (object,):
+            # `dict(value)` would call `keys` itself, unseen.
+            if special or hasattr(value, "keys") or value.__bases__ != (object,):
                 raise Refusal(f"{name}, a class with a base or with special methods")
-        elif type(value) not in (tuple, list, dict, FunctionType) and id(value) not in BUILTINS:
+        elif type(value) not in (tuple, list, dict, FunctionType) and not is_builtin:
             raise Refusal(name)
+        elif type(value) is FunctionType and vars(value):
+            raise Refusal(f"{name}, a function with attributes")
         self.objects[id(value)] = value
         for part in _contents(value):
             self._admit(part, name)
 
     def audit(self) -> None:
-        """Read every function in the modules that the proof entered, whether it ran or not."""
+        """Refuse a constant that other code may change, or that may differ in the next run.
+
+        It reads every function in the modules that the proof entered, whether it ran or not.
+        """
         ran = {start_of(each) for each in self._definitions}
         for namespace in {id(f.__globals__): f.__globals__ for f in self._definitions}.values():
             exposed = {name: value for name, value in namespace.items() if self._exposes(value)}
@@ -118,6 +126,7 @@ class Shared:
                     followed = Place(file, first_line(function_node)) in ran
                     for line, what in self._changes(function_node, exposed, followed):
                         raise NotUnderstood(Place(file, line), what)
+        audit_loading(list(self._definitions), self.names)
 
     def _exposes(self, value: Any) -> bool:
         """Whether the value is, or holds, a list, dict or set that the proof has read."""
@@ -127,6 +136,7 @@ class Shared:
         self, function: Definition, exposed: dict[str, Any], followed: bool
     ) -> Iterator[tuple[int, str]]:
         """A function that the proof followed may pass a table around; others may only read it."""
+        allowed = ("reads", "escapes") if followed else ("reads",)
         parents = {part: node for node in ast.walk(function) for part in ast.iter_child_nodes(node)}
         for node in parents:
             match node:
@@ -140,14 +150,12 @@ class Shared:
                     if not (local and (followed or ast.unparse(owner) == "self")):
                         yield node.lineno, f"`{name}`, which a function can rebind"
                 case ast.Name(name, ast.Load()) if name in exposed:
-                    use = _use(node, [exposed[name]], parents)
-                    if use == "changes" or (use == "escapes" and not followed):
+                    if _use(node, [exposed[name]], parents) not in allowed:
                         yield node.lineno, f"`{name}`, which a function can change"
                 case ast.Attribute(_, name, ast.Load()) if name in self.names:
                     owners = [each for each in self.objects.values() if type(each) is type]
                     values = [vars(each).get(name) for each in owners] + [exposed.get(name)]
-                    use = _use(node, [each for each in values if self._exposes(each)], parents)
-                    if use == "changes" or (use == "escapes" and not followed):
+                    if _use(node, list(filter(self._exposes, values)), parents) not in allowed:
                         yield node.lineno, f"`{name}`, which a function can change"
 
 

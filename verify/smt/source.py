@@ -8,7 +8,7 @@ import copy
 import inspect
 import linecache
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import PurePath
 from types import CodeType, FunctionType
@@ -26,6 +26,7 @@ REFUSED = (
     *(ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFunctionDef),
 )
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+MOST_THRESHOLDS = 4
 
 
 class Place(NamedTuple):
@@ -44,7 +45,6 @@ class NotUnderstood(Undecided):
 
     def __init__(self, place: Place | None, what: str) -> None:
         super().__init__(f"the proof cannot follow {what}" + (f", at {place}" if place else ""))
-        self.place = place
 
 
 def start_of(function: FunctionType) -> Place:
@@ -145,6 +145,14 @@ def local_names(node: Definition) -> frozenset[str]:
     return frozenset(names - outer)
 
 
+def names_in(nodes: Iterable[ast.AST], use: type[ast.expr_context] = ast.expr_context) -> set[str]:
+    return {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
+
+
+def may_act(annotation: ast.AST) -> bool:
+    return any(isinstance(each, ast.Call | ast.NamedExpr) for each in ast.walk(annotation))
+
+
 def codes(code: CodeType) -> Iterator[CodeType]:
     """The code, and all that is nested in it."""
     yield code
@@ -162,11 +170,12 @@ def functions_of(namespace: dict[str, object]) -> list[FunctionType]:
 
 
 def thresholds(function: object, limit: int) -> list[int]:
-    """The larger numbers in and around a function, where to look for a failing input."""
+    """The largest numbers in and around a function, where to look for a failing input."""
     found: list[object] = []
     if isinstance(function, FunctionType):
         found += function.__globals__.values()
         for each in (function, *functions_of(function.__globals__)):
             found += [value for code in codes(each.__code__) for value in code.co_consts]
             found += each.__defaults__ or ()
-    return sorted({abs(each) for each in found if type(each) is int and 7 < abs(each) <= limit})
+    numbers = {abs(each) for each in found if type(each) is int and 7 < abs(each) <= limit}
+    return sorted(numbers)[-MOST_THRESHOLDS:]

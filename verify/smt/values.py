@@ -17,6 +17,15 @@ from .connectives import Term, all_of, any_of, negation
 from .paths import Refusal, current
 from .quantifiers import every, some, when
 
+ATOMS = (int, bool, str, bytes, range, type(None))
+
+
+def is_plain(value: Any) -> bool:
+    """Whether it is known data that holds nothing with an address or an unknown order."""
+    if type(value) in (tuple, list, dict):
+        return all(map(is_plain, value.items() if type(value) is dict else value))
+    return type(value) in ATOMS
+
 
 class Opaque:
     what = "this use of a value"
@@ -159,7 +168,7 @@ class Members(Opaque):
 
     what = "this use of a set"
 
-    def __init__(self, members: frozenset[object]) -> None:
+    def __init__(self, members: Any) -> None:
         self.members = members
 
     def __contains__(self, value: object) -> bool:

@@ -13,7 +13,6 @@ from ...claims import Claim, Run, Undecided, expect, observe
 from ...kinds.machine.search import state_cover
 from ...smt.executor import translating
 from ...smt.paths import Path, explore
-from ...smt.prover import Prover, with_prover
 from .failures import find_failing_input
 from .group import check_group
 from .induction import prove_total
@@ -64,10 +63,9 @@ def check_samples(run: Run) -> None:
     expect(other == published, False, property="the second sample also allows the other Right")
 
 
-@with_prover("QF_LIA")
-def check_induction(run: Run, prover: Prover) -> None:
+def check_induction(run: Run) -> None:
     try:
-        run.facts["states in the invariant"] = len(prove_total(solver.total, prover))
+        prove_total(run, solver.total)
     except Undecided as stopped:
         find_failing_input(solver.total, run, stopped)
         raise Undecided(f"{stopped}; no failing input was found") from None

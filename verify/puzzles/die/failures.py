@@ -15,7 +15,8 @@ from ....models.data import OPERATIONS
 from ....models.die import DIE
 from ....solvers.formats.writers import die_text
 from ...claims import Refuted, Run, Undecided
-from ...kinds.machine.search import state_cover
+from ...kinds import Budget
+from ...kinds.machine.search import Table, explore
 from ...smt.source import Place, thresholds
 from ...user_code import failure_of, shown
 from .induction import Unproved
@@ -24,23 +25,18 @@ Total = Callable[..., Any]
 
 BOUND = 6  # every input of up to this many operations is tried
 LONGEST = 2_000_000  # a number in the source that is over this is not looked for
-MOST_NUMBERS = 4
 
 
 @cache
-def _table() -> list[dict[str, tuple[int, int]]]:
-    """The model, for speed: by orientation and operation, the next orientation and the gain."""
-    states = list(state_cover(DIE))
-    after = [{name: DIE.step(state, name) for name in OPERATIONS} for state in states]
-    return [{k: (states.index(v), DIE.output(v)) for k, v in row.items()} for row in after]
+def _table() -> Table:
+    return explore(DIE, Budget())
 
 
 def _expected(operations: Sequence[str]) -> int:
-    table, state, total = _table(), 0, DIE.total(())
-    for name in operations:
-        state, gain = table[state][name]
-        total += gain
-    return total
+    """The model's total, by its table, for speed."""
+    table = _table()
+    tops: list[Any] = [table.values[output] for output in table.outputs]
+    return sum(tops[state] for state in table.trail(operations))
 
 
 def _fault(total: Total, operations: Sequence[str]) -> dict[str, object] | None:
@@ -116,7 +112,7 @@ def _long_inputs(total: Total, rng: random.Random, stopped: Undecided) -> Iterat
         yield [name] * 1000
     yield from (rng.choices(OPERATIONS, k=2**power) for power in range(8, 18))
     # Turning on the spot adds 1 each time, so the count and the total pass through every number.
-    for number in thresholds(total, LONGEST)[-MOST_NUMBERS:]:
+    for number in thresholds(total, LONGEST):
         yield from (["Right"] * (number + more) for more in (-1, 0, 1, 2))
         yield rng.choices(OPERATIONS, k=number + 9)
 

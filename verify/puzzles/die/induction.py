@@ -22,12 +22,12 @@ import z3
 from ....models import die
 from ....models.data import OPERATIONS
 from ....models.die import DIE
-from ...claims import Undecided
+from ...claims import Run, Undecided
 from ...smt.connectives import Term, all_of, any_of, implies, negation
 from ...smt.executor import Executor, Loop, translating
 from ...smt.memory import Picture, Route
 from ...smt.paths import Condition, Leaves, Path, PathEnds, Refusal, current, explore
-from ...smt.prover import Prover
+from ...smt.prover import Prover, with_prover
 from ...smt.source import Place
 from ...smt.values import Items, Number, integer, is_bool
 from .misreadings import mirrored
@@ -56,7 +56,7 @@ class Unproved(Undecided):
     def __init__(self, condition: Condition, way: tuple[str, ...], fork: Place | None) -> None:
         blame = f", after {fork}" if fork and fork != condition.place else ""
         super().__init__(f"Z3 could not show that {condition.name}, at {condition.place}{blame}")
-        self.condition, self.way = condition, way
+        self.premises, self.goal, self.way = condition.premises, condition.goal, way
 
 
 class Induction:
@@ -212,7 +212,8 @@ def _follows(premises: Any, goal: Term) -> bool:
     return bool(solver.check() == z3.unsat)
 
 
-def prove_total(total: Callable[..., object], prover: Prover) -> list[State]:
+@with_prover("QF_LIA")
+def prove_total(run: Run, prover: Prover, total: Callable[..., object]) -> list[State]:
     """The invariant. Raises Undecided, with the line, unless `total` is right at every length."""
     parts: dict[str, list[Condition]] = {"base": [], "step": [], "exit": []}
     with translating() as executor:
@@ -231,7 +232,6 @@ def prove_total(total: Callable[..., object], prover: Prover) -> list[State]:
     try:
         list(Induction(executor, total, other_right).conditions())
     except Unproved as wrong:
-        prover.refute_wrong(
-            "Right and Left swapped", wrong.condition.premises, wrong.condition.goal
-        )
+        prover.refute_wrong("Right and Left swapped", wrong.premises, wrong.goal)
+    run.facts["states in the invariant"] = len(induction.states)
     return induction.states

@@ -15,7 +15,6 @@ from ...certificates import Certificate, certificate
 from ...checker import die as checker
 from ...checker.values import Invalid
 from ...claims import Claim, Refuted, Run, Settings, Undecided
-from ...smt.prover import Prover, with_prover
 from .failures import BOUND, Total, check_short_inputs, find_failing_input
 from .induction import State, prove_total
 
@@ -25,15 +24,17 @@ def _name(total: Total) -> str:
 
 
 def _invariant(total: Total, run: Run) -> list[State]:
-    """The proof comes before any call, since a call could change what the proof starts from."""
-    states: list[State] = []
+    """Raises Refuted if the solver is shown to be wrong, and Undecided if it is just not proved.
 
-    @with_prover("QF_LIA")
-    def prove(_: Run, prover: Prover) -> None:
-        states.extend(prove_total(total, prover))
-
-    prove(run)
-    run.facts["states in the invariant"] = len(states)
+    The proof comes before any call, since a call could change what the proof starts from.
+    """
+    try:
+        states = prove_total(run, total)
+    except Undecided as stopped:
+        run.facts.clear()
+        run.queries.clear()
+        find_failing_input(total, run, stopped)
+        raise
     run.facts["short inputs"] = check_short_inputs(total, BOUND - 1)  # a guard on the translator
     return states
 
@@ -42,9 +43,6 @@ def _check(total: Total, run: Run) -> None:
     try:
         _invariant(total, run)
     except Undecided as stopped:
-        run.facts.clear()
-        run.queries.clear()
-        find_failing_input(total, run, stopped)
         cases = f"all {run.facts['short inputs']:,} sequences of up to {BOUND} operations"
         run.weaken("bounded", f"{_name(total)}: {cases}")
         run.notes.append(f"Not proved for every length: {stopped}.")
@@ -68,14 +66,11 @@ def claims(total: Total) -> Sequence[Claim]:
 
 def certificates(total: Total) -> Mapping[str, Certificate]:
     """The table of the proof's states. What an operation adds is read off the running code."""
-    run = Run(Settings())
     try:
-        try:
-            states = _invariant(total, run)
-        except Undecided as stopped:
-            with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
-                find_failing_input(total, run, stopped)
-            raise Undecided(f"the solver is not proved: {stopped}") from None
+        with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+            states = _invariant(total, Run(Settings()))
+    except Undecided as stopped:
+        raise Undecided(f"the solver is not proved: {stopped}") from None
     except Refuted as refuted:
         case = refuted.counterexample
         count, *operations = case["input"].split()

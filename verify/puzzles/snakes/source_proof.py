@@ -43,6 +43,10 @@ def _pairs(name: str) -> Items:
     return Items(length, lambda k: (Number(a(k)), Number(b(k))))
 
 
+def _numbers(length: Term, at: Term) -> Any:
+    return Items(length, lambda k: Number(at(k)))
+
+
 def _ends(pairs: Any) -> Row:
     if not isinstance(pairs, Items):
         raise Refusal("something else where a list of links should be")
@@ -107,6 +111,7 @@ def mover(
     move = Move(SIZE, ladder, snake, specified, held)
     ladders, snakes = results = [_pairs(f"upward.{name}") for name in listed]
     chain = slides == "chain"
+    reached = move.passes if chain else move.arrives
 
     def upward_contract(links: object) -> Items:
         for given, relation, result in zip(listed.values(), joins, results, strict=True):
@@ -125,20 +130,17 @@ def mover(
 
         return {"`arrived` holds the steps and the climbs so far": _holds(loop["arrived"], marked)}
 
-    def slid(cell: Term, turns: Term) -> Term:
-        sliding = move.passes if chain else move.arrives
-        return among(snakes, turns, lambda tail, head: all_of([tail == cell, sliding(head)]))
-
     def sliding(loop: Loop, turns: Term) -> Clauses:
         def marked(cell: Term) -> Term:
-            return any_of([chain and move.arrives(cell), slid(cell, turns)])
+            slid = among(snakes, turns, lambda tail, head: all_of([tail == cell, reached(head)]))
+            return any_of([chain and move.arrives(cell), slid])
 
         return {"`slid` holds the slides so far": _holds(loop["slid"], marked)}
 
     def clearing(loop: Loop, turns: Term) -> Clauses:
         def marked(cell: Term) -> Term:
             cleared = some(turns, lambda k: integer(loop.item(k)) == cell)
-            return all_of([(move.passes if chain else move.arrives)(cell), negation(cleared)])
+            return all_of([reached(cell), negation(cleared)])
 
         return {"`arrived` has lost the heads so far": _holds(loop["arrived"], marked)}
 
@@ -151,7 +153,9 @@ def mover(
         return {"`arrived` has gained the tails so far": _holds(loop["arrived"], marked)}
 
     def run(path: Path) -> None:
-        used = (move.arrives, move.head, move.passes)[: 3 if "chain" in (slides, specified) else 2]
+        used = [move.arrives, move.head]
+        if "chain" in (slides, specified):
+            used.append(move.passes)
         path.assume(SIZE >= 1, *(every(SIZE, each.definition) for each in used))
         made = executor.call(solver.plain_mover, Instance(Board, dict(listed)), slides)
         memory = executor.memory(made)
@@ -161,8 +165,8 @@ def mover(
             raise Refusal("a mover that remembers anything, or whose result is not `bytes`")
         path.require("the result is the specified move", _holds(result, move.rests))
 
-    executor.contracts = {solver.upward: upward_contract}
-    return conditions(executor, run, [*map(Invariant, (climbing, sliding, clearing, joining))])
+    invariants = [*map(Invariant, (climbing, sliding, clearing, joining))]
+    return conditions(executor, run, invariants, {solver.upward: upward_contract})
 
 
 # Sweep
@@ -173,14 +177,12 @@ class Sweeps:
 
     def __init__(self, executor: Executor, solver: ModuleType) -> None:
         self.executor, self.solver = executor, solver
+        self.field = executor.attribute
         self.sets = Sets(SIZE, _function("on", 2, z3.BoolSort))
         self._sound: dict[object, Clauses] = {}
 
     def after(self, moves: Term) -> Callable[[Term], Term]:
         return lambda cell: self.sets.on(moves, cell)
-
-    def field(self, sweep: Instance, name: str) -> Any:
-        return self.executor.attribute(sweep, name)
 
     def known(self, sweep: Instance) -> Term:
         """The highest total that has a fate."""
@@ -261,7 +263,6 @@ class Sweeps:
         def run(path: Path) -> None:
             require_all(self.sound(self.new(path)), "at the start")
 
-        self.executor.contracts = {}
         return conditions(self.executor, run)
 
     def extend(self) -> list[Condition]:
@@ -282,14 +283,12 @@ class Sweeps:
             unfold,
             variant=lambda loop: total - self.known(loop["self"]),
         )
-        self.executor.contracts = {}
         return conditions(self.executor, run, [invariant])
 
     def verdict(self) -> list[Condition]:
         rounds, rolls = z3.Int("rounds"), [_function(name, 1) for name in Scenario._fields]
         race = Race(self.sets, rounds, *rolls)
-        rows = (Items(rounds, lambda k, roll=roll: Number(roll(k))) for roll in rolls)  # type: ignore[misc]
-        scenario = Scenario(*rows)  # type: ignore[arg-type]
+        scenario = Scenario(*(_numbers(rounds, each) for each in rolls))
 
         def extend_contract(sweep: Instance, total: object) -> None:
             self.require_sound(sweep, "before `extend`")
@@ -321,8 +320,8 @@ class Sweeps:
             right = result in VERDICTS and race.verdict(0) == VERDICTS.index(result)
             path.require("the verdict is the sweep's", right)
 
-        self.executor.contracts = {self.solver.Sweep.extend: extend_contract}
-        return conditions(self.executor, run, [Invariant(holds, unfold)])
+        contracts = {self.solver.Sweep.extend: extend_contract}
+        return conditions(self.executor, run, [Invariant(holds, unfold)], contracts)
 
 
 def proofs(executor: Executor, solver: ModuleType) -> Iterator[tuple[str, list[Condition]]]:

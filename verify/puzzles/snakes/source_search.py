@@ -26,7 +26,6 @@ from .reach import fates, reachable
 
 SMALL_BOARDS = 150
 ALWAYS = (2100,)  # for a limit that is computed, and so is not among the numbers
-MOST_NUMBERS = 4
 WORK = 5 * 10**8  # cells times moves for one board
 
 
@@ -37,8 +36,7 @@ def find_failing_game(solver: ModuleType, seed: int) -> None:
     for board in small:
         for each in board, *_probes(solver, board):
             _try(solver, each, 30, rng)
-    numbers = thresholds(solver.plain_mover, MAX_CELLS - 100)[-MOST_NUMBERS:]
-    for number in (*numbers, *ALWAYS):
+    for number in (*thresholds(solver.plain_mover, MAX_CELLS - 100), *ALWAYS):
         for board, moves in _around(number, rng.sample(small[40:], 24)):
             _try(solver, board, min(moves, WORK // board.cells), rng)
 

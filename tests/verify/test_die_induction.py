@@ -1,0 +1,274 @@
+"""The induction over a die solver's source: what it proves, and why it stops on the rest."""
+
+import inspect
+import re
+
+import pytest
+from conftest import ROOT
+from test_translator import cell
+
+from puzzleproof.solvers import die
+from puzzleproof.verify.claims import Run, Settings, Undecided
+from puzzleproof.verify.puzzles.die import claims
+from puzzleproof.verify.puzzles.die.induction import prove_total
+from puzzleproof.verify.user_code import load
+
+EXAMPLES = ROOT / "examples/solvers/die"
+OURS = inspect.getsource(die).replace("from __future__ import annotations", "")
+TABLES = (EXAMPLES / "permutations.py").read_text()
+CLASS = (EXAMPLES / "die_class.py").read_text()
+LOOP, ADD, END = (
+    "    for operation in operations:\n",
+    "        result += top\n",
+    "    return result\n",
+)
+
+
+def changed(text, *changes):
+    for right, wrong in zip(changes[::2], changes[1::2], strict=True):
+        assert text.count(right) == 1
+        text = text.replace(right, wrong)
+    return text
+
+
+def prove(total):
+    return prove_total(Run(Settings()), total)
+
+
+RIGHT = {
+    "range(len())": changed(
+        OURS, LOOP, "    for i in range(len(operations)):\n        operation = operations[i]\n"
+    ),
+    "enumerate": changed(OURS, LOOP, "    for i, operation in enumerate(list(operations), 1):\n"),
+    "while": changed(
+        OURS,
+        LOOP,
+        "    i = 0\n    while i < len(operations):\n        operation = operations[i]; i += 1\n",
+    ),
+    "empty case apart": changed(OURS, LOOP, f"    if not operations:\n        return 1\n{LOOP}"),
+    "adds before it rolls": changed(
+        OURS,
+        "result = 1",
+        "result = 0",
+        ADD,
+        "",
+        LOOP,
+        LOOP + ADD,
+        END,
+        "    return result + top\n",
+    ),
+    "adds 1 at the end": changed(OURS, "result = 1", "result = 0", END, "    return 1 + result\n"),
+    "a branch that is never taken": changed(OURS, ADD, f"{ADD}        if result < 0: result = 0\n"),
+    "dict of tuples": changed(
+        OURS,
+        "step(top, south, east, operation)",
+        "{name[0]: step(top, south, east, name) for name in NAMES}[operation[0]]",
+        "START = ",
+        "NAMES = 'North East South West Right Left'.split()\nSTART = ",
+    ),
+    "dict of lambdas": changed(
+        TABLES,
+        "[faces[side] for side in TURNS[operation]]",
+        "DO[operation < 'M'](faces, TURNS[operation])",
+        "def total",
+        "DO = {0: lambda f, p: [f[i] for i in p], 1: lambda f, p: tuple(f[i] for i in p)}\n"
+        "def total",
+    ),
+    "map and stars": changed(
+        TABLES,
+        "[faces[side] for side in TURNS[operation]]",
+        "list(map(lambda side: faces[side], {**TURNS}[operation]))\n        top, *_ = faces",
+        "+= faces[0]",
+        "+= top",
+    ),
+    "a set of pairs": changed(OURS, ADD, f"{ADD}        assert (top, south) not in OPPOSITE\n")
+    + "OPPOSITE = {(1, 6), (2, 5), (3, 4)}\n",
+    "a reader beside it": TABLES + "def main():\n    print(len(TURNS), TURNS['North'][0])\n",
+    "the class does it all": changed(
+        CLASS,
+        "        self.faces = [",
+        "        self.__sum = 1\n        self.faces = [",
+        "    @property",
+        "    def run(self, names):\n        for name in names:\n"
+        "            getattr(self, 'roll')(name)\n            self.__sum += self.top\n"
+        "        return self.__sum\n    @property",
+    )
+    + "def total(operations):\n    return Die().run(operations)\n",
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_right_solvers_are_proved(name):
+    states = prove(cell(RIGHT[name])["total"])
+    assert len({state.orientation for state in states}) == 24
+
+
+HUGE = "10**15"
+NEVER = {  # by what stops the proof
+    "the result is the model's total": {
+        "a counter": changed(
+            OURS, LOOP, f"    n = 0\n{LOOP}        n += 1\n        result += n == {HUGE}\n"
+        ),
+        "a counter in threes": changed(
+            OURS, LOOP, f"    n = [0]\n{LOOP}        n[0] += 3\n        if n[0] > {HUGE}: top = 1\n"
+        ),
+        "the length": changed(OURS, LOOP, f"    if len(operations) == {HUGE}: return 0\n{LOOP}"),
+        "the length at the end": changed(
+            OURS, END, f"    return result + len(operations) // {HUGE}\n"
+        ),
+        "the sum": changed(OURS, ADD, f"        result = (result + top) % {HUGE}\n"),
+        "a late break": changed(OURS, ADD, f"{ADD}        if result > {HUGE}: break\n"),
+        "a late return": changed(OURS, ADD, f"{ADD}        if result > {HUGE}: return result\n"),
+        "a builtin shadowed": RIGHT["range(len())"]
+        + f"def len(x, real=len): return real(x) % {HUGE}",
+        "a lambda on the def line": changed(OURS, "def total(", "def right(")
+        + f"def total(ops, f=lambda ops: right(ops) % {HUGE}): return right(ops)\n"
+        "total = total.__defaults__[0]\n",
+        "swapped code": OURS + f"total.__code__ = (lambda ops: {HUGE}).__code__\n",
+        "swapped defaults": changed(
+            OURS, "Iterable[str])", "Iterable[str], one=1)", "t = 1", "t = one"
+        )
+        + "total.__defaults__ = (2,)\n",
+        "a map that is asked twice": changed(
+            OURS,
+            END,
+            "    left = zip(range(2))\n    both = map(max, left, [])\n    list(both), list(both)\n"
+            f"    return result + (result > {HUGE} and not list(left))\n",
+        ),
+    },
+    "the assertion holds": {
+        "a late raise": changed(OURS, ADD, f"{ADD}        assert result != {HUGE}\n"),
+    },
+    "a look at the operations outside one loop over them": {
+        "a capped range": changed(
+            OURS,
+            LOOP,
+            f"    for i in range(min(len(operations), {HUGE})):\n"
+            "        operation = operations[i]\n",
+        ),
+    },
+    "only this turn's operation is read": {
+        "a late look back": changed(
+            OURS,
+            LOOP,
+            f"    for i in range(len(operations)):\n"
+            f"        operation = operations[i - i // {HUGE}]\n",
+        ),
+    },
+    "this use of a sequence of unknown length": {
+        "a slice": changed(OURS, "in operations:", f"in operations[:{HUGE}]:"),
+        "a list taken for a tuple": changed(
+            OURS,
+            END,
+            f"    if result > {HUGE} and tuple(operations) not in [operations]: return 0\n{END}",
+        ),
+    },
+    "`earlier`, which may have no value yet": {
+        "a value from the last turn": changed(
+            OURS, ADD, f"        if result == {HUGE}: top = earlier\n{ADD}        earlier = top\n"
+        ),
+    },
+    "an iterator, set or function that is kept from one turn to the next": {
+        "a hidden iterator": changed(
+            OURS, LOOP, f"    left = zip(range({HUGE}))\n{LOOP}        if not any(left): break\n"
+        ),
+    },
+    "a change to something that outlives the call": {
+        "a global that is counted": changed(OURS, ADD, f"{ADD}        CALLS[0] += 1\n")
+        + "CALLS = [0]",
+        "a default that is counted": changed(
+            OURS, "Iterable[str])", "Iterable[str], seen=[])", ADD, f"{ADD}        seen += [1]\n"
+        ),
+        "a class that is counted": changed(
+            CLASS,
+            "class Die:",
+            "class Die:\n    n = 0",
+            "        match",
+            "        Die.n += 1\n        match",
+        ),
+        "a class's list": changed(
+            CLASS, "    def __init__(self):\n        self.faces", "    faces"
+        ),
+    },
+    "which a function can rebind": {
+        "a rebound global": OURS + "def other():\n    global START\n    START = (6, 5, 3)\n",
+        "a rebound helper": OURS + "def other():\n    global step\n    step = None\n",
+        "a builtin shadowed later": RIGHT["range(len())"]
+        + "def other():\n    global len\n    len = id",
+        "a rebound method": CLASS + "def other():\n    Die.roll = None\n",
+    },
+    "a module that uses `globals`, which can change anything": {
+        "a global rebound unnamed": OURS + "def other():\n    globals()['START'] = 0\n",
+    },
+    "which a function can change": {
+        "a changed table": TABLES + "def other():\n    TURNS['North'].reverse()\n",
+        "a changed alias": TABLES + "ROW = TURNS['North']\ndef other():\n    ROW[0] = 0\n",
+        "a table that escapes": TABLES + "def other(change):\n    change(TURNS['North'])\n",
+        "a table changed by a loop": TABLES
+        + "def other():\n    for r in TURNS.values(): r.clear()\n",
+    },
+    "a function that shares variables with the one that made it": {
+        "a decorator": changed(
+            OURS, "def total(", f"@(lambda f: lambda ops: f(ops) % {HUGE})\ndef total("
+        ),
+    },
+    "`step`": {
+        "a cache": changed(OURS, "def step(", "import functools\n@functools.cache\ndef step("),
+    },
+    "`Die`, a class with a base or with special methods": {
+        "a special method": changed(
+            CLASS, "    @property", "    def __del__(self): pass\n    @property"
+        ),
+    },
+    "`random`, with which loading the code can differ from run to run": {
+        "a constant drawn at loading": changed(
+            OURS, "START = (1,", "import random\nSTART = (1 + (random.random() < 0),"
+        ),
+        "a table shuffled by an annotation": TABLES
+        + "import random\nx: random.shuffle(TURNS['Left'][:0]) = 0\n",
+    },
+    "`START`": {
+        "a subclass of int": changed(OURS, "START = (1,", "class One(int): pass\nSTART = (One(1),"),
+    },
+    "`Nothing`, a class with a base or with special methods": {
+        "a method that Python calls unseen": changed(OURS, END, f"    dict(Nothing)\n{END}")
+        + f"CALLS = [0]\nclass Nothing:\n    def keys():\n        CALLS[0] += 1\n"
+        f"        assert CALLS[0] < {HUGE}\n        return []\n",
+    },
+    "`step`, a function with attributes": {
+        "an attribute that Python calls unseen": changed(OURS, END, f"    dict(step)\n{END}")
+        + f"LEFT = iter(range({HUGE}))\nstep.keys = lambda: [next(LEFT)][:0]\n",
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("reason", "text"),
+    [pytest.param(why, text, id=name) for why in NEVER for name, text in NEVER[why].items()],
+)
+def test_hidden_faults_are_never_proved(reason, text):
+    with pytest.raises(Undecided, match=rf"{re.escape(reason)}, at line \d+ of <cell"):
+        prove(cell(text)["total"])
+
+
+def test_a_later_cell_that_changes_a_table_is_seen():
+    notebook = cell("def other():\n    TURNS.clear()\n", cell(TABLES))
+    with pytest.raises(Undecided, match=r"`TURNS`, which a function can change.*TURNS.clear"):
+        prove(notebook["total"])
+
+
+def test_source_that_is_not_the_running_code_is_refused(write):
+    path = write("solver.py", changed(OURS, ADD, f"        result = (result + top) % {HUGE}\n"))
+    total = load(str(path)).total
+    path.write_text(OURS)
+    with pytest.raises(Undecided, match="not what its source file says"):
+        prove(total)
+
+
+def test_the_shipped_step_must_be_pure(monkeypatch):
+    impure = changed(
+        OURS, '    if operation == "North"', '    LOG.append(0)\n    if operation == "North"'
+    )
+    monkeypatch.setattr(die, "step", cell(f"{impure}LOG = []")["step"])
+    with pytest.raises(Undecided, match="outlives the call"):
+        claims.check_solver(Run(Settings()))

@@ -1,0 +1,59 @@
+"""The rehearsal of a call against the real call: they must take the same way, or it must stop."""
+
+import pytest
+from test_translator import cell
+
+from puzzleproof.verify.smt.purity import Rehearsal
+from puzzleproof.verify.smt.source import NotUnderstood
+
+
+def function(*lines):
+    return cell("def f(words):\n" + "".join(f"    {line}\n" for line in lines))["f"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "words.sort(key=lambda word: seen.append(len(words)) or word)",
+        "words.sort(key=int)",
+        "numbers = seen[0] = map(int, words); list(numbers)",
+        "a = b = {1}; a |= {2}; seen[0] = sorted(b)",
+        "a = b = frozenset([1]); a |= {2}; seen[0] = sorted(b)",
+        "a = b = {1, 2}; a -= {2}; a ^= {3}; seen[0] = sorted(b & {1, 3})",
+        "seen[0] = f'{words[0]!r:>5}{len(words):{len(words)}}'",
+        "print(10**5000)",
+    ],
+)
+def test_it_returns_what_python_does(body):
+    f = function(
+        "seen = [[]]",
+        f"try: {body}",
+        "except ValueError: seen.append('raised')",
+        "return words, list(seen[0]), seen[1:]",
+    )
+    assert Rehearsal(f)(["3", "x", "1"]) == f(["3", "x", "1"])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "{1} + {2}",
+        "{1} / {2}",
+        "set(values=[])",
+        "frozenset(values=[])",
+        "iter(values=[])",
+        "str(value=1)",
+        "print(end=5)",
+    ],
+)
+def test_it_never_misses_the_handler_that_python_takes(call):
+    """That handler could count the calls, and go wrong on a late one."""
+    f = function(f"try: {call}", "except KeyError: pass", "except TypeError: return 'unseen'")
+    assert f([]) == "unseen"
+    with pytest.raises(NotUnderstood, match=r"this (use of a value|operator), at line 2 of"):
+        Rehearsal(f)([])
+
+
+def test_a_format_that_could_change_its_value_is_refused():
+    with pytest.raises(NotUnderstood, match="a conversion with a computed format"):
+        Rehearsal(function("return f'{words!r:{words.pop()}}'"))(["9"])
