@@ -18,7 +18,7 @@ from puzzleproof.models import robot
 from puzzleproof.models.die import DIE
 from puzzleproof.models.snakes import Snakes, Track, opening
 from puzzleproof.solvers.formats.writers import map_text, play_text
-from puzzleproof.verify.kinds.game.search import values
+from puzzleproof.verify.kinds.game.search import WORDS, solved
 from puzzleproof.verify.puzzles.robot.dialogue import RobotDialogue
 from puzzleproof.verify.puzzles.snakes import timeline
 from puzzleproof.verify.puzzles.snakes.boards import KINDS, draw_scenario
@@ -32,7 +32,8 @@ def replay(case, check_value):
     """Follow the printed words, so that it is the text that is checked."""
     game, track = Snakes(), Track(case.board, case.slides)
     state = opening(track, case.scenario)
-    value = values(game, [state]) if check_value else {}
+    solution = solved(game, [state] if check_value else [])
+    value = {at: WORDS[n] for at, n in zip(solution.states, solution.values, strict=True)}
     story = tell(*case)
     for played in story.turns:
         start, *moves = describe(story, played, full=True).split(": ")[1].rstrip(".").split(", ")

@@ -87,7 +87,7 @@ def test_a_best_line_keeps_the_value_and_takes_the_stated_length():
     cycles = 0
     for rules in map(drawn, range(500)):
         analysis, truth = Analysis(Checked(rules, Budget()), "0"), by_definition(rules.rows)
-        line = [analysis[number].state for number in analysis.line()]
+        line = [position.state for position in analysis.line()]
         value, length = truth[0]
         assert all(truth[state][0] == value for state in line)
         assert all(b in rules.moves(a) for a, b in pairwise(line))

@@ -66,9 +66,7 @@ def _case(suite: GameSuite, parser: Parser, args: Namespace) -> Case | None:
 
 def _problem(suite: GameSuite) -> Problem:
     study, rules = suite.study, suite.study.rules
-    if study.solver and study.disagreement:  # on any listed input, also one that is no test
-        text, got = study.disagreement
-        raise study.solver.wrong(text, f"returned {got}, expected {study.listed.values[text]}")
+    study.require_agreement()  # on every listed input, also one that is no test
     alike = {word: [case for case in suite.listed if case.verdict == word] for word in WORDS}
     verdicts = {case.verdict: _line_by_line(case.answer) for case in suite.cases()}
     large = [programs.digest(suite.input(case).encode()) for case in suite.large]

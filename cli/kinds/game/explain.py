@@ -8,7 +8,7 @@ from functools import partial
 from ....errors import clipped, counted, printable, quoted
 from ....models.kinds import DRAW, PLAYERS
 from ....verify.kinds.game.checked import Checked
-from ....verify.kinds.game.line import Analysis
+from ....verify.kinds.game.line import Analysis, Position
 from ...explanation import Explanation, add_outputs, show, summarised
 from ...pages import render
 from ...parsing import Parser
@@ -48,43 +48,42 @@ def explanation(
     )
 
 
-def _worth(analysis: Analysis, number: int) -> str:
-    _, _, value, length = analysis[number]
+def _worth(position: Position) -> str:
+    value, length = position.value, position.length
     if value == DRAW:
         return "a draw"
     return f"{value} wins in {counted(length, 'move')}" if length else f"{value} has won"
 
 
-def _verdict(analysis: Analysis) -> str:
-    worth = _worth(analysis, 0)
-    if not analysis.moves(0):
-        return f"The game is over at its start: {worth}."
-    return f"With best play{' it is' if analysis[0].value == DRAW else ','} {worth}."
+def _verdict(line: list[Position]) -> str:
+    if len(line) == 1:
+        return f"The game is over at its start: {_worth(line[0])}."
+    return f"With best play{' it is' if line[0].value == DRAW else ','} {_worth(line[0])}."
 
 
-def _ending(analysis: Analysis, line: list[int]) -> str:
+def _ending(line: list[Position]) -> str:
     if (first := line.index(line[-1])) < len(line) - 1:
         where = f"after move {first:,}" if first else "at the start"
         return f"This is the state {where} again: play goes round this cycle for ever, a draw."
-    return f"The game is over: {_worth(analysis, line[-1])}."
+    return f"The game is over: {_worth(line[-1])}."
 
 
-def _lines(analysis: Analysis, line: list[int], text: str, full: bool) -> Iterator[str]:
-    def state(number: int) -> str:
-        return " / ".join(analysis.game.state_text(analysis[number].state).splitlines())
+def _lines(analysis: Analysis, line: list[Position], text: str, full: bool) -> Iterator[str]:
+    def state(position: Position) -> str:
+        return " / ".join(analysis.game.state_text(position.state).splitlines())
 
     def step(at: int) -> str:
-        mover = PLAYERS[analysis[line[at - 1]].player]
+        mover = PLAYERS[line[at - 1].player]
         return f"  {at:>{len(str(len(line) - 1))}}. {mover:<6}  {state(line[at])}"
 
-    start, moves = analysis[0], analysis.moves(0)
+    start, moves = analysis.start, analysis.moves(analysis.start)
     mover = PLAYERS[start.player]
     yield f"Input: {quoted(text.rstrip())}"
-    yield f"Start: {state(0)}"
-    yield _verdict(analysis)
+    yield f"Start: {state(start)}"
+    yield _verdict(line)
     if not moves:
         return
-    best = [after for after in moves if analysis[after].value == start.value]
+    best = [after for after in moves if after.value == start.value]
     share = f"{len(best):,} of {len(moves):,}"
     yield ""
     if start.value == mover:
@@ -93,30 +92,27 @@ def _lines(analysis: Analysis, line: list[int], text: str, full: bool) -> Iterat
         yield f"{mover} has no winning move. These keep the draw ({share}):"
     else:
         yield f"{mover} has no winning move. Every move loses:"
-    yield from summarised(
-        best, "move", full, lambda after: f"  {state(after)}  ({_worth(analysis, after)})"
-    )
+    yield from summarised(best, "move", full, lambda after: f"  {state(after)}  ({_worth(after)})")
     yield ""
     yield f"A best line{'' if start.value == DRAW else ', the winner fastest, the loser slowest'}:"
     yield from summarised(range(1, len(line)), "move", full, step)
-    yield _ending(analysis, line)
+    yield _ending(line)
 
 
-def _page(name: str, analysis: Analysis, line: list[int], text: str) -> str:
+def _page(name: str, analysis: Analysis, line: list[Position], text: str) -> str:
     def cut(whole: str) -> str:
         return "\n".join(map(printable, clipped(whole, PAGE_TEXT).splitlines()))
 
-    def card(number: int) -> dict[str, str]:
-        state, _, value, _ = analysis[number]
-        shown = cut(analysis.game.state_text(state))
-        return {"text": shown, "value": value, "worth": _worth(analysis, number)}
+    def card(position: Position) -> dict[str, str]:
+        shown = cut(analysis.game.state_text(position.state))
+        return {"text": shown, "value": position.value, "worth": _worth(position)}
 
     def step(at: int) -> dict[str, object]:
         moves = analysis.moves(line[at]) if at < len(line) - 1 else []
-        moves.sort(key=lambda after: after != line[at + 1])
+        moves.sort(key=lambda after: after != line[at + 1])  # the one played comes first
         return {
             "number": at,
-            "mover": PLAYERS[analysis[line[at]].player],
+            "mover": PLAYERS[line[at].player],
             "state": card(line[at]),
             "moves": list(map(card, moves[:PAGE_MOVES])),
             "more": len(moves[PAGE_MOVES:]),
@@ -129,8 +125,8 @@ def _page(name: str, analysis: Analysis, line: list[int], text: str) -> str:
         "game.html",
         name=name,
         text=cut(text),
-        verdict=_verdict(analysis),
+        verdict=_verdict(line),
         states=counted(len(analysis.solution.states), "state"),
         steps=[step(at) for at in sorted({*every[:PAGE_STEPS], *every[-PAGE_STEPS:]})],
-        ending=_ending(analysis, line),
+        ending=_ending(line),
     )

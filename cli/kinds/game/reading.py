@@ -7,16 +7,16 @@ from typing import TypeVar
 
 from ....errors import InputError, Undecided, quoted
 from ....verify.kinds.game.checked import Checked
-from ....verify.kinds.game.search import like_one_of
 from ....verify.user_code import failure_of
 from ...inputs import name_of
 from ..whole_input import whole_text
+from .programs import SAMPLES, like_one_of
 
 T = TypeVar("T")
 
 
 def as_input(game: Checked, path: str, text: str) -> str:
-    listed = game.first_inputs()
+    listed = game.first_inputs(SAMPLES)
     if not text.strip() and all(map(str.strip, listed)):
         cause = f"found nothing, expected an input such as {quoted(listed[-1].rstrip())}"
         raise InputError(name_of(path), 1, cause)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from itertools import starmap, zip_longest
-from operator import ne
+from itertools import zip_longest
 from typing import Any
 
 from ....errors import InputError, counted
@@ -58,11 +57,12 @@ def mismatch(parser: Parser, args: Namespace, statement: Any) -> str | None:
         return "reading of the slides"
     board, play = _open(parser, args, fast=False)
     stated, scenarios = snakes.stated_input(statement)
+    other_rolls = sum(1 for read, said in zip_longest(play, scenarios) if read != said)
     differences = {
-        "size": board[:2] != stated[:2],
+        "size": (board.rows, board.columns) != (stated.rows, stated.columns),
         "ladders": Track(board).tops != Track(stated).tops,
         "snakes": Track(board).tails != Track(stated).tails,
-        "rolls": sum(starmap(ne, zip_longest(play, scenarios))),
+        "rolls": other_rolls > 0,
     }
     return next((name for name, differs in differences.items() if differs), None)
 

@@ -37,6 +37,7 @@ def page(story: Story, title: str, files: tuple[str, str] | None, full: bool) ->
         (describe(story, played, False), played.turn.total, route, numbers.get(played.turn.total))
         for played, route in zip(story.turns, routes, strict=True)
     ]
+    unshaded = (n for n, played in enumerate(story.turns, 1) if played.turn.total not in numbers)
     charted = bool(story.turns) and story.survey.first_hit is not None
     return render(
         __package__,
@@ -50,7 +51,7 @@ def page(story: Story, title: str, files: tuple[str, str] | None, full: bool) ->
         detours=detours(story),
         drawn=drawn,
         too_many=links is None,
-        unshaded=max((n for n, turn in enumerate(turns, 1) if turn[3] is None), default=0),
+        unshaded=max(unshaded, default=0),
         game={
             "rows": drawn.rows,
             "columns": drawn.columns,

@@ -59,7 +59,7 @@ def picture(
     folded = max(rows, columns) > 3 * min(rows, columns)  # in a strip, the links hide each other
     if folded:
         columns = math.isqrt(board.cells - 1) + 1
-        rows = -(-board.cells // columns)
+        rows = math.ceil(board.cells / columns)
     # On a crowded board, long links would bury the cells, so they become thin lines.
     longest = 40 if len(ladders) + len(snakes) <= 60 else 8 if max(rows, columns) > WHOLE else 2
     paths = {}

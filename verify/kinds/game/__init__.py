@@ -9,7 +9,7 @@ from ...certificates import Certificate
 from ...checker.values import Invalid
 from .. import Budget, Puzzle
 from .certificates import certificate, mismatch
-from .claims import claims, disagreement
+from .claims import claims
 from .solver import Solver, solver_in
 from .study import Study
 from .suite import GameSuite
@@ -21,8 +21,8 @@ def puzzle(name: str, rules: Game[Any], budget: Budget) -> Puzzle:
 
 def _puzzle(name: str, study: Study, other: Solver | None) -> Puzzle:
     def certificates() -> dict[str, Certificate]:
-        if other and (found := disagreement(study, other)):
-            raise Invalid(f"the solver is wrong on the input {quoted(found[0])}: {found[1]}")
+        if other and (found := study.disagreement(other)):
+            raise Invalid(f"the solver is wrong on the input {quoted(found.input)}: {found.got}")
         return {f"{name}-values": certificate(name, study.checked)}
 
     return Puzzle(

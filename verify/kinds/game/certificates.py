@@ -12,7 +12,7 @@ from .search import WORDS, Solution
 
 
 def certificate(name: str, game: Checked) -> Certificate:
-    texts, solution, starts = _numbered(game)
+    texts, solution = _numbered(game)
     least = sum(len(row) * len(f"{number},") for number, row in enumerate(solution.earlier))
     if least > MAX_BYTES:
         raise NotACertificate(
@@ -21,7 +21,7 @@ def certificate(name: str, game: Checked) -> Certificate:
         )
     values = "".join(WORDS[value][0] for value in solution.values)
     evidence = {"values": values, "ranks": list(solution.lengths)}
-    return of_table(name, "values", _statement(texts, solution, starts), evidence)
+    return of_table(name, "values", _statement(texts, solution), evidence)
 
 
 def mismatch(game: Checked, checked: Certificate) -> str | None:
@@ -39,19 +39,19 @@ def mismatch(game: Checked, checked: Certificate) -> str | None:
     return None if ours == theirs else "inputs' states"
 
 
-def _numbered(game: Checked) -> tuple[list[str], Solution, list[int]]:
+def _numbered(game: Checked) -> tuple[list[str], Solution]:
     """The numbers owe nothing to the order in which the rules list inputs or moves."""
     texts = sorted(game.inputs())
-    return texts, *game.searched(texts, order=spelled)
+    return texts, game.searched(texts, order=spelled)
 
 
-def _statement(texts: list[str], solution: Solution, starts: list[int]) -> dict[str, Any]:
+def _statement(texts: list[str], solution: Solution) -> dict[str, Any]:
     rows = [[player] for player in solution.players]
     for number, earlier in enumerate(solution.earlier):
         for before in earlier:
             rows[before].append(number)
     words = [WORDS[value] for value in solution.values]
     return {
-        "inputs": [[text, at, words[at]] for text, at in zip(texts, starts, strict=True)],
+        "inputs": list(map(list, zip(texts, solution.starts, solution.verdicts(), strict=True))),
         "table": [row if len(row) > 1 else word for row, word in zip(rows, words, strict=True)],
     }

@@ -16,7 +16,7 @@ from ....errors import InputError
 from ....models.kinds import Game
 from ...user_code import mistake, shown
 from .. import Budget
-from .search import SAMPLES, WORDS, Solution, solved
+from .search import WORDS, Solution, solved
 
 A_VERDICT = "'First', 'Second' or 'Draw'"
 
@@ -76,10 +76,10 @@ class Checked(Game[Any]):
             raise self._unsteady("inputs", (), again)
         return texts
 
-    def first_inputs(self) -> list[str]:
+    def first_inputs(self, most: int) -> list[str]:
         """Enough to show their form, however many there are."""
         got = self.rules.inputs()
-        return self._texts("inputs", list(islice(got, SAMPLES)) if _is_listing(got) else got)
+        return self._texts("inputs", list(islice(got, most)) if _is_listing(got) else got)
 
     def large_inputs(self, random: Random) -> list[str]:
         return self._texts("large_inputs", self.rules.large_inputs(random))
@@ -104,10 +104,18 @@ class Checked(Game[Any]):
         return got
 
     def moves(self, state: Any) -> list[Any]:
-        if not self._skip:
-            return self._noted_moves(state)
-        self._skip -= 1
-        return self._moves(state)
+        """Every answer is noted at first, and later one in STRIDE, to be asked for again."""
+        if self._skip:
+            self._skip -= 1
+            return self._moves(state)
+        before = _fingerprint(state)
+        moves = self._moves(state)
+        if _fingerprint(state) != before:
+            raise self.wrong("moves", [state], "changed its state to this, expected new states")
+        self._noted.append((state, self._said(state, moves)))
+        self._work += 1 + len(moves)
+        self._skip = 0 if self._work < THOROUGH else STRIDE - 1
+        return moves
 
     def _moves(self, state: Any) -> list[Any]:
         moves = self.rules.moves(state)
@@ -138,16 +146,6 @@ class Checked(Game[Any]):
             raise self._returned("state_text", [state], got, "a text")
         return got
 
-    def _noted_moves(self, state: Any) -> list[Any]:
-        before = _fingerprint(state)
-        moves = self._moves(state)
-        if _fingerprint(state) != before:
-            raise self.wrong("moves", [state], "changed its state to this, expected new states")
-        self._noted.append((state, self._said(state, moves)))
-        self._work += 1 + len(moves)
-        self._skip = 0 if self._work < THOROUGH else STRIDE - 1
-        return moves
-
     def _said(self, state: Any, moves: list[Any]) -> dict[str, object]:
         return {
             "moves": hash(frozenset(moves)),
@@ -155,28 +153,22 @@ class Checked(Game[Any]):
             "outcome": None if moves else self.outcome(state),
         }
 
-    def searched(
-        self, texts: Sequence[str], order: Callable[[Any], str] | None = None
-    ) -> tuple[Solution, list[int]]:
-        """The solution, and the number of each input's state in it."""
+    def searched(self, texts: Sequence[str], order: Callable[[Any], str] | None = None) -> Solution:
         self._work, self._skip, self._noted = 0, 0, []
-        numbers: dict[object, int] = {}
-        starts = [numbers.setdefault(self.start(text), len(numbers)) for text in texts]
-        states = list(numbers)
-        del numbers
-        spread = range(0, len(texts), len(texts) // FEW + 1)
-        again = [(texts[at], states[starts[at]]) for at in spread]
+        starts = list(map(self.start, texts))
+        step = len(texts) // FEW + 1
+        again = list(zip(texts[::step], starts[::step], strict=True))
         for each in again:  # now, since states that are never equal would fill the search
             self._start_again(*each)
         try:
-            solution = solved(self, states, self._spend, order)
+            solution = solved(self, starts, self._spend, order)
             self._ask_again(again)
         except TypeError:
             state, moves = self._last
             for after in moves:
                 self._require_hashable("moves", state, after)
             raise
-        return solution, starts
+        return solution
 
     def _spend(self, states: int) -> int:
         self.budget.spend(states)

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from functools import partial
 
-from ....errors import InputError, Undecided, counted
+from ....errors import counted
 from ...claims import Claim, Refuted, Run
-from ...user_code import failure_of, shown
-from .checked import is_verdict
 from .search import WORDS
 from .solver import Solver
 from .study import Study
@@ -57,24 +55,6 @@ def _check_values(name: str, study: Study, run: Run) -> None:
 
 
 def _check_solver(study: Study, other: Solver | None, run: Run) -> None:
-    values = study.listed.values
-    if found := disagreement(study, other) if other else study.disagreement:
-        text, got = found
-        raise Refuted(input=text, expected=values[text], got=got)
-    run.facts["inputs"] = len(values)
-
-
-def disagreement(study: Study, other: Solver) -> tuple[str, str] | None:
-    """Another's solver is on trial: whatever it raises or returns is one more wrong answer."""
-    for text, value in study.listed.values.items():
-        try:
-            got = other(text)
-        except (InputError, Undecided):
-            raise
-        except (Exception, SystemExit) as error:
-            return text, failure_of(error)
-        if not is_verdict(got):
-            return text, f"{shown(got)}, which is no verdict"
-        if got != value:
-            return text, str(got)
-    return None
+    if found := study.disagreement(other):
+        raise Refuted(**found._asdict())
+    run.facts["inputs"] = len(study.listed.values)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ....models.kinds import DRAW
+from ....models.kinds import DRAW, PLAYERS
 from .checked import Checked
-from .search import DRAWN, WORDS
+from .search import WORDS
 
 
 class Position(NamedTuple):
+    number: int  # in the order in which the search found them
     state: Any
     player: int
     value: str
@@ -18,41 +19,42 @@ class Position(NamedTuple):
 
 
 class Analysis:
-    """One input, solved. Its start is position 0."""
+    """One input, solved."""
 
     def __init__(self, game: Checked, text: str) -> None:
-        self.game = game
-        self.solution, _ = game.searched([text])
+        self.game, self.solution = game, game.searched([text])
         self._numbers = {state: number for number, state in enumerate(self.solution.states)}
+        self.start = self._position(0)
 
-    def __getitem__(self, number: int) -> Position:
-        states, _, players, values, lengths = self.solution
-        return Position(states[number], players[number], WORDS[values[number]], lengths[number])
+    def _position(self, number: int) -> Position:
+        _, states, _, players, values, lengths = self.solution
+        value = WORDS[values[number]]
+        return Position(number, states[number], players[number], value, lengths[number])
 
-    def moves(self, number: int) -> list[int]:
+    def moves(self, position: Position) -> list[Position]:
         """Best first: the fastest wins, then draws, then the slowest losses."""
-        states, _, players, values, lengths = self.solution
 
-        def merit(after: int) -> tuple[int, int, int]:
-            if values[after] == DRAWN:
-                return 1, 0, after
-            wins = values[after] == players[number]
-            return (0, lengths[after], after) if wins else (2, -lengths[after], after)
+        def merit(after: Position) -> tuple[int, int]:
+            if after.value == DRAW:
+                return 1, 0
+            wins = after.value == PLAYERS[position.player]
+            return (0, after.length) if wins else (2, -after.length)
 
-        found = set(self.game.moves(states[number]))
+        found = set(self.game.moves(position.state))
         if not all(after in self._numbers for after in found):
-            raise self.game.wrong("moves", [states[number]], "answers differently when asked twice")
-        return sorted((self._numbers[after] for after in found), key=merit)
+            raise self.game.wrong("moves", [position.state], "answers differently when asked twice")
+        numbers = sorted(self._numbers[after] for after in found)
+        return sorted(map(self._position, numbers), key=merit)
 
-    def line(self) -> Iterator[int]:
+    def line(self) -> Iterator[Position]:
         """To the game's end or, in a draw, to the first position that comes round again."""
-        number, seen = 0, set()
-        while number not in seen:
-            yield number
-            seen.add(number)
-            moves = self.moves(number)
+        position, seen = self.start, set()
+        while position.number not in seen:
+            yield position
+            seen.add(position.number)
+            moves = self.moves(position)
             if not moves:
                 return
-            back = (after for after in moves if after in seen and self[after].value == DRAW)
-            number = next(back, moves[0])
-        yield number
+            back = (after for after in moves if after.number in seen and after.value == DRAW)
+            position = next(back, moves[0])
+        yield position

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from math import inf
 from typing import Any, NamedTuple
 
@@ -16,17 +15,21 @@ from ....models.kinds import DRAW, PLAYERS, Game, S
 
 WORDS = (*PLAYERS, DRAW)  # a value is an index here, so a win has its winner's number
 DRAWN = WORDS.index(DRAW)
-SAMPLES = 10_000  # listed inputs that show how a text should end
 
 
 class Solution(NamedTuple):
-    """Every field is by a state's number. The starts come first, in their order, each once."""
+    """States are numbered as they are found, and every field but the first is by that number."""
 
+    starts: Sequence[int]  # the number of each
     states: Sequence[Any]
     earlier: Sequence[Sequence[int]]  # the states that have a move to it
     players: Sequence[int]
     values: Sequence[int]
     lengths: Sequence[int]  # the moves left in a won game, if the winner hurries and the loser not
+
+    def verdicts(self) -> list[str]:
+        """Of each start."""
+        return [WORDS[self.values[number]] for number in self.starts]
 
 
 def solved(
@@ -39,7 +42,10 @@ def solved(
 
     With an `order`, the new states that one state leads to are numbered by that key.
     """
-    sources = {state: array("I") for state in starts}
+    numbers: dict[S, int] = {}
+    numbered = [numbers.setdefault(state, len(numbers)) for state in starts]
+    sources = {state: array("I") for state in numbers}
+    del numbers
     states, spare = list(sources), array("I")
     players, found, open_moves = bytearray(), bytearray(), []
     due = 0.0
@@ -62,7 +68,7 @@ def solved(
     earlier = [sources[state] for state in states] if order else list(sources.values())
     del sources
     lengths = _spread_wins(earlier, players, found, open_moves)
-    return Solution(states, earlier, players, found, lengths)
+    return Solution(numbered, states, earlier, players, found, lengths)
 
 
 def _spread_wins(
@@ -86,36 +92,3 @@ def _spread_wins(
                 else:
                     open_moves[before] = left - 1
     return lengths
-
-
-def values(game: Game[S], starts: Iterable[S]) -> dict[S, str]:
-    """The value of every state that the starts lead to."""
-    solution = solved(game, starts)
-    return {state: WORDS[value] for state, value in zip(solution.states, solution.values)}
-
-
-def minimax(game: Game[S], text: str) -> str:
-    """The value of one input."""
-    return WORDS[solved(game, [game.start(text)]).values[0]]
-
-
-def as_listed(game: Game[S], text: str) -> str:
-    """A file's text, as the game's own code expects it."""
-    return like_one_of(list(islice(game.inputs(), SAMPLES)), text)
-
-
-def like_one_of(listed: Sequence[str], text: str) -> str:
-    """The listed input that differs only in white space at the ends of lines, if there is one.
-
-    Any other text gets the ending that those have: one line end, or none.
-    """
-    bare = text.rstrip("\n")
-    wanted = _trimmed(bare)
-    alike = [each for each in listed if _trimmed(each) == wanted]
-    if alike:
-        return next((each for each in alike if each.rstrip("\n") == bare), alike[0])
-    return f"{bare}\n" if any(each.endswith("\n") for each in listed) else bare
-
-
-def _trimmed(text: str) -> list[str]:
-    return [line.rstrip() for line in text.rstrip().split("\n")]

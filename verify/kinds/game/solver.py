@@ -9,9 +9,18 @@ from collections.abc import Callable
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from ....errors import InputError
+from ....errors import InputError, Undecided
 from ....models.kinds import Game
-from ...user_code import defaults_of, function_in, instance, mistake, shown, subclasses_in
+from ...user_code import (
+    defaults_of,
+    failure_of,
+    function_in,
+    instance,
+    mistake,
+    shown,
+    subclasses_in,
+)
+from .checked import A_VERDICT, is_verdict
 
 RULES = ("start", "player", "moves", "outcome")
 
@@ -47,6 +56,23 @@ class Solver:
             raise InputError(file, line, f"{cause} ({', '.join(RULES)})") from None
         finally:
             sys.settrace(tracer)
+
+    def verdict(self, text: str) -> str:
+        """The game's own solver is part of its file, so any other answer is a mistake in that."""
+        got = self(text)
+        if not is_verdict(got):
+            raise self.wrong(text, f"returned {shown(got)}, expected {A_VERDICT}")
+        return str(got)
+
+    def on_trial(self, text: str) -> str:
+        """Whatever another's solver raises or returns is one more wrong answer."""
+        try:
+            got = self(text)
+        except (InputError, Undecided):
+            raise
+        except (Exception, SystemExit) as error:
+            return failure_of(error)
+        return str(got) if is_verdict(got) else f"{shown(got)}, which is no verdict"
 
     def _trace(self, frame: FrameType, event: str, argument: object) -> None:
         code, caller = frame.f_code, frame.f_back

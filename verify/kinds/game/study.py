@@ -6,10 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ....models.kinds import Game
-from ...user_code import shown
 from .. import Budget
-from .checked import A_VERDICT, FEW, Checked, is_verdict
-from .search import WORDS
+from .checked import FEW, Checked
 from .solver import Solver, has_solve
 
 
@@ -17,6 +15,12 @@ class Listed(NamedTuple):
     values: dict[str, str]  # by input, simplest first
     states: int
     moves: int
+
+
+class Disagreement(NamedTuple):
+    input: str
+    expected: str
+    got: str
 
 
 class Study:
@@ -27,39 +31,46 @@ class Study:
     @cached_property
     def listed(self) -> Listed:
         texts = self.checked.inputs()
-        solution, starts = self.checked.searched(texts)
-        found = (WORDS[solution.values[start]] for start in starts)
-        values = dict(zip(texts, found, strict=True))
+        solution = self.checked.searched(texts)
+        values = dict(zip(texts, solution.verdicts(), strict=True))
         return Listed(values, len(solution.states), sum(map(len, solution.earlier)))
 
     def verdict(self, text: str) -> str:
         """By the game's `solve` if it has one, and otherwise by minimax."""
-        if not self.solver:
-            return WORDS[self.checked.searched([text])[0].values[0]]
-        got = self.solver(text)
-        if not is_verdict(got):
-            raise self.solver.wrong(text, f"returned {shown(got)}, expected {A_VERDICT}")
-        return str(got)
+        if self.solver:
+            return self.solver.verdict(text)
+        return self.checked.searched([text]).verdicts()[0]
+
+    def disagreement(self, other: Solver | None = None) -> Disagreement | None:
+        """The first listed input on which this solver, or else the game's own, is wrong."""
+        if not other:
+            return self._own_disagreement
+        for text, value in self.listed.values.items():
+            if (got := other.on_trial(text)) != value:
+                return Disagreement(text, value, got)
+        return None
 
     @cached_property
-    def disagreement(self) -> tuple[str, str] | None:
-        """The first listed input on which the game's own `solve` is wrong, and what it says."""
-        for number, (text, value) in enumerate(self.listed.values.items() if self.solver else ()):
-            got = self.verdict(text)
-            again = self.verdict(text) if number < FEW or got != value else got
-            if self.solver and again != got:
+    def _own_disagreement(self) -> Disagreement | None:
+        if not self.solver:
+            return None
+        for number, (text, value) in enumerate(self.listed.values.items()):
+            got = self.solver.verdict(text)
+            if (number < FEW or got != value) and (again := self.solver.verdict(text)) != got:
                 cause = f"answers differently when asked twice: {got}, and then {again}"
                 raise self.solver.wrong(text, cause)
             if got != value:
-                return text, got
+                return Disagreement(text, value, got)
         return None
+
+    def require_agreement(self, why: str = "") -> None:
+        if self.solver and (found := self.disagreement()):
+            cause = f"returned {found.got}, expected {found.expected}{why}"
+            raise self.solver.wrong(found.input, cause)
 
     def expected(self, text: str) -> str:
         """The verdict that a program is held to. `solve` is asked only if it passes its claim."""
         if text in self.listed.values:
             return self.listed.values[text]
-        if self.solver and self.disagreement:
-            wrong, got = self.disagreement
-            cause = f"returned {got}, expected {self.listed.values[wrong]} as the rules give"
-            raise self.solver.wrong(wrong, f"{cause}; so it cannot answer larger inputs")
+        self.require_agreement(" as the rules give; so it cannot answer larger inputs")
         return self.verdict(text)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from math import ceil
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
 from ....errors import counted, ended
-from ....models.kinds import PLAYERS
 from ...judge.suite import Attempts, Suite, first_match
 from .study import Study
 
 PARTS = 3  # groups of listed inputs, at most
-SWAPPED = dict(zip(PLAYERS, reversed(PLAYERS), strict=True))
+SWAPPED = {"First": "Second", "Second": "First", "Draw": "Draw"}
 
 
 class Case(NamedTuple):
@@ -49,7 +50,7 @@ class GameSuite(Suite[Case]):
     @cached_property
     def _groups(self) -> dict[Case, str]:
         """A part with only one answer joins its neighbour, or a constant would earn its mark."""
-        size = -(-len(self.listed) // PARTS)
+        size = ceil(len(self.listed) / PARTS)
         parts = [self.listed[at : at + size] for at in range(0, len(self.listed), size)]
         groups: list[list[Case]] = []
         for part in *parts, self.large:
@@ -77,18 +78,18 @@ class GameSuite(Suite[Case]):
 
     def smaller(self, case: Case) -> Iterable[Case]:
         """Only the rules know which texts are inputs, so no new one is made up."""
-        return sorted((each for each in self.large if len(each.text) < len(case.text)), key=_size)
+        shorter = (each for each in self.large if len(each.text) < len(case.text))
+        return sorted(shorter, key=lambda each: len(each.text))
 
     def misreading(self, failure: Case, attempts: Attempts[Case]) -> str | None:
         answers = {case.verdict: case.answer for case in self.cases()}
-        known: dict[str, Callable[[str], str]] = {
-            "the players are swapped": lambda word: answers.get(SWAPPED.get(word, word), ""),
-            "it prints First, Second or Draw, not the puzzle's own words": lambda word: word,
+        known: dict[str, Callable[[Case], str]] = {
+            "the players are swapped": lambda case: answers.get(SWAPPED[case.verdict], ""),
+            "it prints First, Second or Draw, not the puzzle's own words": attrgetter("verdict"),
         }
         spread = self.listed[:: len(self.listed) // 50 + 1]
         examples = [failure, *{case.verdict: case for case in self.listed}.values(), *spread]
-        said = ((name, partial(_said, says)) for name, says in known.items())
-        return first_match(said, list(dict.fromkeys(examples)), attempts)
+        return first_match(known.items(), list(dict.fromkeys(examples)), attempts)
 
     def guarantee(self) -> str:
         listed, large = counted(len(self.listed), "input"), counted(len(self.large), "large input")
@@ -97,14 +98,6 @@ class GameSuite(Suite[Case]):
             f"The program gives the minimax value of the {listed} that the puzzle lists."
             f"{sampled if self.large else ''} Nothing is shown of any other input."
         )
-
-
-def _said(says: Callable[[str], str], case: Case) -> str:
-    return says(case.verdict)
-
-
-def _size(case: Case) -> int:
-    return len(case.text)
 
 
 def _is_mixed(cases: Iterable[Case]) -> bool:

@@ -17,9 +17,9 @@ from ....models.snakes import Snakes, Track, opening
 from ....solvers.formats.writers import map_text, play_text
 from ...checker.turns import turns, verdict_of
 from ...claims import Refuted, Undecided, expect, observe
-from ...kinds.game.search import values
+from ...kinds.game.search import solved
 from .boards import Pick, draw_board, draw_scenario
-from .reach import fates, reachable
+from .reach import fates, has_chain, reachable
 
 # Each verdict gets a third of the games.
 ENDINGS = (
@@ -37,8 +37,7 @@ def minimax(board: Board, scenarios: Iterable[Scenario], slides: Slides = "chain
     """The model's verdicts."""
     rules, track = Snakes(slides), Track(board, slides)
     starts = [opening(track, scenario) for scenario in scenarios]
-    found = values(rules, starts)
-    return [rules.answer(found[start]) for start in starts]
+    return list(map(rules.answer, solved(rules, starts).verdicts()))
 
 
 def texts(board: Board, scenarios: Sequence[Scenario], count_line: bool = True) -> dict[str, str]:
@@ -125,7 +124,7 @@ def _features(match: Match) -> set[str]:
     present = (
         any(len(tops) > 1 for tops in track.tops.values()),
         any(len(tails) > 1 for tails in track.tails.values()),
-        any(track.tails.keys() & tails for tails in track.tails.values()),
+        has_chain(track),
     )
     return set(compress(FEATURES, present))
 

@@ -31,6 +31,11 @@ def fates(track: Track, most: int) -> list[Fate]:
     return [fate_of(track, cells) for cells in islice(reachable(track), most + 1)]
 
 
+def has_chain(track: Track) -> bool:
+    """Whether some snake's tail is another's head. If not, both readings are the same game."""
+    return any(tail in track.tails for tails in track.tails.values() for tail in tails)
+
+
 class Survey(NamedTuple):
     """What any number of moves can do. A wall is a snake whose next cell is never reached."""
 

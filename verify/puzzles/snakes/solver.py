@@ -86,17 +86,18 @@ def check_random_games(run: Run) -> None:
     # Hypothesis favours tiny values, so some endings are rare: draw until each has its share.
     wanted = Counter({how: RANDOM_GAMES[deep] * share // 18 for how, share in SHARES.items()})
     games: dict[Match, None] = {}
-    rng, run.facts["drawn and compared"] = random.Random(run.settings.seed), 0
+    rng, drawn = random.Random(run.settings.seed), 0
     with tempfile.TemporaryDirectory() as folder:
         hypothesis.configuration.set_hypothesis_home_dir(folder)
-        while wanted.total() and run.facts["drawn and compared"] < 50 * RANDOM_GAMES[deep]:
+        while wanted.total() and drawn < 50 * RANDOM_GAMES[deep]:
             hypothesis.seed(rng.getrandbits(64))(settings(hypothesis.given(matches())(agrees)))()
             for match in tried:
                 if match not in games and wanted[how := ending(match)]:
                     wanted[how] -= 1
                     games[match] = None
-            run.facts["drawn and compared"] += len(tried)
+            drawn += len(tried)
             tried.clear()
+    run.facts["drawn and compared"] = drawn
     run.pin("games", len(games), RANDOM_GAMES[deep])
     run.facts["mix"] = mix(games)
 

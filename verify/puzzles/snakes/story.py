@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ....models.data import OTHER_SLIDES, Board, Scenario, Slides, Verdict
@@ -9,7 +10,7 @@ from ....models.snakes import Track
 from ....solvers.programs.snakes import mover, solve
 from ....solvers.snakes import Sweep
 from ...checker.turns import Fate, Turn, turns, verdict_of
-from .reach import Survey, survey
+from .reach import Survey, has_chain, survey
 from .timeline import FATES, Move, Timeline
 
 
@@ -37,15 +38,13 @@ class Story(NamedTuple):
 
     @property
     def totals(self) -> list[int]:
-        """Each player's moves in all."""
-        last = {played.turn.player: played.turn.total for played in self.turns[-2:]}
-        return [last.get(0, 0), last.get(1, 0)]
+        return _totals(played.turn for played in self.turns[-2:])
 
 
 def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
     timeline = Timeline(board, slides)
     taken = list(turns(scenario, timeline.fate))
-    lines = _lines(timeline, [max((t.total for t in taken[p::2]), default=0) for p in (0, 1)])
+    lines = _lines(timeline, _totals(taken))
     played, at = [], [1, 1]
     for turn in taken:
         roll = scenario[turn.player][turn.round - 1]
@@ -53,10 +52,16 @@ def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
         played.append(Played(turn, roll, at[turn.player], moves))
         at[turn.player] = played[-1].end
 
-    verdict, other, tails = verdict_of(taken), OTHER_SLIDES[slides], timeline.track.tails
-    has_a_chain = any(tail in tails for ends in tails.values() for tail in ends)
-    other_verdict = next(solve(board, [scenario], other)) if has_a_chain else verdict
-    return Story(timeline, verdict, played, survey(timeline.track), other_verdict)
+    verdict = other = verdict_of(taken)
+    if has_chain(timeline.track):
+        other = next(solve(board, [scenario], OTHER_SLIDES[slides]))
+    return Story(timeline, verdict, played, survey(timeline.track), other)
+
+
+def _totals(taken: Iterable[Turn]) -> list[int]:
+    """Each player's moves in all."""
+    last = {turn.player: turn.total for turn in taken}
+    return [last.get(0, 0), last.get(1, 0)]
 
 
 def _lines(timeline: Timeline, totals: list[int]) -> list[list[Move]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from ....models.data import Board, Slides
+from ....models.snakes import Track
 from ....solvers.formats.writers import lines, map_text, play_text
 from ....solvers.programs.snakes import solve
 from ...judge.attempt import Attempt
@@ -25,6 +26,7 @@ from .cases import (
 )
 from .matches import minimax
 from .misreadings import MISREADINGS, Decider
+from .reach import has_chain
 from .shrinking import smaller
 
 MODEL_WORK = 150_000
@@ -63,7 +65,7 @@ class SnakesSuite(Suite[Input]):
         board = case.board
         if any(len(each.first) > 50 for each in case.scenarios):
             return "large"
-        if {head for head, _ in board.snakes} & {tail for _, tail in board.snakes}:
+        if has_chain(Track(board)):
             return "chains"
         if board.snakes:
             return "snakes"
