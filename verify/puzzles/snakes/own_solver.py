@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ....models.data import VERDICTS, Board, Link, Scenario
-from ....solvers.formats.writers import map_text, play_text
 from ....solvers.snakes import Sweep, plain_mover
 from ...certificates import Certificate
 from ...claims import Claim, Refuted, Run, observe
@@ -30,7 +29,7 @@ from .cases import (
     looping,
     small_cases,
 )
-from .matches import balanced_matches, minimax
+from .matches import balanced_matches, minimax, texts
 from .shrinking import smaller
 
 Decider = Callable[[Board, Scenario], object]
@@ -147,5 +146,4 @@ def _shrunk(verdict: Decider, case: Input, right: str, got: str, run: Run) -> Re
         (expected,), said = _by_the_core(*other), _said(verdict, other.board, *other.scenarios)
         if said != expected:
             case, right, got, candidates = other, expected, said, smaller(other)
-    play = play_text(case.scenarios, count_line=True)
-    return Refuted(map=map_text(case.board), play=play, expected=right, got=got)
+    return Refuted(**texts(*case), expected=right, got=got)
