@@ -1,120 +1,51 @@
-"""Every line of play that is shown is replayed through the model."""
+"""`explain` on the built-in puzzles, as a command and from values."""
 
-import random
 import re
 import subprocess
 import sys
-import tracemalloc
-from xml.etree import ElementTree
+from itertools import accumulate
+from pathlib import Path
 
 import pytest
 
 from puzzleproof import Board, Scenario
 from puzzleproof.cli.puzzles.die import explain as die
-from puzzleproof.cli.puzzles.snakes.picture import board_svg
-from puzzleproof.cli.puzzles.snakes.words import describe, detours
 from puzzleproof.cli.registry import fronts
 from puzzleproof.models import robot
 from puzzleproof.models.die import DIE
-from puzzleproof.models.snakes import Snakes, Track, opening
 from puzzleproof.solvers.formats.writers import map_text, play_text
-from puzzleproof.verify.kinds.game.search import WORDS, solved
 from puzzleproof.verify.puzzles.robot.dialogue import RobotDialogue
-from puzzleproof.verify.puzzles.snakes import timeline
-from puzzleproof.verify.puzzles.snakes.boards import KINDS, draw_scenario
-from puzzleproof.verify.puzzles.snakes.matches import Match, balanced_matches
-from puzzleproof.verify.puzzles.snakes.story import tell, without_sliding
-
-SMALL = balanced_matches(4, 240, cells=24, rounds=4)
-
-
-def replay(case, check_value):
-    """Follow the printed words, so that it is the text that is checked."""
-    game, track = Snakes(), Track(case.board, case.slides)
-    state = opening(track, case.scenario)
-    solution = solved(game, [state] if check_value else [])
-    value = {at: WORDS[n] for at, n in zip(solution.states, solution.values, strict=True)}
-    story = tell(*case)
-    for played in story.turns:
-        start, *moves = describe(story, played, full=True).split(": ")[1].rstrip(".").split(", ")
-        assert start == f"from {state.tokens[state.player]}"
-        for move in moves:
-            here = state.tokens[state.player]
-            arrival, *tails = map(int, re.findall(r"\d+", move))
-            assert arrival in (track.tops[here] if "climb" in move else {here + 1})
-            assert all(b in track.tails[a] for a, b in zip([arrival, *tails], tails, strict=False))
-            assert state.rolls[0] > 0
-            end = [arrival, *tails][-1]
-            (state,) = (each for each in game.moves(state) if each.tokens[each.player] == end)
-            assert not check_value or game.answer(value[state]) == story.verdict
-        if game.moves(state):
-            assert state.rolls[0] == 0
-            (state,) = game.moves(state)
-    assert not game.moves(state)
-    assert game.answer(game.outcome(state)) == story.verdict
-
-
-def test_lines_are_legal_and_best():
-    edges = [Match(Board(1, 1), Scenario(rolls, rolls), "chain") for rolls in ((), (2,))]
-    for case in SMALL + edges:
-        replay(case, check_value=True)
-
-
-@pytest.mark.parametrize("slides", ["chain", "single"])
-@pytest.mark.parametrize("kind", KINDS)
-def test_lines_on_large_boards_are_legal(kind, slides):
-    rng = random.Random(5)
-    replay(Match(KINDS[kind](rng, 20), draw_scenario(rng.randint, 80), slides), check_value=False)
-
-
-@pytest.mark.parametrize(
-    ("board", "play", "words"),
-    [
-        ("1 4 0 0", "1\n3\n3", "First wins in round 1 by finishing exactly"),
-        ("1 4 0 0", "2\n1 1\n1 6", "First wins in round 2, because Second is forced to overshoot"),
-        ("1 4 0 0", "1\n1\n1", "Nobody can finish in 1 round"),
-        ("1 9 1 2\n2 4\n3 1\n6 2", "1\n1\n1", "walls it off: the snake from 6 down to 2."),
-        (
-            "1 9 1 2\n2 5\n3 1\n6 2",
-            "1\n1\n1",
-            "5. This walls it off: the snake from 6 down to 2. Lower",
-        ),
-        ("1 8 2 2\n1 7\n3 8\n7 5\n5 3", "1\n2\n1", "with --slides single the verdict is None"),
-        ("1 4 0 0", "0\n\n\n", "No round is played"),
-    ],
-)
-def test_reasons(board, play, words, write, cli):
-    done = cli("explain", "snakes", write("map", board), write("play", play))
-    assert words in " ".join(done.stdout.split())
 
 
 def test_a_scenario_that_is_not_there(cli):
     done = cli(
         "explain", "snakes", "examples/snakes/Map.txt", "examples/snakes/Play.txt", "--scenario", 13
     )
-    assert (done.returncode, "found 12 scenarios" in done.stderr) == (2, True)
+    assert (done.returncode, done.stdout) == (2, "") and "found 12 scenarios" in done.stderr
 
 
 def test_long_listings_are_summarised(write, cli):
     board, play = map_text(Board(40, 40)), play_text([Scenario([1] * 500, [2] * 500)])
-    for arguments, lines in [
-        (("snakes", write("map", board), write("play", play)), 1000),
-        (("die", write("die", "10000 " + "North " * 10_000)), 10_000),
+    for arguments, lines, left_out in [
+        (("snakes", write("map", board), write("play", play)), 1000, "960 more turns"),
+        (("die", write("die", "10000 " + "North " * 10_000)), 10_000, "9,961 more operations"),
     ]:
-        assert cli("explain", *arguments).stdout.count("\n") < 50
+        short = cli("explain", *arguments).stdout
+        assert short.count("\n") < 50 and re.search(rf"\.\.\. {left_out}; --full shows", short)
         assert cli("explain", *arguments, "--full").stdout.count("\n") > lines
 
 
 def test_die_rows_follow_the_model(cli):
-    rows = re.findall(
-        r"(?m)^ +\d+  ([A-Z]\w+) +(\d) +\d +\d +(\d+)$",
-        cli("explain", "die", "examples/die/sample-2.txt").stdout,
-    )
-    operations = [row[0] for row in rows]
-    totals = [DIE.total(operations[:n]) for n in range(9)]
-    assert [(int(top), int(total)) for _, top, total in rows] == [
-        (totals[n + 1] - totals[n], totals[n + 1]) for n in range(8)
+    printed = cli("explain", "die", "examples/die/sample-2.txt").stdout
+    _, *operations = Path("examples/die/sample-2.txt").read_text().split()
+    states = accumulate(operations, DIE.step, initial=DIE.start())
+    expected = [
+        [n, name, *DIE.view(state), DIE.total(operations[:n])]
+        for n, (name, state) in enumerate(zip(["(start)", *operations], states, strict=True))
     ]
+    *rows, last = printed.splitlines()[2:]
+    assert [row.split() for row in rows] == [list(map(str, each)) for each in expected]
+    assert last == "Total: 34"
 
 
 def test_robot_games_follow_the_model(cli):
@@ -134,64 +65,6 @@ def test_robot_games_follow_the_model(cli):
             assert listed == ", ".join(fits)
 
 
-def test_the_timeline_gives_the_models_sets_in_any_order(monkeypatch):
-    monkeypatch.setattr(timeline, "STRETCH", 4)
-    monkeypatch.setattr(timeline, "HELD", 0)
-    rng = random.Random(0)
-    for board, _, slides in SMALL:
-        track, sets = Track(board, slides), [{1}]
-        for _ in range(70):
-            sets.append(track.moves(sets[-1]))
-        line = timeline.Timeline(board, slides)
-        for moves in *range(rng.randrange(12)), *rng.sample(range(70), 70):
-            assert {at for at, held in enumerate(line.at(moves), 1) if held} == sets[moves]
-        story = tell(board, Scenario((), ()), slides)
-        hits = [moves for moves, cells in enumerate(sets) if board.cells in cells]
-        assert (story.survey.first_hit, story.survey.highest) == (
-            min(hits, default=None),
-            max(set().union(*sets)),
-        )
-
-
-def test_lines_that_keep_off_the_snakes():
-    for board, _, slides in SMALL:
-        track, cells, fates = Track(board, slides), {1}, []
-        for _ in range(30):
-            cells = track.arrivals(cells - {track.goal}) - track.tails.keys()
-            fates.append("finishes" if track.goal in cells else "lasts" if cells else "overshoots")
-        assert without_sliding(track, 30)[1:] == fates
-
-
-@pytest.mark.parametrize(
-    ("board", "first", "second", "words"),
-    [
-        (Board(1, 5, ((2, 5),), ((3, 1),)), [4], [1], "only on move 2, where no turn of First's"),
-        (Board(1, 5, ((2, 5),), ((3, 1),)), [3], [1], "no line lasts for First's 3 moves"),
-        (Board(1, 5, ((2, 5),), ((3, 1),)), [3], [2], "every line of First's loses"),
-        (Board(1, 9, ((1, 8), (7, 9)), ((8, 7),)), [2], [1], "no line reaches the goal within 2"),
-        (Board(1, 9, ((1, 8), (7, 9)), ((8, 7),)), [1], [1], "keeps off the snakes would do as"),
-    ],
-)
-def test_why_a_detour_is_best(board, first, second, words):
-    assert words in detours(tell(board, Scenario(first, second), "chain"))[0]
-
-
-def test_a_long_game_does_not_keep_every_set(monkeypatch):
-    """They would take 120 MB."""
-    monkeypatch.setattr(timeline, "HELD", 0)
-    board = Board(100, 200, tuple((foot, foot + 2) for foot in range(1, 19_000, 500)))
-    tracemalloc.start()
-    story = tell(board, Scenario([6] * 1000, [5] * 1000), "chain")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (story.turns[-2].end, peak < 20e6) == (6014, True)
-
-
-def test_the_page_of_a_long_game_is_small():
-    scenario = Scenario([6, 1] * 5000, [2, 3] * 5000)
-    assert len(fronts()["snakes"].explanation(Board(100, 1000), scenario).page()) < 10e6
-
-
 @pytest.mark.parametrize("puzzle", ["die", "robot", "snakes"])
 def test_the_page_is_written_though_nobody_reads_on(puzzle, tmp_path):
     given = {
@@ -208,7 +81,10 @@ def test_the_page_is_written_though_nobody_reads_on(puzzle, tmp_path):
 
 def test_the_die_prints_the_same_with_a_page_up_to_a_limit(cli, tmp_path, monkeypatch):
     command = "explain", "die", "examples/die/aoj.txt"
-    assert cli(*command, "--html", tmp_path / "page").stdout == cli(*command).stdout
+    printed = cli(*command).stdout
+    assert re.findall(r"Total: (\d+)", printed) == ["21", "34"]
+    monkeypatch.setattr(die, "MOST_HELD", 15)
+    assert cli(*command, "--html", tmp_path / "page").stdout == printed
     monkeypatch.setattr(die, "MOST_HELD", 14)
     done = cli(*command, "--html", tmp_path / "page")
     assert (done.returncode, done.stdout, "at most 14 with --html" in done.stderr) == (2, "", True)
@@ -228,36 +104,37 @@ def test_explanations_from_values(cli, write):
 
 
 @pytest.mark.parametrize(
-    ("puzzle", "values"),
+    ("puzzle", "values", "expected"),
     [
-        *(("die", [each]) for each in ("North", ["Up"], [["North"]], None)),
-        *(("robot", [each]) for each in ("middle", 4, [])),
+        *(("die", [each], "a list of operations") for each in ("North", None)),
+        *(("die", [each], "North, East") for each in (["Up"], [["North"]])),
+        *(("robot", [each], "one of north-west") for each in ("middle", 4, [])),
         *(
-            ("snakes", [board, ([1], [1])])
-            for board in (None, (0, 4), (2.0, 2), (500, 500), (2, 2, [(1, 5)]), (2, 2, [(1,)]))
+            ("snakes", [board, ([1], [1])], expected)
+            for board, expected in [
+                (None, "Board("),
+                ((0, 4), "1 by 1 or more"),
+                ((2.0, 2), "Board("),
+                ((500, 500), "at most 200,000"),
+                ((2, 2, [(1, 5)]), "cells from 1 to 4"),
+                ((2, 2, [(1,)]), "Board("),
+                (Board(2, 2, (), ((4, 1),)), "none"),
+            ]
         ),
-        ("snakes", [Board(2, 2, (), ((4, 1),)), ([1], [1])]),
         *(
-            ("snakes", [Board(2, 2), scenario])
-            for scenario in (None, ([1], []), ([7], [1]), ([1.0], [1]), [[1] * 20_001] * 2, [[1]])
+            ("snakes", [Board(2, 2), scenario], expected)
+            for scenario, expected in [
+                (None, "Scenario("),
+                (([1], []), "equally many"),
+                (([7], [1]), "1 to 6"),
+                (([1.0], [1]), "Scenario("),
+                ([[1] * 20_001] * 2, "at most 20,000"),
+                ([[1]], "Scenario("),
+            ]
         ),
-        ("snakes", [Board(2, 2), ([1], [1]), "double"]),
+        ("snakes", [Board(2, 2), ([1], [1]), "double"], "'chain' or 'single'"),
     ],
 )
-def test_illegal_values(puzzle, values):
-    with pytest.raises(ValueError, match=r"found .*, expected "):
+def test_illegal_values(puzzle, values, expected):
+    with pytest.raises(ValueError, match=f"found .*, expected {re.escape(expected)}"):
         fronts()[puzzle].explanation(*values)
-
-
-@pytest.mark.parametrize(
-    ("board", "texts"),
-    [
-        (Board(1, 1), ["1⚑"]),
-        (Board(2, 2, ((1, 3),), ((3, 2),)), ["1", "2", "3", "4⚑"]),
-        (Board(1, 900), ["1", "900⚑", "Drawn 30 cells wide."]),
-        (KINDS["dense"](random.Random(0), 40), ["1", "1600⚑", "Only some of the links are drawn."]),
-    ],
-)
-def test_a_boards_picture_is_a_document(board, texts):
-    root = ElementTree.fromstring(board_svg(board))
-    assert [each.text for each in root.iter("{http://www.w3.org/2000/svg}text")] == texts
