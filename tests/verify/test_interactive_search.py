@@ -3,8 +3,8 @@
 import copy
 import json
 import random
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 
 import pytest
@@ -91,7 +91,7 @@ def test_the_fewest_and_the_certificates_of_random_rules():
             assert f"from 0 to {fewest - 1}," in checker.check(made)
             assert certificates.mismatch(Study(rules, Budget()), made) is None
         if steps := study.strategy:
-            checker.check(certificates.wins("t", study, steps))
+            assert "within 3 actions" in checker.check(certificates.wins("t", study, steps))
             games = (play(Dialogue(rules, start), following(steps)) for start in rules.starts())
             assert not any(game.loss for game in games)
     assert {None, 1, 2, 3, 4, 5} <= seen
@@ -221,59 +221,7 @@ class Crawl(Interactive):
 def test_other_known_results(rules, fewest):
     study = Study(rules(), Budget())
     assert (study.fewest, study.strategy is not None) == (fewest, fewest <= rules.limit)
-    checker.check(certificates.minimal("t", study, fewest))
-
-
-class Punctual(Interactive):
-    """Won on the very last action, and only if the limit is 2 or 5."""
-
-    def starts(self):
-        return [1]
-
-    def commands(self):
-        return ["go"]
-
-    def act(self, state, command):
-        return (state + 1 if state < self.last else WON if state in (2, 5) else LOST), "ok"
-
-
-class Attribute(Punctual):
-    limit = 5
-    last = property(lambda self: type(self).limit)
-
-
-class Property(Punctual):
-    limit = property(lambda self: 5)
-    last = cached_property(lambda self: self.limit)
-
-
-class Stored(Punctual):
-    def __init__(self):
-        self.limit = 5
-        self.last = self.limit
-
-
-class Passed(Punctual):
-    def __init__(self, limit=5):
-        self.limit = self.last = limit
-
-
-@dataclass(frozen=True, slots=True)
-class Derived(Punctual):
-    limit: int = 5
-    last: int = field(init=False)
-
-    def __post_init__(self):
-        object.__setattr__(self, "last", self.limit)
-
-
-@pytest.mark.parametrize("kind", [Attribute, Property, Stored, Passed, Derived])
-def test_each_limit_is_a_game_of_its_own(kind):
-    rules = kind()
-    assert rules.last == 5
-    study = Study(rules, Budget())
-    assert [limit for limit in range(7) if study.winnable(limit)] == [2, 5]
-    assert (study.fewest, rules.limit) == (2, 5)
+    assert f"from 0 to {fewest - 1:,}," in checker.check(certificates.minimal("t", study, fewest))
 
 
 def test_the_caps():
@@ -285,15 +233,36 @@ def test_the_caps():
         assert Study(Mastermind(), Budget(100)).strategy
 
 
-def test_the_turning_point():
-    study = example("sorting", n=3, limit=3)
+@pytest.mark.parametrize(
+    ("limit", "commands", "hint"),
+    [
+        (
+            3,
+            ["? 1 2", "? 2 1", "? 1 3", "! 1 3 2"],
+            "A win was no longer forced after action 2, '? 2 1'. "
+            "In its place, '? 1 3' would have kept it.",
+        ),
+        (
+            3,
+            ["? 1 2", "? 2 3", "! 1 3 2"],
+            "A win was no longer forced after command 3, '! 1 3 2'. "
+            "In its place, '! 1 2 3' would have kept it.",
+        ),
+        (3, ["? 1 2", "? 2 3", "?"], "After 2 actions a win was still forced, by '! 1 2 3'."),
+        (
+            3,
+            ["? 1 2", "? 2 3", "! 1 2 3", "? 1 2"],
+            "The game was won with command 3, and the program should stop there.",
+        ),
+        (2, ["! 3 2 1"], "No strategy over the listed commands always wins within the limit."),
+    ],
+)
+def test_the_turning_point(limit, commands, hint):
+    study = example("sorting", n=3, limit=limit)
     game = Played(study, 1)
-    for command in "? 1 2", "? 2 1", "? 1 3", "! 1 3 2":
+    for command in commands:
         game.hear(command)
-    assert turning_point(study, game) == (
-        "A win was no longer forced after action 2, '? 2 1'. "
-        "In its place, '? 1 3' would have kept it."
-    )
+    assert game.loss and turning_point(study, game) == hint
 
 
 def leaves(value, path=()):

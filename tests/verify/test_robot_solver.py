@@ -155,7 +155,8 @@ def test_what_could_depend_on_more_than_the_replies_is_only_tested(write, name):
     ],
 )
 def test_refutations(write, source, reason):
-    assert reason in result_of(write, source).counterexample["reason"]
+    result = result_of(write, source)
+    assert result.status == "refuted" and reason in result.counterexample["reason"]
 
 
 def test_the_examples(cli):
@@ -184,3 +185,16 @@ def test_certificates_of_a_solver(cli, tmp_path):
         assert cli("check", folder, *options).returncode == 0
         lost = cli("certify", puzzle, "--solver", SOLVERS / "parity.py", "-o", tmp_path / "lost")
         assert lost.returncode == 1 and not (tmp_path / "lost").exists()
+        start = "the special square north" if form == 1 else "start 2 (state State("
+        assert f"from {start}" in lost.stderr
+
+
+def test_a_certificate_holds_the_solvers_own_tree(write):
+    mine = RIGHT + "next_command = lambda replies: right(replies).replace('wait', 'mine')"
+    made = PUZZLE.with_solver(user_code.load(str(write("mine.py", mine)))).certificates()
+    node, commands = made["robot-wins"]["evidence"]["tree"], []
+    for reply in "found", "moved", "mine":
+        node = node["replies"][reply]
+        commands.append(node["command"])
+    assert commands == ["move south", "echo mine", "echo mine"]
+    assert "solver_sha256" not in made["robot-wins"]["provenance"]
