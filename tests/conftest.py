@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 import hypothesis
@@ -84,3 +85,22 @@ def needs(program):
     found = shutil.which(program) or shutil.which(program, path=Path(sys.executable).parent)
     missing = not found and not os.environ.get("CI")
     return pytest.mark.skipif(missing, reason=f"{program} is not installed")
+
+
+@pytest.fixture
+def without_pypy(monkeypatch):
+    """Its start would take most of an export's time."""
+    monkeypatch.setattr("puzzleproof.cli.export.command._on_pypy", lambda *_: [])
+
+
+@pytest.fixture
+def package(tmp_path, cli, without_pypy):
+    """The files that `export` writes, by name."""
+
+    def exported(*arguments):
+        done = cli("export", *arguments, "-o", tmp_path / "problem.zip")
+        assert done.returncode == 0, done.stderr
+        with zipfile.ZipFile(tmp_path / "problem.zip") as archive:
+            return {name: archive.read(name).decode() for name in archive.namelist()}
+
+    return exported

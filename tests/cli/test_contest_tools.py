@@ -95,14 +95,14 @@ def checked(tmp_path, write, cli, monkeypatch):
 def test_problemtools(arguments, checked):
     command = "verifyproblem . -t 20 -p config data validators submissions"
     printed = checked(arguments, "legacy", command)
-    assert "0 errors, 0 warnings" in printed, printed
+    assert "tested: 0 errors, 0 warnings" in printed, printed
 
 
 @needs("verifyproblem")
 @needs("lualatex")
 def test_problemtools_with_the_statement(checked):
     printed = checked("{}/awkward.py", "domjudge", "verifyproblem . -t 20")
-    assert "0 errors, 0 warnings" in printed, printed
+    assert "tested: 0 errors, 0 warnings" in printed, printed
 
 
 @needs("bt")

@@ -11,7 +11,6 @@ import subprocess
 import pytest
 from conftest import OLDEST_PYTHON, ROOT, process
 
-from puzzleproof.cli.export.bundle import bundle
 from puzzleproof.models import snakes
 from puzzleproof.verify import checker
 
@@ -86,6 +85,7 @@ def test_it_says_what_check_says(arguments, status, script, folder, monkeypatch,
     # Pythons differ in how they word a syntax error in JSON.
     errors = [re.sub(r"expected JSON \(.*", "", each.stderr) for each in (got, right)]
     assert (got.returncode, right.returncode) == (status, status)
+    assert "valid" in got.stdout
     assert (got.stdout, errors[0]) == (re.sub(note, "", right.stdout), errors[1])
 
 
@@ -102,16 +102,3 @@ def test_it_is_the_shipped_source(script):
     assert f"# {checker.__doc__.splitlines()[0]}" in text
     assert "def die_answers(" in text and "def snakes_answers(" in text
     assert not re.search(r"(?m)^\s*(import|from) (puzzleproof|\.)", text)
-
-
-def test_a_name_that_a_local_would_hide_is_changed(tmp_path, monkeypatch):
-    (tmp_path / "first.py").write_text("def size():\n    return 1\n\ndef max(a):\n    return a\n")
-    (tmp_path / "second.py").write_text(
-        "from . import first\n\ndef main():\n    size = first.size()\n"
-        "    print(f'é{max(size, first.max(2))}', [size for size in [first.size()]])\n"
-    )
-    monkeypatch.setattr("puzzleproof.__path__", [str(tmp_path)])
-    from puzzleproof.second import main
-
-    done = subprocess.run([OLDEST_PYTHON, "-c", bundle(main)], capture_output=True, text=True)
-    assert done.stdout == "é2 [1]\n", done.stderr

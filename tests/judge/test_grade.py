@@ -6,16 +6,12 @@ import os
 import signal
 import subprocess
 import time
-from collections import Counter
 
 import pytest
 from conftest import needs
 from echo_suite import Echo, echoed
 
 from puzzleproof.verify.judge.submissions import submissions
-from puzzleproof.verify.puzzles.die.suite import DieSuite
-from puzzleproof.verify.puzzles.robot.suite import RobotSuite
-from puzzleproof.verify.puzzles.snakes.suite import SnakesSuite
 
 DIE = """#include <stdio.h>
 int main(void) {
@@ -105,6 +101,7 @@ def test_a_class(folder, cli, tmp_path):
         "random.py": ("RTE", 0),
     }
     assert (marks["Zoë"]["file"], marks["short.c"]["group large"]) == ("Zoë/src/main.c", "0")
+    assert marks["prompt.py"]["reason"] == "wrong answer: expected '3', got 'Total:'"
     assert "broken.c:1" in marks["broken.c"]["reason"]
     texts = {path.stem: path.read_text() for path in feedback.glob("*.txt")}
     assert len(texts) == 7 and "\x1b" not in "".join(texts.values())
@@ -122,7 +119,8 @@ def test_json_a_missing_compiler_and_a_second_run(folder, cli, write):
         assert (done.returncode, report["complete"]) == (0, True)
         go, cheat, lost = report["submissions"]
         assert (go["verdict"], cheat["verdict"], lost["verdict"]) == ("unjudged", "AC", "WA")
-        assert "no-such-go" in go["reason"] and all(cheat["groups"].values())
+        assert "no-such-go" in go["reason"] and (cheat["score"], lost["score"]) == (1, 0)
+        assert cheat["groups"] == dict.fromkeys(["samples", "sides", "corners", "centre"], True)
     assert (root / "saved/lost.py/special.txt").read_text() == "east\n"
 
 
@@ -143,8 +141,12 @@ def test_what_is_finished_is_kept(ending, folder, tmp_path):
 
 def test_no_file_of_the_users_is_replaced(folder, cli):
     root = folder({"a.py": "mine", "notes/a.py.txt": "mine"})
-    for output in ("--csv", root / "a.py"), ("--feedback", root / "notes"):
-        assert cli("grade", "robot", root, *output).returncode == 2
+    for option, name, cause in [
+        ("--csv", "a.py", "a.py: found one of the input files"),
+        ("--feedback", "notes", "a.py.txt: found a file that is not as `grade` wrote it"),
+    ]:
+        done = cli("grade", "robot", root, option, root / name)
+        assert done.returncode == 2 and cause in done.stderr, done.stderr
     assert (root / "a.py").read_text() == (root / "notes/a.py.txt").read_text() == "mine"
 
 
@@ -152,16 +154,3 @@ def test_a_group_is_marked_whole():
     command = ["sh", "-c", "read n; [ $n = 2 ] || echo $n"]
     judged = echoed(command, Echo((1, 2, 3, 100, 101)), every_group=True)
     assert (judged.groups, judged.score) == ({"small": False, "large": True}, 0.5)
-
-
-@pytest.mark.parametrize("suite", [DieSuite(), DieSuite(multi=True), SnakesSuite()], ids=str)
-def test_no_group_is_passed_with_one_answer(suite):
-    answers = {}
-    for case in suite.cases():
-        answers.setdefault(suite.group(case), set()).update(suite.expected(case).split())
-    assert len(answers) >= 4 and min(map(len, answers.values())) >= 2
-
-
-def test_the_robots_groups():
-    sizes = Counter(map(RobotSuite().group, RobotSuite().cases()))
-    assert sizes == {"samples": 1, "sides": 3, "corners": 4, "centre": 1}

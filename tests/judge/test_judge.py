@@ -1,11 +1,10 @@
-"""Verdicts, smallest counterexamples and hints."""
+"""Verdicts and smallest counterexamples, on the built-in puzzles."""
 
 import json
 import shutil
 import subprocess
 import sys
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import pytest
@@ -14,17 +13,7 @@ from conftest import ROOT, needs, process
 from puzzleproof.cli.export.bundle import bundle
 from puzzleproof.cli.puzzles.robot import submission as robot_submission
 from puzzleproof.cli.puzzles.snakes import submission as snakes_submission
-from puzzleproof.models import die
-from puzzleproof.models.data import OPERATIONS, SLIDES
-from puzzleproof.models.die import DIE
-from puzzleproof.verify.checker.turns import turns
-from puzzleproof.verify.kinds.machine.conformance import conformance_suite
-from puzzleproof.verify.kinds.machine.search import state_cover
-from puzzleproof.verify.puzzles.die.suite import SAMPLES, DieSuite
 from puzzleproof.verify.puzzles.snakes import misreadings
-from puzzleproof.verify.puzzles.snakes.cases import MAX_LINKS, is_settled
-from puzzleproof.verify.puzzles.snakes.suite import SnakesSuite
-from puzzleproof.verify.puzzles.snakes.timeline import Timeline
 
 DIE_CPP = (ROOT / "benchmarks/baselines/die.cpp").read_text()
 SNAKES_CPP = (ROOT / "benchmarks/baselines/snakes.cpp").read_text()
@@ -40,41 +29,6 @@ def judge(*arguments, cwd=None):
 def changed(source, right, wrong):
     assert right in source
     return source.replace(right, wrong)
-
-
-def test_the_conformance_suite_catches_every_transition_fault():
-    suite = conformance_suite(DIE)
-    assert len(suite) == 265
-    assert all(len(each) == 1 or each[:-1] in suite for each in suite)
-
-    def catches(inputs, source, operation, target):
-        for operations in inputs:
-            here, total = DIE.start(), 1
-            for each in operations:
-                here = target if (here, each) == (source, operation) else DIE.step(here, each)
-                total += DIE.face(here, die.UP)
-            if total != DIE.total(operations):
-                return True
-        return False
-
-    every = product(state_cover(DIE), OPERATIONS, state_cover(DIE))
-    faults = [fault for fault in every if DIE.step(*fault[:2]) != fault[2]]
-    assert sum(catches(suite, *fault) for fault in faults) == len(faults) == 3312
-    assert sum(catches([each for each, _ in SAMPLES], *fault) for fault in faults) == 280
-
-
-def test_cases_keep_to_the_statements():
-    cases = DieSuite(multi=True).cases()
-    assert all(len(case) <= 5 and all(1 <= len(each) <= 10_000 for each in case) for case in cases)
-    for seed, slides in zip((0, 1), SLIDES, strict=True):
-        cases = SnakesSuite(slides, seed=seed).cases()
-        assert all(map(is_settled, cases))
-        assert max(len(case.board.ladders + case.board.snakes) for case in cases) <= MAX_LINKS
-        for board, scenarios in cases[-7:-2]:
-            endings = [list(turns(each, Timeline(board, slides).fate))[-1] for each in scenarios]
-            assert [(turn.round, turn.fate == "lasts") for turn in endings] == [
-                (1000, False)
-            ] * 2 + [(1000, True)]
 
 
 @needs("g++")
@@ -107,6 +61,7 @@ def test_die_failures_are_shrunk_and_named(right, wrong, options, smallest, misr
     assert found == smallest if smallest else int(found.split()[0]) < 16
     replayed = subprocess.run(report["replay"], shell=True, capture_output=True, text=True)
     assert (replayed.returncode, replayed.stdout[:2]) == (1, "WA")
+    assert replayed.stdout.endswith(f"Replay: {report['replay']}\n")  # which spells out its input
 
 
 @needs("g++")
@@ -172,7 +127,8 @@ def test_snakes_failures_are_shrunk_named_and_saved(mistake, smallest, write, tm
 )
 def test_subtle_snakes_faults_are_caught(right, wrong, write):
     source = write("snakes.cpp", changed(SNAKES_CPP, right, wrong))
-    assert judge("snakes", "--no-shrink", source)["verdict"] == "WA"
+    report = judge("snakes", "--no-shrink", source)
+    assert report["verdict"] == "WA" and report["passed"] > 0  # the change is not a gross one
 
 
 def test_replay_keeps_odd_words_and_save_keeps_the_users_files(write, tmp_path):
@@ -184,7 +140,10 @@ def test_replay_keeps_odd_words_and_save_keeps_the_users_files(write, tmp_path):
     assert report["replay"].isprintable() and report["replay"].startswith("cat ")
     assert "got: 7" in subprocess.run(["bash", "-c", report["replay"]], stdout=-1, text=True).stdout
     mine = write("Map.txt", "mine")
-    assert process("judge", "snakes", "--save", tmp_path, "--", "true").returncode == 2
+    done = process("judge", "snakes", "--save", tmp_path, "--", "true")
+    assert (
+        done.returncode == 2 and "Map.txt: found a file that is not as `judge` wrote" in done.stderr
+    )
     assert mine.read_text() == "mine"
 
 

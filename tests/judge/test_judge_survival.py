@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 from conftest import process
+from echo_suite import Echo, echoed
 
 PRELUDE = "import os, sys, time, subprocess\n"
 WIN = "print('echo\\n' * 9 + 'move east', flush=True)\n"
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, and to adopt orphans")
 
 
 def judge(puzzle, source, *options, stdin="1\nNorth\n"):
@@ -91,7 +93,7 @@ def test_interactive(source, verdict, reason, monkeypatch):
     assert reason is None or reason in report["reason"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets the judge adopt orphans")
+@linux
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
 def test_no_process_is_left(ending, tmp_path):
     record = tmp_path / "pids"
@@ -108,4 +110,69 @@ def test_no_process_is_left(ending, tmp_path):
         if ending:
             os.kill(running.pid, ending)
         assert (running.wait(30), running.stderr.read()) == (130 if ending else 0, b"")
-    assert not [pid for pid in record.read_text().split() if Path("/proc", pid).exists()]
+    assert [Path("/proc", pid).exists() for pid in record.read_text().split()] == [False] * 3
+
+
+@linux
+def test_waiting_for_a_core_is_not_charged(write):
+    """Eight programs share one core, so each takes four times its limit on the clock."""
+    write("a.py", "import time\nwhile time.process_time() < 0.25: pass\nprint(input())")
+    core = min(os.sched_getaffinity(0))
+    source = write(
+        "b.py",
+        f"import os, runpy; os.sched_setaffinity(0, [{core}])\n"
+        "runpy.run_path(os.path.dirname(__file__) + '/a.py')",
+    )
+    judged = echoed(source, Echo(tuple(range(16))), time_limit=0.5, jobs=8)
+    assert judged.verdict == "AC" and 0.25 <= judged.seconds <= 0.5
+
+
+@linux
+def test_detached_children_end_with_their_case(write, tmp_path):
+    source = f"""import os, subprocess
+record = open({str(tmp_path / "pids")!r}, "a+")
+record.seek(0)
+assert not [pid for pid in record.read().split() if os.path.exists("/proc/" + pid)]
+print(subprocess.Popen(["sleep", "600"], start_new_session=True, env={{}}).pid, file=record)
+print(input())"""
+    assert echoed(write("a.py", source), Echo((1, 2, 3)), jobs=1).verdict == "AC"
+    assert len((tmp_path / "pids").read_text().split()) == 3
+
+
+@linux
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_compiler_is_cleared_away(ending, write, tmp_path):
+    scratch, record = tmp_path / "scratch", tmp_path / "pid"
+    scratch.mkdir()
+    slow = f"sh -c 'mktemp; sleep 600 & echo $! >{record}; wait'"
+    table = write("own.toml", f'[C]\nbuild = "{slow}"')
+    command = "puzzleproof", "judge", "robot", "--languages", table, write("a.c", "")
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as running:
+        while not (record.exists() and record.read_text().endswith("\n")):
+            assert running.poll() is None
+            time.sleep(0.02)
+        running.send_signal(ending)
+    child, deadline = Path("/proc", record.read_text().strip()), time.monotonic() + 60
+    if ending != signal.SIGKILL:
+        assert (running.returncode, list(scratch.iterdir()), child.exists()) == (130, [], False)
+    while child.exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_without_posix_only_running_is_refused(tmp_path):
+    script = """import importlib, os, pkgutil, signal, sys
+import puzzleproof.verify.judge as judge
+sys.modules["resource"] = None
+del os.fork, os.killpg, os.wait4, os.posix_spawnp, signal.SIGHUP, signal.SIGQUIT, signal.SIGKILL
+for each in pkgutil.iter_modules(judge.__path__):
+    importlib.import_module(f"{judge.__name__}.{each.name}")
+from puzzleproof.cli.main import main
+sys.exit(main(sys.argv[1:]))"""
+    for arguments, status, text in [
+        (["judge", "die", "--help"], 0, "--time-limit"),
+        (["judge", "die", "examples/die/mirrored.py"], 2, "use WSL"),
+        (["grade", "die", "examples/die"], 2, "use WSL"),
+    ]:
+        done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True)
+        assert (done.returncode, text.encode() in done.stdout + done.stderr) == (status, True)
