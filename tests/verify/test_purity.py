@@ -54,6 +54,14 @@ def test_it_never_misses_the_handler_that_python_takes(call):
         Rehearsal(f)([])
 
 
+@pytest.mark.parametrize("call", ["bytes(10**30)", "bytearray(10**30)", "b''.ljust(10**30, b' ')"])
+def test_nor_the_handler_of_a_byte_string_that_is_too_large(call):
+    f = function(f"try: {call}", "except OverflowError: return 'unseen'")
+    assert f([]) == "unseen"
+    with pytest.raises(NotUnderstood, match="making a byte string, at line 2 of"):
+        Rehearsal(f)([])
+
+
 def test_a_format_that_could_change_its_value_is_refused():
     with pytest.raises(NotUnderstood, match="a conversion with a computed format"):
         Rehearsal(function("return f'{words!r:{words.pop()}}'"))(["9"])

@@ -35,6 +35,7 @@ SET_READERS = {
     "copy",
 }
 SET_WRITERS = {"add", "discard", "remove", "update", "clear"}
+BYTES = "making a byte string"  # the executor's take no memory, so none is ever too large
 
 
 class KnownSet(Members):
@@ -89,6 +90,8 @@ class Concrete(Executor):
         super().__init__(Subset(refused, BUILTINS | MORE_BUILTINS, KnownSet))
 
     def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
+        if function is bytes or function is bytearray:
+            raise Refusal(BYTES)
         if any(function is each for each in (sorted, min, max, sum)) and "key" not in named:
             arguments = tuple(map(_bare, arguments)) if len(arguments) == 1 else arguments
         return super().call(function, *arguments, **named)
@@ -114,6 +117,8 @@ class Concrete(Executor):
         return super().operate(op, a, b, in_place)
 
     def attribute(self, owner: Any, name: str, /) -> Any:
+        if type(owner) is bytes:
+            raise Refusal(BYTES)
         if type(owner) is str and name in TEXT:
             return Routine(getattr(owner, name))
         if type(owner) is str and name == "format" and "." not in owner:
