@@ -28,7 +28,7 @@ class Failed(Exception):
 
 class Test(NamedTuple):
     input: str
-    answer: str = ""  # an interactive puzzle has none
+    answer: str  # empty for an interactive puzzle
 
 
 class Programs(NamedTuple):

@@ -32,9 +32,7 @@ class Row(NamedTuple):
 def row(mark: Mark) -> Row:
     name, file, judged = mark.submission.name, mark.submission.file, mark.judgement
     if judged is None:
-        return Row(
-            name, file, "", mark.verdict, 0, None, mark.trouble or mark.submission.reason, ""
-        )
+        return Row(name, file, "", mark.verdict, 0, None, mark.reason, "")
     seconds = None if judged.verdict == "CE" else round(judged.seconds, 3)
     hint = " ".join(each.removeprefix("Hint: ") for each in report.advice(judged))
     score = round(judged.score, 4)

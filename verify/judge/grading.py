@@ -17,7 +17,7 @@ from .suite import Case, Suite
 class Mark(NamedTuple):
     submission: Submission
     judgement: Judgement | None = None
-    trouble: str = ""  # why a source file could not be judged
+    reason: str = ""  # why there is none
 
     @property
     def verdict(self) -> str:
@@ -38,17 +38,17 @@ def grade(
     def mark(submission: Submission) -> Mark:
         source = submission.source
         if source is None:
-            return Mark(submission)
+            return Mark(submission, reason=submission.reason)
         # Classmates' files must not be taken for modules, as a `random.py` would be.
         own = options._replace(every_group=True, alone=source.parent == folder)
         try:
             return Mark(submission, judge(suite, source, own, partial(watch, submission), pool))
         except CannotRun as error:
-            return Mark(submission, trouble=str(error))
+            return Mark(submission, reason=str(error))
         except InterruptedError:
             raise
         except OSError as error:
-            return Mark(submission, trouble=f"{source}: {error.strerror}")
+            return Mark(submission, reason=f"{source}: {error.strerror}")
 
     # The programs are stopped first, since the markers wait on them.
     with Pool(options.threads) as markers, pool_for(options) as pool:

@@ -91,7 +91,7 @@ def _flaw(key: str, value: Any) -> str | None:
     if key not in keys:
         return f"found the key {quoted(key)}, expected one of {', '.join(keys)}"
     if key == "extensions":
-        if isinstance(value, list) and all(re.fullmatch(r"\.[^./]+", _text(e)) for e in value):
+        if isinstance(value, list) and all(map(_is_extension, value)):
             return None
         return 'found other extensions, expected a list such as [".go"]'
     if key == "environment" and not isinstance(value, dict):
@@ -110,18 +110,16 @@ def _flaw(key: str, value: Any) -> str | None:
     return None
 
 
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else ""
+def _is_extension(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"\.[^./]+", value))
 
 
 def _line(text: str, *path: str) -> int | None:
     """Where a table, or a key in it, begins. `tomllib` keeps no positions."""
     at = 0
     for name in path:
-        found = re.compile(rf"""^[ \t\["']*{re.escape(name)}[ \t"']*[\]=.]""", re.M).search(
-            text, at
-        )
-        if not found:
+        beginning = re.compile(rf"""^[ \t\["']*{re.escape(name)}[ \t"']*[\]=.]""", re.M)
+        if not (found := beginning.search(text, at)):
             return None
         at = found.start()
     return text.count("\n", 0, at) + 1
