@@ -76,6 +76,7 @@ class Process:
         self._memory = self._stack = 0
         self._asleep = self._silent = 0.0
         self._pending, self._last_input = b"", False
+        self._input: IO[bytes] | None
         with ExitStack() as ours, ExitStack() as theirs:
             if folder is None and program.scratch:
                 folder = Path(ours.enter_context(scratch_folder()))
