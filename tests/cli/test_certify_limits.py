@@ -49,7 +49,7 @@ def test_a_long_scenario_that_repeats_needs_few_sets(certify, tmp_path):
     assert (len(evidence["sets"]), evidence["repeat_from"]) == (8, 0)
 
 
-def test_many_scenarios(certify, monkeypatch):
+def test_many_scenarios(certify, monkeypatch, tmp_path):
     many = [Scenario([1] * 100, [1] * 100)] * 100
     fit = int(
         re.search(r"expected at most (\d+): no more fit", certify(Board(1, 3), many).stderr)[1]
@@ -58,6 +58,7 @@ def test_many_scenarios(certify, monkeypatch):
     assert "play:9: found scenario 3, expected at most 2 " in certify(Board(1, 3), many).stderr
     monkeypatch.setattr(snakes, "MOST_SCENARIOS", fit)
     assert certify(Board(1, 3), many[:fit]).returncode == 0
+    assert (tmp_path / "out").stat().st_size > 0.9 * ROOM
 
 
 def test_many_lines(certify, monkeypatch):
@@ -65,6 +66,8 @@ def test_many_lines(certify, monkeypatch):
     done = certify(Board(1, 7), [Scenario([1], [1]), Scenario([6], [1])])
     assert (done.returncode, "play:6: " in done.stderr) == (2, True)
     assert "at most 5 moves in all" in done.stderr
+    monkeypatch.setattr(certificates, "MOST_MOVES", 6)
+    assert certify(Board(1, 7), [Scenario([1], [1]), Scenario([6], [1])]).returncode == 0
 
 
 def test_the_die_and_what_is_compared_with_it(cli, write, tmp_path, monkeypatch):
@@ -75,7 +78,8 @@ def test_the_die_and_what_is_compared_with_it(cli, write, tmp_path, monkeypatch)
     assert "die:3: found 5 operations and" in cli("certify", "die", given, "-o", made).stderr
     assert cli("check", made, "--against", given).returncode == 0
     for other in "1 North 2 East West", "2 North East", "2 North East 1 West 1 West":
-        assert cli("check", made, "--against", write("other", other)).returncode == 1
+        done = cli("check", made, "--against", write("other", other))
+        assert (done.returncode, "differ in the operations" in done.stdout) == (1, True)
 
 
 def test_a_file_of_brackets_is_refused_before_it_is_loaded(cli, write):

@@ -77,12 +77,17 @@ def test_tic_tac_toe_has_5478_positions_and_is_a_draw(cli, write):
 def test_the_starter_goes_through_every_command(cli, tmp_path, write):
     path, proofs = tmp_path / "mine.py", tmp_path / "proofs"
     assert cli("new", "game", path).returncode == 0
-    assert list(claims(cli("verify", path, "--json"))) == ["mine.values", "mine.solver"]
-    assert cli("verify", path, "--set", "most=5").returncode == 0
+    found = claims(cli("verify", path, "--json"))
+    assert (list(found), found["mine.values"]["facts"]["Second"]) == (
+        ["mine.values", "mine.solver"],
+        8,
+    )
+    done = cli("verify", path, "--set", "most=5", "--json")
+    assert (done.returncode, claims(done)["mine.values"]["facts"]["Second"]) == (0, 6)
     assert cli("solve", path, write("in", f"{10**18}\n")).stdout == "Second\n"
     assert "First wins in 15 moves" in cli("explain", path, write("in", "30")).stdout
     assert cli("certify", path, "-o", proofs).returncode == 0
-    assert cli("check", proofs, "--model", path).returncode == 0
+    assert f"Its table is the one that {path} gives" in cli("check", proofs, "--model", path).stdout
     other = cli("check", proofs, "--model", path, "--set", "most=4")
     assert other.returncode == 1 and "differ in the table" in other.stdout
     assert "differ in the inputs" in cli("check", proofs, "--model", NIM).stdout
@@ -143,7 +148,9 @@ def test_a_state_that_is_changed_in_place_is_caught(stones, cli):
         "def player(self, state): return 0",
         "def moves(self, state): state.n += 1; return [state]",
     )
-    assert "changed its state" in cli("verify", path).stderr
+    done = cli("verify", path)
+    assert done.returncode == 2 and done.stderr.startswith(f"{path}:23: moves(")
+    assert "changed its state" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -170,6 +177,8 @@ def test_a_wrong_solve_is_refuted_at_its_first_input_and_judges_nothing(stones, 
     refuted = claims(done)["stones.solver"]["counterexample"]
     assert (done.returncode, refuted) == (1, {"input": "3", "expected": "Second", "got": "First"})
     done = cli("judge", path, write("right.py", RIGHT))
+    assert done.returncode == 2 and "solve('3') returned First, expected Second" in done.stderr
+    done = cli("export", path, "-o", path.with_name("package"))
     assert done.returncode == 2 and "solve('3') returned First, expected Second" in done.stderr
 
 
@@ -208,18 +217,38 @@ def test_nothing_is_certified_for_a_wrong_solver(stones, cli, write, tmp_path):
     "text", [b"ab", b"ab\r\n", b"\xef\xbb\xbfab \n\n", "ab\n".encode("utf-16")]
 )
 def test_an_input_reaches_the_game_as_a_listed_one_would(text, stones, cli, write):
-    path = stones("def inputs(self): return ['ab']", "def start(self, text): return len(text), 0")
+    path = stones(
+        "def inputs(self): return ['ab']",
+        "def start(self, text): return {'ab': 2, 'abc': 3}[text], 0",
+    )
     assert cli("solve", path, write("in", text)).stdout == "First\n"
     assert cli("solve", path, write("in", "abc\r\n")).stdout == "Second\n"
 
 
-@pytest.mark.parametrize("text", ["", " \n", "1,2", "1 x", "1 -1", b"1\n\xff"])
-def test_a_malformed_input_is_blamed_on_its_file(text, cli, write):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        *((text, ":1: found nothing, expected an input such as '5 5 5'") for text in ("", " \n")),
+        *((text, f": found '{text}', expected an input of") for text in ("1,2", "1 x", "1 -1")),
+        (b"1\n\xff", ":2: found '\\xff', expected text in UTF-8"),
+    ],
+)
+def test_a_malformed_input_is_blamed_on_its_file(text, message, cli, write):
     path = write("in", text)
-    for command in ["solve", NIM, path], ["explain", NIM, path]:
-        done = cli(*command)
-        assert (done.returncode, done.stdout) == (2, "") and done.stderr.startswith(f"{path}:")
-    assert cli("judge", NIM, "--case", path, "--", "true").stderr.startswith(f"{path}:")
+    for command, *rest in (
+        ("solve", path),
+        ("explain", path),
+        ("judge", "--case", path, "--", "true"),
+    ):
+        done = cli(command, NIM, *rest)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert done.stderr.startswith(f"{path}{message}")
+
+
+@pytest.mark.parametrize("puzzle", [NIM, "snakes"])
+def test_a_case_with_an_empty_name_is_not_the_whole_suite(puzzle, cli):
+    done = cli("judge", puzzle, "--case", "", "--", "true")
+    assert (done.returncode, done.stdout) == (2, "") and "found no such file" in done.stderr
 
 
 def test_solve_needs_no_search_and_no_end_to_the_inputs(stones, cli, write):
@@ -253,11 +282,18 @@ def test_the_judge_takes_listed_inputs_and_then_large_ones(stones, cli, write):
     done = judged(RIGHT)
     assert done.returncode == 0 and "3 large inputs" in " ".join(done.stdout.split())
     narrow = RIGHT.replace("n % 3", "min(n, 999) % 3")
-    assert "input: 10000000000" in judged(narrow).stdout
-    assert "input: 4\n" in judged(RIGHT.replace("n % 3", "n % 3 and n != 4")).stdout
+    assert f"input: {10**12}\n" in judged(narrow).stdout
+    once = judged(RIGHT.replace("n % 3", "n % 3 and n != 4")).stdout
+    assert "input: 4\n" in once and "swapped" not in once
     assert "players are swapped" in judged(RIGHT.replace("n % 3", "not n % 3")).stdout
     assert judged(narrow, "--case", write("in", "100")).returncode == 0
     assert judged("print('Second')", "--case", write("in", "100")).returncode == 1
+
+
+def test_the_verdict_in_place_of_the_answer_is_a_misreading(stones, cli, write):
+    path = stones("def answer(self, verdict): return {'First': 'Alice'}.get(verdict, 'Bob')")
+    done = cli("judge", path, write("program.py", RIGHT))
+    assert done.returncode == 1 and "not the puzzle's own words" in " ".join(done.stdout.split())
 
 
 def test_large_inputs_need_a_solve(stones, cli):

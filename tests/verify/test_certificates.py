@@ -47,7 +47,8 @@ def test_certificates_of_the_claims(tmp_path, cli):
         jsonschema.validate(json.loads(Path(entry["path"]).read_text()), SCHEMA)
     formulas = list(tmp_path.glob("dimacs/*.cnf"))
     assert len(formulas) == len(list(tmp_path.glob("dimacs/*.drup"))) == 8
-    assert not any(Minisat22(CNF(from_file=str(path))).solve() for path in formulas)
+    for clauses in (CNF(from_file=str(path)).clauses for path in formulas):
+        assert all(clauses) and not Minisat22(clauses).solve()
 
 
 def test_against(tmp_path, write, cli):
@@ -55,41 +56,53 @@ def test_against(tmp_path, write, cli):
     cli("certify", "die", "examples/die/aoj.txt", "-o", die)
     cli("certify", "snakes", *SNAKES, "-o", snakes)
     assert json.loads(die.read_text())["statement"]["answers"] == ["21", "34"]
-    for arguments, status in [
-        ((die, "--against", "examples/die/aoj.txt"), 0),
-        ((die, "--against", "examples/die/sample-1.txt"), 1),
-        ((snakes, "--against", *SNAKES), 0),
-        ((snakes, "--against", *SNAKES, "--slides", "single"), 1),
-        ((snakes, "--against", SNAKES[0], "examples/snakes/classic/Play.txt"), 1),
-        ((snakes, "--against", "examples/snakes/classic/Map.txt", SNAKES[1]), 1),
-        ((STORED / "die-group.json", "--against", "examples/die/aoj.txt"), 1),
-        ((die, "--against", write("bad", "1\nUp")), 2),
+    board = (ROOT / SNAKES[0]).read_text()
+    header, *links = board.splitlines()
+    assert header == "10 10 10 10"
+    reordered = write("reordered", "\n".join([header, *links[9::-1], *links[:9:-1]]))
+    narrow = write("narrow", board.replace(header, "20 5 10 10"))
+    fewer = write("fewer", "\n".join(["10 10 10 9", *links[:-1]]))
+    longer = write("longer", (ROOT / SNAKES[1]).read_text() + "1\n1\n1\n")
+    for certificate, files, status, said in [
+        (die, ["examples/die/aoj.txt"], 0, "It is about the --against files."),
+        (die, ["examples/die/sample-1.txt"], 1, "differ in the operations"),
+        (snakes, SNAKES, 0, "It is about the --against files,"),
+        (snakes, [reordered, SNAKES[1]], 0, "It is about the --against files,"),
+        (snakes, [*SNAKES, "--slides", "single"], 1, "differ in the reading of the slides"),
+        (snakes, [SNAKES[0], "examples/snakes/classic/Play.txt"], 1, "differ in the rolls"),
+        (snakes, [SNAKES[0], longer], 1, "differ in the rolls"),
+        (snakes, ["examples/snakes/classic/Map.txt", SNAKES[1]], 1, "differ in the ladders"),
+        (snakes, [fewer, SNAKES[1]], 1, "differ in the snakes"),
+        (snakes, [narrow, SNAKES[1]], 1, "differ in the size"),
+        (STORED / "die-group.json", ["examples/die/aoj.txt"], 1, "it is about a claim"),
+        (die, [write("bad", "1\nUp")], 2, "bad:2: found 'Up'"),
     ]:
-        assert cli("check", *arguments).returncode == status, arguments
+        done = cli("check", certificate, "--against", *files)
+        assert (done.returncode, said in done.stdout + done.stderr) == (status, True), done
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("content", "cause"),
     [
-        "",
-        "passed",
-        "[]",
-        '{"format": 2}',
-        '{"format": 3}',
-        '{"format": true}',
-        '{"format": 1, "puzzle": [], "kind": {}}',
-        '{"format": 1, "format": 1}',
-        "[" * 100_000,
-        "[" * 40 + "]" * 40,
-        "9" * 5000,
-        b"\xff\xfe\0",
+        ("", "expected JSON"),
+        ("passed", "expected JSON"),
+        ("[]", "no `format` number"),
+        ('{"format": 2}', "an unknown `puzzle` or `kind`"),
+        ('{"format": 3}', "a newer puzzleproof may read it"),
+        ('{"format": true}', "no `format` number"),
+        ('{"format": 1, "puzzle": [], "kind": {}}', "an unknown `puzzle` or `kind`"),
+        ('{"format": 1, "format": 1}', "a key twice"),
+        ("[" * 100_000, "nesting past 32 levels"),
+        ("[" * 40 + "]" * 40, "nesting past 32 levels"),
+        ("9" * 5000, "expected JSON"),
+        (b"\xff\xfe\0", "expected JSON"),
     ],
     ids=range(12),
 )
-def test_what_is_no_certificate(content, write, cli):
-    done = cli("check", write("file.json", content))
+def test_what_is_no_certificate(content, cause, write, cli):
+    done = cli("check", path := write("file.json", content))
     assert (done.returncode, done.stdout) == (2, "")
-    assert "file.json" in done.stderr
+    assert done.stderr.startswith(f"{path}:") and cause in done.stderr
 
 
 def test_empty_folder_missing_file_and_huge_file(tmp_path, cli):
@@ -107,18 +120,24 @@ def test_check_needs_no_third_party_package():
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Certificates: 7 valid.")
 
 
-def test_another_solver_is_a_note_unless_it_is_compared(broken):
+def test_another_solver_is_a_note_unless_it_is_compared(broken, cli, tmp_path):
     folder = broken("solvers/die.py", "result = 1", "result = 0")
-    plain = process("check", STORED / "die-solver.json", cwd=folder)
+    assert cli("certify", "die", "-o", tmp_path / "made").returncode == 0
+    made = tmp_path / "made/die-solver.json"
+    assert "another hash" not in cli("check", made).stdout
+    plain = process("check", made, cwd=folder)
     assert (plain.returncode, "another hash" in plain.stdout) == (0, True)
-    assert process("check", STORED / "die-solver.json", "--installed", cwd=folder).returncode == 1
+    compared = process("check", made, "--installed", cwd=folder)
+    assert (compared.returncode, "solver gives something else" in compared.stdout) == (1, True)
 
 
 def test_a_failure_leaves_the_old_file_alone(broken, write):
     folder, old = broken("solvers/die.py", "result = 1", "result = 0"), write("old.json", "mine")
     done = process("certify", "die", ROOT / "examples/die/aoj.txt", "-o", old, cwd=folder)
     assert (done.returncode, old.read_text()) == (1, "mine")
-    assert process("certify", "die", "-o", folder / "out", cwd=folder).returncode == 1
+    assert 'Nothing was written: data set 1: the answer must be "21"' in done.stderr
+    done = process("certify", "die", "-o", folder / "out", cwd=folder)
+    assert (done.returncode, "before any operation must be 1" in done.stderr) == (1, True)
     assert sorted(os.listdir(old.parent)) + os.listdir(folder) == [
         "broken",
         "old.json",
@@ -129,7 +148,10 @@ def test_a_failure_leaves_the_old_file_alone(broken, write):
 def test_a_folder_is_written_whole_or_not_at_all(tmp_path, write, cli):
     old = write("die-group.json", "mine")
     (tmp_path / "SUMMARY.md").mkdir()
-    assert (cli("certify", "die", "-o", tmp_path).returncode, old.read_text()) == (2, "mine")
+    done = cli("certify", "die", "-o", tmp_path)
+    assert (done.returncode, old.read_text()) == (2, "mine")
+    assert "SUMMARY.md: found a folder" in done.stderr
+    assert sorted(os.listdir(tmp_path)) == ["SUMMARY.md", "die-group.json"]
 
 
 def test_a_name_that_the_output_cannot_encode(write, monkeypatch):
@@ -140,10 +162,9 @@ def test_a_name_that_the_output_cannot_encode(write, monkeypatch):
 
 def test_the_input_is_never_overwritten(write, cli):
     path = write("in", "1\nNorth\n")
-    assert (cli("certify", "die", path, "-o", path).returncode, path.read_text()) == (
-        2,
-        "1\nNorth\n",
-    )
+    done = cli("certify", "die", path, "-o", path)
+    assert (done.returncode, path.read_text()) == (2, "1\nNorth\n")
+    assert "found one of the input files" in done.stderr
 
 
 @pytest.mark.parametrize(

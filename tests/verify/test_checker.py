@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -58,44 +59,113 @@ def test_shortest_hit_only():
         checker.check(forged)
 
 
-@pytest.mark.parametrize("cells", [[2, 3, 3, 3], [2, 3, 4, 3], [2]])
-def test_overshoot_not_losing(cells):
+@pytest.mark.parametrize(
+    ("cells", "step"),
+    [
+        ([2, 3, 3, 3], "from cell 3 to 3, which is not a move"),
+        ([2, 3, 4, 3], "from cell 4 to 3, which is not a move"),
+        ([2], "whether First lasts in round 1, on move 4"),
+    ],
+)
+def test_overshoot_not_losing(cells, step):
     """Its player waits, bounces back, or is simply taken to last."""
     forged = as_json(certify_snakes.answers(Board(1, 4), [Scenario([4], [1])]))
     forged["statement"]["answers"] = ["None"]
     forged["evidence"]["lines"] = [{"from": 0, "cells": cells}]
     forged["evidence"]["sets"][4] = "BA=="
-    with pytest.raises(Invalid, match=r"not a move|whether First lasts"):
+    with pytest.raises(Invalid, match=step):
         checker.check(forged)
 
 
-@pytest.mark.parametrize(
-    ("name", "weaken"),
-    [
-        ("robot-wins", lambda s, e: s["placements"].remove("centre")),
-        ("robot-wins", lambda s, e: s.update(actions=9)),
-        ("robot-minimal", lambda s, e: (s["lost_with_actions"].pop(), e["losing"].pop())),
-        ("robot-minimal", lambda s, e: e["losing"][8].pop()),
-        ("die-group", lambda s, e: (s.update(order=23), e["elements"].pop())),
-        ("die-group", lambda s, e: s.update(also="and every solver is right")),
-        ("die-solver", lambda s, e: e["relation"].pop()),
-        ("die-answers", lambda s, e: s.update(data_sets=[], answers=[])),
-        ("snakes-answers", lambda s, e: s.update(scenarios=[])),
-        ("snakes-answers", lambda s, e: s["answers"].pop()),
-        ("snakes-theorem", lambda s, e: (s["obligations"].remove("step-win"), e.pop("step-win"))),
-        ("snakes-theorem", lambda s, e: e["change-win"].update(proof=[[]])),
-        ("snakes-theorem", lambda s, e: e["step-win"].update(proof=[])),
-        ("snakes-theorem", lambda s, e: e["step-win"]["terms"].pop()),
-        ("snakes-theorem", lambda s, e: e["step-win"].update(clauses=[[]])),
-        ("snakes-theorem", lambda s, e: e["step-win"]["terms"].append("w1,w2")),
-        ("snakes-theorem", lambda s, e: e["step-win"]["atoms"].append(e["step-win"]["atoms"][0])),
+FIXED = "statement must be {"
+WEAKENED = {
+    "robot-wins": [
+        (lambda s, e: s["placements"].remove("centre"), FIXED),
+        (lambda s, e: s.update(actions=9), FIXED),
     ],
+    "robot-minimal": [
+        (lambda s, e: (s["lost_with_actions"].pop(), e["losing"].pop()), FIXED),
+        (lambda s, e: e["losing"][8].pop(), "in the game of 9, `echo` escapes"),
+    ],
+    "die-group": [
+        (lambda s, e: (s.update(order=23), e["elements"].pop()), FIXED),
+        (lambda s, e: s.update(also="and every solver is right"), FIXED),
+    ],
+    "die-solver": [(lambda s, e: e["relation"].pop(), "a pair outside the relation")],
+    "die-answers": [(lambda s, e: s.update(data_sets=[], answers=[]), "at least one data set")],
+    "snakes-answers": [
+        (lambda s, e: s.update(scenarios=[], answers=[]), "at least one scenario"),
+        (lambda s, e: s["answers"].pop(), "answers must have 6 items, not 5"),
+    ],
+    "snakes-theorem": [
+        (lambda s, e: (s["obligations"].remove("step-win"), e.pop("step-win")), FIXED),
+        (lambda s, e: e["change-win"].update(proof=[[]]), "change-win: lemma 1 does not follow"),
+        (lambda s, e: e["step-win"].update(proof=[]), "does not reach the empty clause"),
+        (lambda s, e: e["step-win"]["terms"].pop(), "step-win: lemma 1 does not follow"),
+        (lambda s, e: e["step-win"].update(clauses=[[]]), "exactly the keys terms, atoms, proof"),
+        (lambda s, e: e["step-win"]["terms"].append("w1,w2"), "a term or atom is malformed"),
+        (lambda s, e: e["step-win"]["atoms"].append("A" * 201), "a term or atom is malformed"),
+        (lambda s, e: e["step-win"]["atoms"].append(e["step-win"]["atoms"][0]), "listed twice"),
+        (lambda s, e: e["step-win"].update(terms=["w1"] * 11), "at most 10 terms"),
+        (lambda s, e: e["step-win"]["proof"].extend([[]] * 500), "and 500 lemmas"),
+        (lambda s, e: e["step-win"]["proof"].append([0]), "does not follow"),
+        (lambda s, e: e["step-win"]["proof"].append([1, -1]), "does not follow"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "weaken", "step"), [(name, *each) for name in WEAKENED for each in WEAKENED[name]]
 )
-def test_a_claim_cannot_be_weakened(name, weaken):
+def test_a_claim_cannot_be_weakened(name, weaken, step):
     altered = copy.deepcopy(STORED[name])
     weaken(altered["statement"], altered["evidence"])
-    with pytest.raises(Invalid):
+    with pytest.raises(Invalid, match=re.escape(step)):
         checker.check(altered)
+
+
+# On 4 cells, with a ladder from 2 to the goal and a snake from 3 to 1, the even totals finish.
+# The sets are {1}, {2} and {1, 4}, and then the last two again.
+@pytest.mark.parametrize(
+    ("statement", "evidence", "step"),
+    [
+        ({"answers": ["First"]}, {}, "the evidence shows Second, which is not the answer"),
+        ({"scenarios": [{"first": [3], "second": [7]}]}, {}, "from 1 to 6"),
+        ({"scenarios": [{"first": [0], "second": [4]}]}, {}, "from 1 to 6"),
+        ({"scenarios": [{"first": [3], "second": [4, 1]}]}, {}, "must have 1 items, not 2"),
+        ({"reading": {"slides": "both"}}, {}, "slides must be one of chain, single"),
+        ({"board": Board(1, 4, (), [[1, 4]])._asdict()}, {}, "a snake is on the last cell"),
+        ({"board": Board(1, 4, [[2, 5]])._asdict()}, {}, "a link must be a whole number"),
+        ({"board": Board(401, 500)._asdict()}, {}, "columns must be a whole number from 1 to 498"),
+        ({}, {"lines": [{"from": 0, "cells": [2, 1, 2]}]}, "whether Second finishes in round 1"),
+        ({}, {"lines": [{"from": 0, "cells": [2, 1]}]}, "whether First lasts in round 1"),
+        ({}, {"lines": [{"from": 1, "cells": [4]}]}, "from must be a whole number from 0 to 0"),
+        ({}, {"repeat_from": None}, "whether First finishes in round 1, on move 3"),
+        ({}, {"repeat_from": 2}, "C(3) lacks cell 2"),
+        ({}, {"repeat_from": 3}, "repeat_from must be a whole number from 0 to 2"),
+        ({}, {"sets": []}, "sets must begin with C(0)"),
+        ({}, {"sets": ["", "Ag==", "CQ=="]}, "C(0) lacks cell 1"),
+        ({}, {"sets": ["AQ==", "Eg==", "CQ=="]}, "C(1) holds a cell that is off the board"),
+        ({}, {"sets": ["AQ==", "A g==", "CQ=="]}, "C(1) must be a string in base64"),
+    ],
+)
+def test_each_step_of_a_snakes_answer_is_checked(statement, evidence, step):
+    made = certify_snakes.answers(Board(1, 4, ((2, 4),), ((3, 1),)), [Scenario([3], [4])])
+    assert "0 First, 1 Second, 0 None" in checker.check(as_json(made))
+    assert (made["evidence"]["sets"], made["evidence"]["repeat_from"]) == (
+        ["AQ==", "Ag==", "CQ=="],
+        1,
+    )
+    made["statement"] |= statement
+    made["evidence"] |= evidence
+    with pytest.raises(Invalid, match=re.escape(step)):
+        checker.check(as_json(made))
+
+
+def test_only_a_whole_term_is_one():
+    terms = "w1", "w12", "w1(w2)", "w1(w2,w34(w5))"
+    others = "", ".", "w", "x1", "w1w2", "w1,w2", "w1()", "w1(.)", "w1(w2)(w3)", "w1(w2)3", "{x1}"
+    assert tuple(filter(logic.is_term, terms + others)) == terms
 
 
 def test_the_proof_does_not_fit_a_false_theorem(monkeypatch):
@@ -116,6 +186,12 @@ def test_the_proof_does_not_fit_a_false_theorem(monkeypatch):
         ("outcome", lambda model, state: ("First", "Second")[state.player]),
         ("outcome", lambda model, state: "Draw"),
         ("moves", lambda model, state: []),
+        (
+            "moves",
+            lambda model, state, moves=Snakes.moves: (
+                moves(model, state) if state.rolls else [state]
+            ),
+        ),
     ],
 )
 def test_a_change_to_the_models_rules_is_noticed(method, changed, monkeypatch):
@@ -217,4 +293,4 @@ def test_an_altered_certificate_is_refused_or_still_true(name):
             assert is_true(certificate, STORED[name])
 
     altered()
-    assert refused
+    assert len(refused) > (10 if slow else 250)

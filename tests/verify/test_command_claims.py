@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from conftest import process
@@ -100,7 +101,8 @@ def test_a_planted_bug_is_refuted(bug, broken):
     done = process("verify", claim, "--json", "--timeout", 280, cwd=broken(*change))
     (result,) = json.loads(done.stdout)["claims"]
     assert (done.returncode, result["status"]) == (1, "refuted")
-    assert "Traceback" not in str(result["counterexample"])  # the bug shows, not a broken edit
+    # The bug shows, and not a broken edit.
+    assert not re.search("Traceback|SyntaxError|NameError|IndentationError", str(result))
 
 
 RIGHT = Call("a test", "die", [3, 5], piped=["1 North 1 East\n"], fast=False)

@@ -83,6 +83,21 @@ def test_values_and_lengths_are_those_of_the_definition():
     assert {("Draw", 0), ("First", 5), ("Second", 5)} <= seen
 
 
+def test_a_start_that_is_given_twice_is_searched_once():
+    solution = solved(Table(["Second", [0, 0, 2], "First"]), [1, 0, 1, 2])
+    assert (solution.states, solution.verdicts()) == (
+        [1, 0, 2],
+        ["First", "Second", "First", "First"],
+    )
+
+
+def test_moves_are_listed_best_first():
+    """From 0: a win in 1 and in 0, a draw, and a loss in 0 and in 1."""
+    rules = Table([[0, 1, 2, 3, 4, 5], [1, 2], "First", "Draw", "Second", [1, 4]])
+    analysis = Analysis(Checked(rules, Budget()), "0")
+    assert [after.state for after in analysis.moves(analysis.start)] == [2, 1, 3, 5, 4]
+
+
 def test_a_best_line_keeps_the_value_and_takes_the_stated_length():
     cycles = 0
     for rules in map(drawn, range(500)):
@@ -143,6 +158,51 @@ def test_a_cycle_cannot_pass_for_a_win():
         made["evidence"]["ranks"] = ranks
         with pytest.raises(Invalid, match="lower rank"):
             checker.check(made)
+
+
+@pytest.mark.parametrize(
+    ("row", "value", "step"),
+    [
+        ("Second", "F", "is an end with another outcome"),
+        ([0], "F", "must be an outcome, or a list"),
+        ([2, 1], "F", "must have the player 0 or 1"),
+        ([0, -1], "F", "moves to states of the table"),
+        ([0, 4], "F", "moves to states of the table"),
+        ([0, 1, 3], "D", "is called drawn"),
+        ([0, 2], "D", "is called drawn"),
+        ([0, 2, 3], "F", "is called won"),
+        ([0, 2, 3], "S", "is called lost"),
+    ],
+)
+def test_each_lie_about_a_state_is_named(row, value, step):
+    made = certified(Table(["Draw"]))
+    made["statement"]["table"] = [row, "First", "Second", "Draw"]
+    made["evidence"] = {"values": f"{value}FSD", "ranks": [1, 0, 0, 0]}
+    with pytest.raises(Invalid, match=f"state 0 .*{step}"):
+        checker.check(made)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "step"),
+    [
+        ([], "inputs must not be empty"),
+        ([["0", 0, "Draw"]] * 2, "each input must be a new string"),
+        ([["0", 0, "First"]], "input 1 has not the value of its state"),
+    ],
+)
+def test_each_lie_about_the_inputs_is_named(inputs, step):
+    made = certified(Table(["Draw"]))
+    made["statement"]["inputs"] = inputs
+    with pytest.raises(Invalid, match=step):
+        checker.check(made)
+
+
+@pytest.mark.parametrize("values", ["X", "", "DD", ["D"]])
+def test_each_state_needs_one_letter(values):
+    made = certified(Table([[0, 0]]))
+    made["evidence"]["values"] = values
+    with pytest.raises(Invalid, match="F, S or D for each state"):
+        checker.check(made)
 
 
 def test_the_stored_certificate_still_checks(cli):
