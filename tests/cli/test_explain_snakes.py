@@ -131,7 +131,7 @@ def test_a_long_game_does_not_keep_every_set(monkeypatch):
     story = tell(board, Scenario([6] * 1000, [5] * 1000), "chain")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (story.turns[-2].end, peak < 20e6) == (6014, True)
+    assert (story.turns[-2].moves[-1].end, peak < 20e6) == (6014, True)
 
 
 def test_the_page_of_a_long_game_is_small():

@@ -95,7 +95,7 @@ def test_moves_are_listed_best_first():
     """From 0: a win in 1 and in 0, a draw, and a loss in 0 and in 1."""
     rules = Table([[0, 1, 2, 3, 4, 5], [1, 2], "First", "Draw", "Second", [1, 4]])
     analysis = Analysis(Checked(rules, Budget()), "0")
-    assert [after.state for after in analysis.moves(analysis.start)] == [2, 1, 3, 5, 4]
+    assert [after.state for after in analysis.moves(next(analysis.line()))] == [2, 1, 3, 5, 4]
 
 
 def test_a_best_line_keeps_the_value_and_takes_the_stated_length():

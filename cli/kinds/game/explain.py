@@ -76,7 +76,7 @@ def _lines(analysis: Analysis, line: list[Position], text: str, full: bool) -> I
         mover = PLAYERS[line[at - 1].player]
         return f"  {at:>{len(str(len(line) - 1))}}. {mover:<6}  {state(line[at])}"
 
-    start, moves = analysis.start, analysis.moves(analysis.start)
+    start, moves = line[0], analysis.moves(line[0])
     mover = PLAYERS[start.player]
     yield f"Input: {quoted(text.rstrip())}"
     yield f"Start: {state(start)}"

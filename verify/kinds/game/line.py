@@ -24,7 +24,6 @@ class Analysis:
     def __init__(self, game: Checked, text: str) -> None:
         self.game, self.solution = game, game.searched([text])
         self._numbers = {state: number for number, state in enumerate(self.solution.states)}
-        self.start = self._position(0)
 
     def _position(self, number: int) -> Position:
         _, states, _, players, values, lengths = self.solution
@@ -48,7 +47,7 @@ class Analysis:
 
     def line(self) -> Iterator[Position]:
         """To the game's end or, in a draw, to the first position that comes round again."""
-        position, seen = self.start, set()
+        position, seen = self._position(0), set()
         while position.number not in seen:
             yield position
             seen.add(position.number)

@@ -1,7 +1,7 @@
 """One game as a quantified formula: the players' choices alternate between exists and for all.
 
-It is built from the board's links, without the model's moves or the solver's sweep. A token is a
-condition for each cell that it may be on; a choice is a row of Booleans, the first true one
+It is built from a tidy board's links, without the model's moves or the solver's sweep. A token is
+a condition for each cell that it may be on; a choice is a row of Booleans, the first true one
 winning, so that every assignment is a legal choice.
 """
 
@@ -25,12 +25,10 @@ def forces_win(player: int, match: Match, swap_quantifiers: bool = False) -> Ter
     goal, names = board.cells, count()
     tops: dict[int, set[int]] = defaultdict(set)
     tails: dict[int, set[int]] = defaultdict(set)
-    for foot, top in map(sorted, board.ladders):
-        if foot < top:
-            tops[foot].add(top)
-    for tail, head in map(sorted, board.snakes):
-        if tail < head:
-            tails[head].add(tail)
+    for foot, top in board.ladders:
+        tops[foot].add(top)
+    for head, tail in board.snakes:
+        tails[head].add(tail)
 
     def choose(token: Token, options: dict[int, Sequence[int]], choices: list[Term]) -> Token:
         """Move the token from each cell to one of that cell's options, or leave it if none."""

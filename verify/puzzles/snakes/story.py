@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ....models.data import OTHER_SLIDES, Board, Scenario, Slides, Verdict
@@ -17,18 +16,19 @@ from .timeline import FATES, Move, Timeline
 class Played(NamedTuple):
     turn: Turn
     roll: int
-    start: int
     moves: list[Move]  # fewer than the roll if the player overshoots
 
     @property
-    def end(self) -> int:
-        return self.moves[-1].end if self.moves else self.start
+    def start(self) -> int:
+        """Only on a board of one cell is there no move to make."""
+        return self.moves[0].start if self.moves else 1
 
 
 class Story(NamedTuple):
     timeline: Timeline
     verdict: Verdict
     turns: list[Played]
+    totals: list[int]  # each player's moves in all
     survey: Survey
     other_verdict: Verdict  # under the other reading of the slides
 
@@ -36,32 +36,20 @@ class Story(NamedTuple):
     def board(self) -> Board:
         return self.timeline.track.board
 
-    @property
-    def totals(self) -> list[int]:
-        return _totals(played.turn for played in self.turns[-2:])
-
 
 def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
     timeline = Timeline(board, slides)
     taken = list(turns(scenario, timeline.fate))
-    lines = _lines(timeline, _totals(taken))
-    played, at = [], [1, 1]
+    totals = [max((turn.total for turn in taken[player::2]), default=0) for player in (0, 1)]
+    lines, played = _lines(timeline, totals), []
     for turn in taken:
         roll = scenario[turn.player][turn.round - 1]
-        moves = lines[turn.player][turn.total - roll : turn.total]
-        played.append(Played(turn, roll, at[turn.player], moves))
-        at[turn.player] = played[-1].end
+        played.append(Played(turn, roll, lines[turn.player][turn.total - roll : turn.total]))
 
     verdict = other = verdict_of(taken)
     if has_chain(timeline.track):
         other = next(solve(board, [scenario], OTHER_SLIDES[slides]))
-    return Story(timeline, verdict, played, survey(timeline.track), other)
-
-
-def _totals(taken: Iterable[Turn]) -> list[int]:
-    """Each player's moves in all."""
-    last = {turn.player: turn.total for turn in taken}
-    return [last.get(0, 0), last.get(1, 0)]
+    return Story(timeline, verdict, played, totals, survey(timeline.track), other)
 
 
 def _lines(timeline: Timeline, totals: list[int]) -> list[list[Move]]:

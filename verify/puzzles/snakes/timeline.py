@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from ....models.data import Board, Slides
@@ -43,6 +43,7 @@ class Timeline:
 
     def __init__(self, board: Board, slides: Slides) -> None:
         self.track = Track(board, slides)
+        self._feet, self._heads = _reversed(self.track.tops), _reversed(self.track.tails)
         self._move = mover(board, slides, "auto")
         self._sweep = Sweep(board.cells, self._move)
         self._kept = [zlib.compress(self._sweep.cells, 1)]
@@ -142,14 +143,6 @@ class Timeline:
                 heads = [head for head in self._heads.get(tail, ()) if head not in seen]
                 seen.update(heads)
                 found += [(head, tail, slides + 1) for head in heads]
-
-    @cached_property
-    def _feet(self) -> dict[int, list[int]]:
-        return _reversed(self.track.tops)
-
-    @cached_property
-    def _heads(self) -> dict[int, list[int]]:
-        return _reversed(self.track.tails)
 
 
 def _reversed(links: dict[int, set[int]]) -> dict[int, list[int]]:
