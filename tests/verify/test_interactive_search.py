@@ -15,7 +15,7 @@ from puzzleproof.errors import Undecided
 from puzzleproof.verify import checker, puzzle_file
 from puzzleproof.verify.kinds import Budget
 from puzzleproof.verify.kinds.interactive import certificates
-from puzzleproof.verify.kinds.interactive.adversary import Adaptive, Played, turning_point
+from puzzleproof.verify.kinds.interactive.adversary import Adaptive, FromStart, turning_point
 from puzzleproof.verify.kinds.interactive.dialogue import Dialogue, play
 from puzzleproof.verify.kinds.interactive.strategy import following
 from puzzleproof.verify.kinds.interactive.study import Study
@@ -115,7 +115,7 @@ def test_the_adversary_is_consistent_and_beats_whoever_leaves_the_winning_path()
                 strayed = not all(forced(rules, each, left) for each in afters.values())
                 known = afters.get(game.hear(command))
             assert game.loss or not strayed
-            fixed = Played(study, game.number)
+            fixed = FromStart(study, game.number)
             for command in game.commands:
                 fixed.hear(command)
             assert (fixed.replies, fixed.loss) == (game.replies, game.loss)
@@ -259,7 +259,7 @@ def test_the_caps():
 )
 def test_the_turning_point(limit, commands, hint):
     study = example("sorting", n=3, limit=limit)
-    game = Played(study, 1)
+    game = FromStart(study, 1)
     for command in commands:
         game.hear(command)
     assert game.loss and turning_point(study, game) == hint

@@ -1,9 +1,9 @@
-"""The rehearsal of a call against the real call: they must take the same way, or it must stop."""
+"""The dry run of a call against the real call: they must take the same way, or it must stop."""
 
 import pytest
 from test_translator import cell
 
-from puzzleproof.verify.smt.purity import Rehearsal
+from puzzleproof.verify.smt.purity import DryRun
 from puzzleproof.verify.smt.source import NotUnderstood
 
 
@@ -31,7 +31,7 @@ def test_it_returns_what_python_does(body):
         "except ValueError: seen.append('raised')",
         "return words, list(seen[0]), seen[1:]",
     )
-    assert Rehearsal(f)(["3", "x", "1"]) == f(["3", "x", "1"])
+    assert DryRun(f)(["3", "x", "1"]) == f(["3", "x", "1"])
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_it_never_misses_the_handler_that_python_takes(call):
     f = function(f"try: {call}", "except KeyError: pass", "except TypeError: return 'unseen'")
     assert f([]) == "unseen"
     with pytest.raises(NotUnderstood, match=r"this (use of a value|operator), at line 2 of"):
-        Rehearsal(f)([])
+        DryRun(f)([])
 
 
 @pytest.mark.parametrize("call", ["bytes(10**30)", "bytearray(10**30)", "b''.ljust(10**30, b' ')"])
@@ -59,9 +59,9 @@ def test_nor_the_handler_of_a_byte_string_that_is_too_large(call):
     f = function(f"try: {call}", "except OverflowError: return 'unseen'")
     assert f([]) == "unseen"
     with pytest.raises(NotUnderstood, match="making a byte string, at line 2 of"):
-        Rehearsal(f)([])
+        DryRun(f)([])
 
 
 def test_a_format_that_could_change_its_value_is_refused():
     with pytest.raises(NotUnderstood, match="a conversion with a computed format"):
-        Rehearsal(function("return f'{words!r:{words.pop()}}'"))(["9"])
+        DryRun(function("return f'{words!r:{words.pop()}}'"))(["9"])

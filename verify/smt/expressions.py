@@ -286,8 +286,8 @@ class Expressions(ABC):
             if current().outer is None:
                 return function(item)
             memory = self.memory(reaches)
-            before, result = memory.picture(), function(item)
-            if before.differences(memory.picture()):
+            before, result = memory.snapshot(), function(item)
+            if before.differences(memory.snapshot()):
                 raise Refusal("a side effect on each item of a sequence of unknown length")
             return result
 

@@ -51,7 +51,7 @@ def conditions(
         if len(lines) != len(invariants):
             raise Refusal("a function whose loops are not those that have invariants")
         invariant = invariants[lines.index(loop.node.lineno)]
-        _cut(loop, invariant, changing.setdefault((loop.node, loop.memory.picture().shape), set()))
+        _cut(loop, invariant, changing.setdefault((loop.node, loop.memory.snapshot().shape), set()))
 
     executor.rule, executor.contracts = rule, dict(contracts)
     while True:
@@ -69,7 +69,7 @@ def require_all(clauses: Mapping[str, Term], when: str) -> None:
 def _cut(loop: Loop, invariant: Invariant, changing: set[Route]) -> None:
     path = current()
     require_all(invariant.holds(loop, 0), "before the loop")
-    head = loop.memory.picture().forgetting(changing)
+    head = loop.memory.snapshot().forgetting(changing)
     loop.memory.restore(head)
     turns = path.fresh("turns")
     path.assume(turns >= 0, loop.items is None or turns <= loop.items.length)
@@ -78,7 +78,7 @@ def _cut(loop: Loop, invariant: Invariant, changing: set[Route]) -> None:
     if not loop.enter(turns):
         return
     loop.turn()
-    changing |= head.differences(loop.memory.picture())
+    changing |= head.differences(loop.memory.snapshot())
     require_all(invariant.holds(loop, turns + 1), "after a turn")
     if loop.items is None:
         if invariant.variant is None:

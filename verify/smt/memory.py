@@ -1,7 +1,7 @@
-"""All that a piece of code can reach, as a picture to compare, to generalise and to put back.
+"""All that a piece of code can reach, as a snapshot to compare, to generalise and to put back.
 
-A picture's leaves are the numbers and byte strings. Its shape is everything else, including which
-names share an object. A loop is cut by putting back a picture with other leaves.
+A snapshot's leaves are the numbers and byte strings. Its shape is everything else, including which
+names share an object. A loop is cut by putting back a snapshot with other leaves.
 """
 
 from __future__ import annotations
@@ -20,24 +20,24 @@ Shape = tuple[Any, ...]
 ANY_INDEX = z3.Int("any index")
 
 
-class Picture(NamedTuple):
+class Snapshot(NamedTuple):
     shape: Shape
     leaves: dict[Route, Any]
 
     def key(self) -> object:
-        """Equal for two pictures only if they are written alike."""
+        """Equal for two snapshots only if they are written alike."""
         return self.shape, tuple(map(_written, self.leaves.values()))
 
-    def differences(self, other: Picture) -> set[Route]:
+    def differences(self, other: Snapshot) -> set[Route]:
         """The leaves that may have changed."""
         if self.shape != other.shape:
             raise Refusal("a change to the form of the data, and not just to its numbers")
         return {at for at, leaf in self.leaves.items() if not _same(leaf, other.leaves[at])}
 
-    def forgetting(self, routes: set[Route]) -> Picture:
+    def forgetting(self, routes: set[Route]) -> Snapshot:
         """With new unknowns for these leaves."""
         new = {at: _unknown(leaf, at) for at, leaf in self.leaves.items() if at in routes}
-        return Picture(self.shape, self.leaves | new)
+        return Snapshot(self.shape, self.leaves | new)
 
 
 def _written(leaf: Any) -> object:
@@ -68,10 +68,10 @@ class Memory:
         self.held: list[Any] = []
         self.held = self._survey(first=True)[1]
 
-    def picture(self) -> Picture:
+    def snapshot(self) -> Snapshot:
         return self._survey(first=False)[0]
 
-    def _survey(self, first: bool) -> tuple[Picture, list[Any]]:
+    def _survey(self, first: bool) -> tuple[Snapshot, list[Any]]:
         objects = list(self.held)
         numbers = {id(each): serial for serial, each in enumerate(objects)}
         contents: dict[int, Shape] = {}
@@ -115,16 +115,16 @@ class Memory:
         describe(self.root, ())
         for serial, each in enumerate(self.held):
             describe(each, (None, serial))
-        return Picture(tuple(contents[each] for each in range(len(objects))), leaves), objects
+        return Snapshot(tuple(contents[each] for each in range(len(objects))), leaves), objects
 
-    def restore(self, picture: Picture) -> None:
-        new = picture.shape[len(self.held) :]
+    def restore(self, snapshot: Snapshot) -> None:
+        new = snapshot.shape[len(self.held) :]
         objects = self.held + [kind.__new__(kind) for kind, *_ in new]
 
         def build(shape: Shape) -> Any:
             match shape:
                 case "leaf", at, *_:
-                    return picture.leaves[at]
+                    return snapshot.leaves[at]
                 case "tuple", kind, parts:
                     return tuple.__new__(kind, map(build, parts))
                 case "shared", identity:
@@ -133,7 +133,7 @@ class Memory:
                     return objects[serial]
             return shape[1]
 
-        for each, (kind, *parts) in zip(objects, picture.shape, strict=True):
+        for each, (kind, *parts) in zip(objects, snapshot.shape, strict=True):
             if kind is list:
                 each[:] = map(build, parts[0])
             elif kind is dict:

@@ -10,12 +10,12 @@ from .paths import explore
 from .source import NotUnderstood, Place
 
 
-class Rehearsal:
+class DryRun:
     """A stand-in for the function, which follows its source and leaves the function uncalled.
 
     The executor refuses whatever writes to something that outlives a call, or reads anything but a
     constant. So a call leaves all as it found it, and the next one with this argument, be it the
-    millionth, takes the same steps. The rehearsal must come before any real call: code that writes
+    millionth, takes the same steps. The dry run must come before any real call: code that writes
     only the first time would look pure afterwards.
     """
 

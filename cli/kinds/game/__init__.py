@@ -8,7 +8,7 @@ from functools import partial
 from ....verify.kinds import Puzzle
 from ....verify.kinds.game.search import WORDS
 from ....verify.kinds.game.study import Study
-from ....verify.kinds.game.suite import Case, GameSuite
+from ....verify.kinds.game.suite import GameSuite, Input
 from ...export.command import export_file
 from ...export.problem import Problem
 from ...export.statement import code
@@ -54,7 +54,7 @@ def _verdict(study: Study, path: str, text: str) -> str:
     return study.verdict(text)
 
 
-def _case(suite: GameSuite, parser: Parser, args: Namespace) -> Case | None:
+def _case(suite: GameSuite, parser: Parser, args: Namespace) -> Input | None:
     if args.case is None:
         return None
     study = suite.study

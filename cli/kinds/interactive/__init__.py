@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from ....models.kinds import Interactive
 from ....verify.kinds import Puzzle
-from ....verify.kinds.interactive.adversary import Played
+from ....verify.kinds.interactive.adversary import FromStart
 from ....verify.kinds.interactive.dialogue import Dialogue, play
 from ....verify.kinds.interactive.strategy import Step, following
 from ....verify.kinds.interactive.study import Study
@@ -55,7 +55,7 @@ def _sample(study: Study, steps: list[Step]) -> tuple[int, Dialogue]:
     starts = len(study.starts)
     numbers = [(starts // 3 + offset) % starts + 1 for offset in range(min(starts, 100))]
     for number in numbers:
-        game = play(Played(study, number), following(steps))
+        game = play(FromStart(study, number), following(steps))
         if game.replies and all(game.replies):
             break
     return number, game

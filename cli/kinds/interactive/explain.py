@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ....errors import InputError, counted, printable, quoted
 from ....models.kinds import LOST
-from ....verify.kinds.interactive.adversary import Played
+from ....verify.kinds.interactive.adversary import FromStart
 from ....verify.kinds.interactive.dialogue import learn, play
 from ....verify.kinds.interactive.reading import spelled
 from ....verify.kinds.interactive.strategy import Step, following
@@ -139,7 +139,7 @@ def _fitting(step: Step) -> str:
 
 
 def _game(study: Study, steps: Sequence[Step], start: int) -> Iterator[Row]:
-    game = play(Played(study, start), following(steps))
+    game = play(FromStart(study, start), following(steps))
     step = steps[0]
     yield _row(0, None, step)
     for action, reply in enumerate(game.replies, 1):

@@ -12,7 +12,7 @@ from ....errors import counted, printable, quoted
 from ....solvers.formats.decoding import open_file, read_line
 from ....verify.kinds import Puzzle
 from ....verify.kinds.interactive import strategy
-from ....verify.kinds.interactive.adversary import Adaptive, Played
+from ....verify.kinds.interactive.adversary import Adaptive, FromStart
 from ....verify.kinds.interactive.study import Study
 from ...front import Judged
 from ...inputs import STDIN, add_input_file, unbuffered_input
@@ -65,7 +65,7 @@ def referee(study: Study, parser: Parser, arguments: list[str]) -> int:
     if args.adaptive == (args.start is not None):
         parser.error("expected either --start K or --adaptive")
     number = chosen_start(study, parser, args)
-    game = Adaptive(study) if number is None else Played(study, number)
+    game = Adaptive(study) if number is None else FromStart(study, number)
     some = " or ".join(dict.fromkeys(map(quoted, (study.commands[0], study.commands[-1]))))
     prompt = f"You have {counted(study.limit, 'action')}. Type commands such as {some}."
     status = answer(game, prompt, args.time_limit)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....models.data import Link
 from ....verify.checker.turns import Fate
-from ....verify.puzzles.snakes.story import Played, Story
+from ....verify.puzzles.snakes.story import Story, StoryTurn
 from ....verify.puzzles.snakes.timeline import packed
 from ...pages import render
 from .picture import MOST_LINKS, every_link, picture
@@ -63,7 +63,7 @@ def page(story: Story, title: str, files: tuple[str, str] | None, full: bool) ->
     )
 
 
-def _route(story: Story, played: Played) -> list[int]:
+def _route(story: Story, played: StoryTurn) -> list[int]:
     """A long chain is drawn as one slide."""
     route = [played.start]
     for move in played.moves:

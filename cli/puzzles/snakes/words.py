@@ -9,7 +9,7 @@ from ....errors import counted
 from ....models.data import OTHER_SLIDES, Link
 from ....models.kinds import PLAYERS
 from ....verify.checker.turns import Fate
-from ....verify.puzzles.snakes.story import Played, Story, without_sliding
+from ....verify.puzzles.snakes.story import Story, StoryTurn, without_sliding
 
 NAMED = 8  # walls, totals, or slides of one chain, before the rest are only counted
 
@@ -113,7 +113,7 @@ def detours(story: Story) -> list[str]:
     return sentences
 
 
-def describe(story: Story, played: Played, full: bool) -> str:
+def describe(story: Story, played: StoryTurn, full: bool) -> str:
     words, stepping = [f"from {played.start}"], False
     for move in played.moves:
         if move.slides > NAMED and not full:

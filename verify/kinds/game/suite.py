@@ -18,7 +18,7 @@ PARTS = 3  # groups of listed inputs, at most
 SWAPPED = {"First": "Second", "Second": "First", "Draw": "Draw"}
 
 
-class Case(NamedTuple):
+class Input(NamedTuple):
     """It carries its answer, so that the judge's threads run none of the user's code."""
 
     text: str
@@ -27,20 +27,20 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True)
-class GameSuite(Suite[Case]):
+class GameSuite(Suite[Input]):
     study: Study
     seed: int = 0
 
-    def case(self, text: str) -> Case:
+    def case(self, text: str) -> Input:
         verdict = self.study.expected(text)
-        return Case(text, verdict, ended(self.study.checked.answer(verdict)))
+        return Input(text, verdict, ended(self.study.checked.answer(verdict)))
 
     @cached_property
-    def listed(self) -> list[Case]:
+    def listed(self) -> list[Input]:
         return list(map(self.case, self.study.listed.values))
 
     @cached_property
-    def large(self) -> list[Case]:
+    def large(self) -> list[Input]:
         checked = self.study.checked
         texts = checked.large_inputs(Random(self.seed))
         if texts and not self.study.solver:
@@ -48,11 +48,11 @@ class GameSuite(Suite[Case]):
         return [self.case(text) for text in texts if text not in self.study.listed.values]
 
     @cached_property
-    def _groups(self) -> dict[Case, str]:
+    def _groups(self) -> dict[Input, str]:
         """A part with only one answer joins its neighbour, or a constant would earn its mark."""
         size = ceil(len(self.listed) / PARTS)
         parts = [self.listed[at : at + size] for at in range(0, len(self.listed), size)]
-        groups: list[list[Case]] = []
+        groups: list[list[Input]] = []
         for part in *parts, self.large:
             if groups and not (_is_mixed(groups[-1]) and _is_mixed(part)):
                 groups[-1] += part
@@ -64,26 +64,26 @@ class GameSuite(Suite[Case]):
             for case in group
         }
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[Input]:
         return self.listed + self.large
 
-    def group(self, case: Case) -> str:
+    def group(self, case: Input) -> str:
         return self._groups.get(case, "large")
 
-    def files(self, case: Case) -> dict[str, str]:
+    def files(self, case: Input) -> dict[str, str]:
         return {"input.txt": ended(case.text)}
 
-    def expected(self, case: Case) -> str:
+    def expected(self, case: Input) -> str:
         return case.answer
 
-    def smaller(self, case: Case) -> Iterable[Case]:
+    def smaller(self, case: Input) -> Iterable[Input]:
         """Only the rules know which texts are inputs, so no new one is made up."""
         shorter = (each for each in self.large if len(each.text) < len(case.text))
         return sorted(shorter, key=lambda each: len(each.text))
 
-    def misreading(self, failure: Case, attempts: Attempts[Case]) -> str | None:
+    def misreading(self, failure: Input, attempts: Attempts[Input]) -> str | None:
         answers = {case.verdict: case.answer for case in self.cases()}
-        known: dict[str, Callable[[Case], str]] = {
+        known: dict[str, Callable[[Input], str]] = {
             "the players are swapped": lambda case: answers.get(SWAPPED[case.verdict], ""),
             "it prints First, Second or Draw, not the puzzle's own words": attrgetter("verdict"),
         }
@@ -100,5 +100,5 @@ class GameSuite(Suite[Case]):
         )
 
 
-def _is_mixed(cases: Iterable[Case]) -> bool:
+def _is_mixed(cases: Iterable[Input]) -> bool:
     return len({tuple(case.answer.split()) for case in cases}) > 1

@@ -15,7 +15,7 @@ from .study import Study
 _ADVISING = threading.Lock()  # a class's submissions are graded side by side
 
 
-class Played(Dialogue):
+class FromStart(Dialogue):
     """A game from the start of this number, counted from 1, in which the rules are checked too."""
 
     def __init__(self, study: Study, number: int) -> None:
@@ -31,7 +31,7 @@ class Played(Dialogue):
         return checked_act(self.rules, self.states[-1], command)
 
 
-class Adaptive(Played):
+class Adaptive(FromStart):
     """The start is never fixed: `number` is one that fits the game so far.
 
     It gives a reply after which no win is forced whenever there is one, so it beats any player who

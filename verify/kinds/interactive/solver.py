@@ -15,7 +15,7 @@ from ....errors import Undecided, counted
 from ...checker.values import Invalid
 from ...claims import Claim, Refuted, Run
 from ...user_code import failure_of, function_in, shown
-from .adversary import Played, advice
+from .adversary import FromStart, advice
 from .dialogue import Dialogue, play
 from .strategy import Step, unfold
 from .study import Study
@@ -50,11 +50,11 @@ class Solver:
         )
 
     def check(self, run: Run) -> None:
-        from ...smt.purity import Rehearsal  # `certify` does without Z3
+        from ...smt.purity import DryRun  # `certify` does without Z3
 
-        rehearsal = Rehearsal(self.function)
+        dry_run = DryRun(self.function)
         with suppress(Refuted):  # the real games say why
-            Solver(self.study, rehearsal, self.begin).play_all()
+            Solver(self.study, dry_run, self.begin).play_all()
         self.play_all()
         if self.form is tuple:
             run.notes.append(
@@ -62,7 +62,7 @@ class Solver:
             )
         run.facts |= {"starts": len(self.study.starts), "histories": len(self.lines)}
         try:
-            rehearsal.confirm((self.form(each), to) for each, to in self.lines.items())
+            dry_run.confirm((self.form(each), to) for each, to in self.lines.items())
         except Undecided as stop:
             games = counted(ROUNDS * len(self.study.starts), "game")
             run.weaken("tested", f"{self.name}: {games}, {ROUNDS} from each start")
@@ -101,7 +101,7 @@ class Solver:
         return None
 
     def _begin(self, number: int) -> tuple[str, Dialogue]:
-        game = Played(self.study, number)
+        game = FromStart(self.study, number)
         return game.start_name, game
 
     def _play(self, start: str, game: Dialogue) -> None:

@@ -10,7 +10,7 @@ from ....errors import counted
 from ...judge.attempt import Attempt, Fault, text_of
 from ...judge.process import Process, Program
 from ...judge.suite import Suite
-from .adversary import Played, advice
+from .adversary import FromStart, advice
 from .dialogue import Dialogue
 from .reading import checked_act
 from .study import Study
@@ -44,7 +44,7 @@ class StartsSuite(Suite[int]):
         return {"start.txt": f"{case}\n"}
 
     def attempt(self, program: Program, case: int) -> Attempt:
-        game, within = Played(self.study, case), counted(self.study.limit, "action")
+        game, within = FromStart(self.study, case), counted(self.study.limit, "action")
         expected = f"a win from {game.start_name} within {within}, then exit status 0\n"
         return run_dialogue(program, game, expected, self.study)
 

@@ -1,7 +1,7 @@
 """The induction over a die's operations: the model as a table, the solver as its source.
 
 The invariant is found, not given. It is a finite list of states. Each pairs an orientation of the
-model with a picture of all the solver's data, whose numbers are known or are terms in TOTAL, the
+model with a snapshot of all the solver's data, whose numbers are known or are terms in TOTAL, the
 model's total so far, and DONE, the number of operations so far. The list grows until every
 operation leads from each state to another. How it is found need not be trusted: the conditions say
 that it holds at first (base), that each operation keeps it (step), and that it gives the answer
@@ -25,7 +25,7 @@ from ....models.die import DIE
 from ...claims import Run, Undecided
 from ...smt.connectives import Term, all_of, any_of, implies, negation
 from ...smt.executor import Executor, Loop, translating
-from ...smt.memory import Picture, Route
+from ...smt.memory import Route, Snapshot
 from ...smt.paths import Condition, Leaves, Path, PathEnds, Refusal, current, explore
 from ...smt.prover import Prover, with_prover
 from ...smt.source import Place
@@ -46,7 +46,7 @@ Step = Callable[[die.Orientation, str], die.Orientation]
 class State:
     choices: tuple[int, ...]  # those of the path from the function's start to its loop
     orientation: die.Orientation
-    picture: Picture
+    snapshot: Snapshot
     way: tuple[str, ...]  # the operations that first led here
     fork: Place | None  # the first line on that way that asked about an unknown number
     next: dict[str, int] = field(default_factory=dict)
@@ -105,12 +105,12 @@ class Induction:
             raise Refusal("a second loop of unknown length")
         self._looped = True
         if state is None:
-            picture = loop.memory.picture()
+            snapshot = loop.memory.snapshot()
             start = State(tuple(path.taken), DIE.start(), self._widened(loop), (), None)
-            self._arrive(start, picture, z3.IntVal(0), z3.IntVal(DIE.total(())))
+            self._arrive(start, snapshot, z3.IntVal(0), z3.IntVal(DIE.total(())))
             raise PathEnds
 
-        loop.memory.restore(state.picture)
+        loop.memory.restore(state.snapshot)
         path.forks.clear()
         path.assume(*OF_THE_MODEL)
         operation = (None, *OPERATIONS)[path.choose(1 + len(OPERATIONS))]
@@ -128,34 +128,36 @@ class Induction:
         if not loop.enter(DONE):
             return
         loop.turn()
-        picture = loop.memory.picture()
-        then = _substituted(picture, DONE - 1, TOTAL - gain)
+        snapshot = loop.memory.snapshot()
+        then = _substituted(snapshot, DONE - 1, TOTAL - gain)
         fork = state.fork or next(iter(path.forks), None)
         after = State(state.choices, turned, then, (*state.way, operation), fork)
-        state.next.setdefault(operation, self._arrive(after, picture, DONE + 1, TOTAL + gain))
+        state.next.setdefault(operation, self._arrive(after, snapshot, DONE + 1, TOTAL + gain))
         raise PathEnds
 
-    def _arrive(self, state: State, picture: Picture, done: Term, total: Term) -> int:
+    def _arrive(self, state: State, snapshot: Snapshot, done: Term, total: Term) -> int:
         """Require that the solver's data is this state, and list the state if it is new."""
         path = current()
         _refuse_unknowns(path)
         if path.forks and _follows(path.facts, False):
             path.fail("no input comes this way")
-        key = state.choices, state.orientation, state.picture.key()
+        key = state.choices, state.orientation, state.snapshot.key()
         if self._numbers.setdefault(key, len(self.states)) == len(self.states):
             if len(self.states) == MOST_STATES:
                 raise Refusal(f"a loop whose data takes more than {MOST_STATES} different values")
             self.states.append(state)
-        listed = _substituted(self.states[self._numbers[key]].picture, done, total, plain=False)
-        equal = (integer(leaf) == integer(listed.leaves[at]) for at, leaf in picture.leaves.items())
+        listed = _substituted(self.states[self._numbers[key]].snapshot, done, total, plain=False)
+        equal = (
+            integer(leaf) == integer(listed.leaves[at]) for at, leaf in snapshot.leaves.items()
+        )
         path.require(STEP, all_of(equal))
         return self._numbers[key]
 
-    def _widened(self, loop: Loop) -> Picture:
+    def _widened(self, loop: Loop) -> Snapshot:
         """A guess: numbers that keep up with the total or the count in a trial run are terms."""
-        start = loop.memory.picture()
+        start = loop.memory.snapshot()
         operations = random.Random(0).choices(OPERATIONS, k=TRIAL)
-        ends: list[Picture] = []
+        ends: list[Snapshot] = []
 
         def trial(path: Path) -> None:
             path.example = [(LENGTH, z3.IntVal(TRIAL + 9))]
@@ -164,7 +166,7 @@ class Induction:
                 if not loop.enter(done):
                     return
                 loop.turn()
-            ends.append(loop.memory.picture())
+            ends.append(loop.memory.snapshot())
 
         with suppress(Leaves):
             explore(trial)
@@ -184,7 +186,7 @@ class Induction:
         leaves = {at: widened(at, leaf) for at, leaf in start.leaves.items()}
         if ends and all(leaves[at] is leaf for at, leaf in start.leaves.items()):
             raise Refusal("a loop that does not keep the total so far in a number")
-        return Picture(start.shape, leaves)
+        return Snapshot(start.shape, leaves)
 
 
 def _refuse_unknowns(path: Path) -> None:
@@ -193,7 +195,7 @@ def _refuse_unknowns(path: Path) -> None:
         raise Refusal("a second sequence of unknown length")
 
 
-def _substituted(picture: Picture, done: Term, total: Term, plain: bool = True) -> Picture:
+def _substituted(snapshot: Snapshot, done: Term, total: Term, plain: bool = True) -> Snapshot:
     def leaf(value: Any) -> Any:
         if not isinstance(value, Number):
             return value
@@ -201,7 +203,7 @@ def _substituted(picture: Picture, done: Term, total: Term, plain: bool = True) 
         term = z3.simplify(term) if plain else term
         return term.as_long() if z3.is_int_value(term) else Number(term)
 
-    return Picture(picture.shape, {at: leaf(value) for at, value in picture.leaves.items()})
+    return Snapshot(snapshot.shape, {at: leaf(value) for at, value in snapshot.leaves.items()})
 
 
 def _follows(premises: Any, goal: Term) -> bool:

@@ -18,7 +18,7 @@ from ...smt.invariants import Invariant, conditions, require_all
 from ...smt.paths import Condition, Path, Refusal, current
 from ...smt.quantifiers import Defined, every, some, when
 from ...smt.values import Bytearray, Bytes, Instance, Items, Number, Routine, content, integer
-from .source_spec import Move, Race, Row, Sets, link
+from .source_spec import Links, Move, Race, Sets, link
 
 SIZE = z3.Int("cells")
 Clauses = dict[str, Term]
@@ -47,16 +47,16 @@ def _numbers(length: Term, at: Term) -> Any:
     return Items(length, lambda k: Number(at(k)))
 
 
-def _ends(pairs: Any) -> Row:
+def _ends(pairs: Any) -> Links:
     if not isinstance(pairs, Items):
         raise Refusal("something else where a list of links should be")
-    return Row(pairs.length, lambda k: tuple(map(integer, pairs.at(k))))
+    return Links(pairs.length, lambda k: tuple(map(integer, pairs.at(k))))
 
 
 # upward
 
 
-def _lists(pairs: Row, joins: Defined) -> Clauses:
+def _lists(pairs: Links, joins: Defined) -> Clauses:
     """The contract of `upward`."""
 
     def is_link(k: Term) -> Term:
@@ -159,9 +159,9 @@ def mover(
         path.assume(SIZE >= 1, *(every(SIZE, each.definition) for each in used))
         made = executor.call(solver.plain_mover, Instance(Board, dict(listed)), slides)
         memory = executor.memory(made)
-        before, result = memory.picture(), executor.call(made, _flags(held))
+        before, result = memory.snapshot(), executor.call(made, _flags(held))
         path.place = executor.returned
-        if before.differences(memory.picture()) or type(result) is not Bytes:
+        if before.differences(memory.snapshot()) or type(result) is not Bytes:
             raise Refusal("a mover that remembers anything, or whose result is not `bytes`")
         path.require("the result is the specified move", _holds(result, move.rests))
 
@@ -190,7 +190,7 @@ class Sweeps:
 
     def sound(self, sweep: Instance) -> Clauses:
         """What is true of a Sweep between calls, and between the turns of `extend`."""
-        key = self.executor.memory(sweep).picture().key()
+        key = self.executor.memory(sweep).snapshot().key()
         if key not in self._sound:  # building formulas costs more than proving them
             self._sound[key] = self._clauses(sweep)
         return self._sound[key]
@@ -236,8 +236,8 @@ class Sweeps:
     def any_sound(self, sweep: Instance) -> None:
         """Forget every number and byte string in it, and assume only that it is sound."""
         memory = self.executor.memory(sweep)
-        picture = memory.picture()
-        memory.restore(picture.forgetting(set(picture.leaves)))
+        snapshot = memory.snapshot()
+        memory.restore(snapshot.forgetting(set(snapshot.leaves)))
         current().assume(*self.sound(sweep).values())
 
     def method(self, path: Path, name: str, argument: object) -> tuple[Instance, Any]:
@@ -245,7 +245,7 @@ class Sweeps:
         sweep = self.new(path)
         self.any_sound(sweep)
         memory = self.executor.memory(sweep)
-        self._entry = memory, memory.picture()
+        self._entry = memory, memory.snapshot()
         result = self.executor.call(self.field(sweep, name), argument)
         path.place = self.executor.returned
         self.require_sound(sweep, "at the end")
@@ -256,7 +256,7 @@ class Sweeps:
         memory, before = self._entry
         if sweep is not memory.root:
             raise Refusal("a second Sweep")
-        before.differences(memory.picture())
+        before.differences(memory.snapshot())
         require_all(self.sound(sweep), when)
 
     def init(self) -> list[Condition]:

@@ -26,14 +26,14 @@ FIRST, SECOND, NOBODY = map(VERDICTS.index, ("First", "Second", "None"))
 TIED_MOVES, TIED_GAMES = 3220, 1911
 
 
-class Row(NamedTuple):
-    """A list of any length."""
+class Links(NamedTuple):
+    """A list of links, of any length."""
 
     length: Term
     at: Callable[[Term], Term]
 
 
-def link(name: str, size: Term, links: Row) -> Defined:
+def link(name: str, size: Term, links: Links) -> Defined:
     """Whether a link joins a lower cell and a higher one, whichever end the map lists first."""
 
     def joins(lower: Term, higher: Term) -> Term:
@@ -135,7 +135,7 @@ def tie_to_the_model(run: Run) -> None:
     for board in _small_boards():
         size = board.cells
         ladder, snake = (
-            link("", size, Row(len(each), each.__getitem__))
+            link("", size, Links(len(each), each.__getitem__))
             for each in (board.ladders, board.snakes)
         )
         sets = [set(each) for n in range(size + 1) for each in combinations(range(size), n)]

@@ -13,7 +13,7 @@ from .reach import Survey, has_chain, survey
 from .timeline import FATES, Move, Timeline
 
 
-class Played(NamedTuple):
+class StoryTurn(NamedTuple):
     turn: Turn
     roll: int
     moves: list[Move]  # fewer than the roll if the player overshoots
@@ -27,7 +27,7 @@ class Played(NamedTuple):
 class Story(NamedTuple):
     timeline: Timeline
     verdict: Verdict
-    turns: list[Played]
+    turns: list[StoryTurn]
     totals: list[int]  # each player's moves in all
     survey: Survey
     other_verdict: Verdict  # under the other reading of the slides
@@ -44,7 +44,7 @@ def tell(board: Board, scenario: Scenario, slides: Slides) -> Story:
     lines, played = _lines(timeline, totals), []
     for turn in taken:
         roll = scenario[turn.player][turn.round - 1]
-        played.append(Played(turn, roll, lines[turn.player][turn.total - roll : turn.total]))
+        played.append(StoryTurn(turn, roll, lines[turn.player][turn.total - roll : turn.total]))
 
     verdict = other = verdict_of(taken)
     if has_chain(timeline.track):
