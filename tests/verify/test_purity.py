@@ -65,3 +65,47 @@ def test_nor_the_handler_of_a_byte_string_that_is_too_large(call):
 def test_a_format_that_could_change_its_value_is_refused():
     with pytest.raises(NotUnderstood, match="a conversion with a computed format"):
         DryRun(function("return f'{words!r:{words.pop()}}'"))(["9"])
+
+
+@pytest.mark.parametrize(
+    ("call", "what"),
+    [
+        ("sum({('a',), ('b',)}, start=())", "the order of a set"),
+        ("min({(0, 0), (1, 1), (2, 2), (2, 'x')})", "this use of a value"),
+    ],
+)
+def test_a_builtin_that_could_feel_the_order_of_a_set_is_refused(call, what):
+    with pytest.raises(NotUnderstood, match=f"{what}.*, at line 2 of"):
+        DryRun(function(f"return {call}"))([])
+
+
+def confirmed(loading):
+    f = cell(f"{loading}\ndef f(words):\n    return 'a' in X\n")["f"]
+    dry_run = DryRun(f)
+    dry_run([])
+    dry_run.confirm([([], f([]))])
+    return f([])
+
+
+@pytest.mark.parametrize(
+    "loading",
+    [
+        "X = {'a', 'b'}; X = list(X)[:1]",
+        "S = {'a', 'b'}; X = list(S)[:1]; del S",
+        "X = '%s' % {'a', 'b'}",
+        "X = list(next(map(set, ['ab'])))[:1]",
+        "import collections; D = collections.defaultdict(set); D[0].update('ab'); X = list(D[0])",
+        "K = {'a': 0, 'b': 0}.keys(); X = list(K - [])[:1]",
+    ],
+)
+def test_a_constant_made_from_the_order_of_a_set_is_refused(loading):
+    with pytest.raises(NotUnderstood, match="the order of a set, with which loading"):
+        confirmed(loading)
+
+
+@pytest.mark.parametrize(
+    "loading",
+    ["X = {'a', 'b'} - set()", "X: set[str] = set('ab')", "S = {'a', 'b'}; X = sorted(S)[:1]"],
+)
+def test_but_not_one_that_ignores_it(loading):
+    assert confirmed(loading)

@@ -92,8 +92,12 @@ class Concrete(Executor):
     def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
         if function is bytes or function is bytearray:
             raise Refusal(BYTES)
-        if any(function is each for each in (sorted, min, max, sum)) and "key" not in named:
-            arguments = tuple(map(_bare, arguments)) if len(arguments) == 1 else arguments
+        ignores_order = any(function is each for each in (sorted, min, max, sum))
+        if ignores_order and named.keys().isdisjoint({"key", "start"}):
+            match arguments:
+                case [KnownSet(members=members)]:
+                    # In some orders, `min` would pass over two that cannot be compared.
+                    arguments = (sorted(members),)
         return super().call(function, *arguments, **named)
 
     def value(self, node: ast.expr, scope: Scope) -> Any:

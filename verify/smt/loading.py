@@ -10,7 +10,7 @@ from __future__ import annotations
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
@@ -153,26 +153,37 @@ def _faults(
             case ast.Name(name, ast.Load()) | ast.Attribute(_, name) if name.startswith("__"):
                 if name != "__init__" and name.endswith("__"):
                     yield node, f"`{name}`"
-        if _may_be_a_set(node, namespace) and not _ignores_order(node, parents, statement):
-            yield node, "the order of a set"
+        if _may_be_a_set(node, namespace):
+            parent = parents.get(node)
+            is_kept = parent is statement and _binds_a_set(statement, namespace)
+            if not (is_kept or _ignores_order(node, parent)):
+                yield node, "the order of a set"
 
 
 def _may_be_a_set(node: ast.AST, namespace: dict[str, Any]) -> bool:
     match node:
         case ast.Set() | ast.SetComp() | ast.Call(ast.Name("set" | "frozenset")):
             return True
-        case ast.Name(name, ast.Load()):
-            return isinstance(namespace.get(name), set | frozenset)
+        case ast.Name(name, ast.Load()):  # `set` itself makes one when `map` or the like calls it
+            return name in ("set", "frozenset") or isinstance(namespace.get(name), Set)
         case ast.BinOp(left, _, right):
             views = (ast.unparse(each).endswith((".keys()", ".items()")) for each in (left, right))
             return any(views) or _may_be_a_set(left, namespace) or _may_be_a_set(right, namespace)
     return False
 
 
-def _ignores_order(node: ast.AST, parents: dict[ast.AST, ast.AST], statement: ast.stmt) -> bool:
-    match parent := parents.get(node):
-        case ast.Assign([ast.Name()]) | ast.AnnAssign(ast.Name()):
-            return parent is statement
+def _binds_a_set(statement: ast.stmt, namespace: dict[str, Any]) -> bool:
+    """Only a name that still holds a set is taken for one where it is used."""
+    match statement:
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return isinstance(namespace.get(name), Set)
+    return False
+
+
+def _ignores_order(node: ast.AST, parent: ast.AST | None) -> bool:
+    match parent:
+        case ast.Call(callee) if callee is node:  # the call itself is looked at in its turn
+            return True
         case ast.Call(ast.Name("len" | "sorted" | "set" | "frozenset"), [_], []):
             return True
     return isinstance(parent, ast.Compare | ast.BinOp)
