@@ -29,7 +29,7 @@ class TooLarge(Exception):
 
 
 def claims() -> dict[str, Certificate]:
-    from .claims import smt_matches
+    from .quantified import smt_matches  # late, since it loads Z3
 
     games = {
         f"snakes-smt-{number:03}": answers(board, [scenario], slides)

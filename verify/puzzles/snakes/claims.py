@@ -13,22 +13,11 @@ from ...smt.connectives import Term, all_of, negation
 from ...smt.prover import Prover, with_prover
 from .circuits import Unknowns, agree
 from .matches import Match, balanced_matches, mix, sample
-from .quantified import forces_win
+from .quantified import SMT_GAMES, SMT_SIZE, forces_win, smt_matches
 from .recurrences import evaluate, over_any_board
 
-SMT_GAMES = 100
-SMT_SIZE = {False: (8, 2), True: (36, 4)}  # cells and rounds, by whether the run is deep
 SYMBOLIC_SIZES = {False: [(5, 2)], True: [(5, 3), (7, 1)]}
 THEOREM_GAMES = 60
-
-
-def smt_matches(seed: int, deep: bool = False) -> list[Match]:
-    """Only games in which a choice matters: the others fold to a constant before Z3 sees them."""
-
-    def has_quantifier(match: Match) -> bool:
-        return any(not isinstance(forces_win(player, match), bool) for player in (0, 1))
-
-    return balanced_matches(seed, SMT_GAMES, *SMT_SIZE[deep], has_quantifier)
 
 
 @with_prover("BV")

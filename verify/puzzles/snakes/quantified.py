@@ -14,7 +14,10 @@ from itertools import count
 import z3
 
 from ...smt.connectives import Term, all_of, any_of, negation
-from .matches import Match
+from .matches import Match, balanced_matches
+
+SMT_GAMES = 100
+SMT_SIZE = {False: (8, 2), True: (36, 4)}  # cells and rounds, by whether the run is deep
 
 Token = dict[int, Term]
 
@@ -69,3 +72,12 @@ def forces_win(player: int, match: Match, swap_quantifiers: bool = False) -> Ter
             chooses_well = (mover != player) if swap_quantifiers else (mover == player)
             wins = z3.Exists(choices, wins) if chooses_well else z3.ForAll(choices, wins)
     return wins
+
+
+def smt_matches(seed: int, deep: bool = False) -> list[Match]:
+    """Only games in which a choice matters: the others fold to a constant before Z3 sees them."""
+
+    def has_quantifier(match: Match) -> bool:
+        return any(not isinstance(forces_win(player, match), bool) for player in (0, 1))
+
+    return balanced_matches(seed, SMT_GAMES, *SMT_SIZE[deep], has_quantifier)
