@@ -9,22 +9,6 @@ from conftest import ROOT
 from interactive_rules import rules
 
 
-def test_the_starter_and_the_robot_as_new_writes_them(cli, tmp_path):
-    assert cli("new", "robot", "-").stdout == (ROOT / "examples/puzzles/robot.py").read_text()
-    cli("new", "interactive", tmp_path / "guess.py")
-    for limit, status, note in (7, 0, "commands."), (9, 0, "slack by 2."), (3, 1, "too small."):
-        done = cli("verify", tmp_path / "guess.py", "--set", f"limit={limit}", "--json")
-        report = json.loads(done.stdout)
-        wins, minimal = report["claims"]
-        assert (done.returncode, wins["id"], minimal["id"]) == (
-            status,
-            "guess.wins",
-            "guess.minimal",
-        )
-        assert (minimal["status"], minimal["facts"]["fewest"]) == ("holds", 7)
-        assert "listed commands" in minimal["scope"] and report["notes"][0].endswith(note)
-
-
 def test_the_stored_certificates(cli):
     stored = [ROOT / f"tests/data/format-2/sorting-{kind}.json" for kind in ("wins", "minimal")]
     model = ["--model", "examples/puzzles/sorting.py", "--set", "n=3", "--set", "limit=3"]

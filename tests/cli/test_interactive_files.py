@@ -21,7 +21,8 @@ def test_the_starter_and_the_robot_as_new_writes_them(cli, tmp_path):
             "guess.minimal",
         )
         assert (minimal["status"], minimal["facts"]["fewest"]) == ("holds", 7)
-        assert "listed commands" in minimal["scope"] and report["notes"][0].endswith(note)
+        assert minimal["scope"].endswith("the listed commands, at each limit below the fewest")
+        assert report["notes"][0].endswith(note)
 
 
 @pytest.mark.parametrize(

@@ -4,24 +4,8 @@ import json
 import textwrap
 
 import pytest
-from conftest import ROOT, process
+from conftest import process
 from interactive_rules import SIX, rules
-
-
-def test_the_starter_and_the_robot_as_new_writes_them(cli, tmp_path):
-    assert cli("new", "robot", "-").stdout == (ROOT / "examples/puzzles/robot.py").read_text()
-    cli("new", "interactive", tmp_path / "guess.py")
-    for limit, status, note in (7, 0, "commands."), (9, 0, "slack by 2."), (3, 1, "too small."):
-        done = cli("verify", tmp_path / "guess.py", "--set", f"limit={limit}", "--json")
-        report = json.loads(done.stdout)
-        wins, minimal = report["claims"]
-        assert (done.returncode, wins["id"], minimal["id"]) == (
-            status,
-            "guess.wins",
-            "guess.minimal",
-        )
-        assert (minimal["status"], minimal["facts"]["fewest"]) == ("holds", 7)
-        assert "listed commands" in minimal["scope"] and report["notes"][0].endswith(note)
 
 
 @pytest.mark.parametrize(
@@ -71,3 +55,9 @@ def test_a_win_that_the_player_cannot_see(cli, write):
     seen = process("referee", file, "--start", 2, stdin="go\ngo\ngo\n")
     assert (seen.returncode, seen.stdout) == (1, "ok\nok\n")
     assert seen.stderr == "Lost: command 3 is 'go', but the game has only 2 actions.\n"
+
+
+def test_a_transcript_blames_the_command_after_a_win_and_not_the_win(cli, write):
+    player = write("player.py", "print('! 0\\n?')")
+    done = cli("judge", rules(write, ""), "--start", 1, "--json", player)
+    assert json.loads(done.stdout)["counterexample"]["got"] == "! 0 -> (the end)\n? -> (a foul)\n"

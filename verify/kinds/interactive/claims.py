@@ -32,7 +32,7 @@ def claims(name: str, study: Study) -> tuple[Claim, Claim]:
             method="The same search settles the game of each limit in turn, from 0.",
             trusts=(PURE, "the search; `check` confirms it without that trust"),
             covers="the rules",
-            cases="every strategy over the listed commands, at each self.limit below the fewest",
+            cases="every strategy over the listed commands, at each limit below the fewest",
             check=partial(_check_minimal, name, study),
             cost=1,
         ),

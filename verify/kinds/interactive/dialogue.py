@@ -117,7 +117,11 @@ class Dialogue:
             yield self.hear(line.decode("utf-8-sig", "surrogateescape").rstrip("\r\n"))
 
     def transcript(self) -> str:
-        replies = [*self.replies, "(a foul)" if self.fouled else "(the end)"]
+        replies = list(self.replies)
+        if len(self.states) > len(replies) + 1:  # a final answer was taken
+            replies.append("(the end)")
+        if self.fouled:
+            replies.append("(a foul)")
         return "".join(f"{command} -> {reply}\n" for command, reply in zip(self.commands, replies))
 
     def usage(self) -> str:
