@@ -22,7 +22,9 @@ def key_paths(value, path=""):
 
 @pytest.mark.parametrize("command", RELEASED["flags"])
 def test_flags(command, cli):
-    shown = re.findall(r"(?<![\w-])--?[a-z][\w-]*", cli(*command.split(), "--help").stdout)
+    """A flag counts where it heads an entry, and not in an example or another flag's help."""
+    heads = re.findall(r"(?m)^  (-.*?)(?:  |$)", cli(*command.split(), "--help").stdout)
+    shown = re.findall(r"(?<![\w-])--?[a-z][\w-]*", " ".join(heads))
     assert set(RELEASED["flags"][command]) - set(shown) == set()
 
 
@@ -40,3 +42,4 @@ def test_claim_ids(cli):
 
 def test_public_names():
     assert set(RELEASED["names"]) - set(puzzleproof.__all__) == set()
+    assert [name for name in RELEASED["names"] if not callable(getattr(puzzleproof, name))] == []
