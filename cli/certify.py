@@ -85,7 +85,8 @@ def _claims(path: str, puzzles: list[Puzzle], theorems: list[Dimacs]) -> int:
 
 def _names(puzzle: Puzzle) -> str:
     """A pattern for its certificates' names."""
-    kinds = {*(checker.TABLES if puzzle.origin else checker.KINDS[puzzle.name])} - {"answers"}
+    has_own_kinds = puzzle.name in checker.KINDS and not puzzle.origin
+    kinds = {*(checker.KINDS[puzzle.name] if has_own_kinds else checker.TABLES)} - {"answers"}
     endings = [*kinds, *(rf"{each}-\d+" for each in puzzle.series)]
     return rf"{re.escape(puzzle.name)}-({'|'.join(endings)})\.json"
 

@@ -5,7 +5,10 @@ import re
 
 from conftest import ROOT
 
+from puzzleproof.cli import certify, kinds
 from puzzleproof.cli.registry import NAMES
+from puzzleproof.verify import puzzle_file
+from puzzleproof.verify.kinds import Budget
 
 A_NAME = re.compile(rf"\b({'|'.join(NAMES)})\b", re.IGNORECASE)
 MAY_NAME = re.compile(
@@ -27,3 +30,11 @@ def test_no_generic_string_names_a_puzzle():
     naming = {path.relative_to(ROOT).as_posix() for path in found}
     assert "cli/registry.py" in naming
     assert [name for name in sorted(naming) if not MAY_NAME.fullmatch(name)] == []
+
+
+def test_a_built_in_needs_no_kinds_of_its_own_in_the_checker(cli, tmp_path, monkeypatch):
+    fourth = puzzle_file.read(str(ROOT / "cli/kinds/game/templates/starter.py"), {}, Budget())
+    front = kinds.front(fourth._replace(origin=None))
+    monkeypatch.setattr(certify, "fronts", lambda: {"starter": front})
+    assert cli("certify", "-o", tmp_path / "out").stdout.startswith("Checked and wrote 1 cert")
+    assert (tmp_path / "out/starter-values.json").is_file()
