@@ -63,7 +63,7 @@ def explanation(
         yield printable(f"{name}: {counts}")
         yield from _state_lines(table, least.classes, full)
         yield f"{heading}:"
-        yield from summarised(_run_lines(table, word), "operation", full)
+        yield from _run_lines(table, word, full)
         yield "The answer:"
         yield from summarised((f"  {printable(x)}" for x in answer.splitlines()), "line", full)
 
@@ -108,9 +108,13 @@ def _state_lines(table: Table, classes: Sequence[int], full: bool) -> Iterator[s
         yield f"  ... {counted(size - LISTED, 'more state')}; --full shows them ..."
 
 
-def _run_lines(table: Table, word: Sequence[str]) -> Iterator[str]:
+def _run_lines(table: Table, word: Sequence[str], full: bool) -> Iterator[str]:
     width = min(40, max(map(len, ("(start)", *table.operations))))
-    for number, state in enumerate(table.trail(word)):
+
+    def line(step: tuple[int, int]) -> str:
+        number, state = step
         operation = brief(word[number - 1], 40) if number else "(start)"
         output = f"output {brief(table.label(state), 40)}" if number else ""
-        yield f"{number:>8}  {operation:<{width}}  {f'#{state}':<8} {output}".rstrip()
+        return f"{number:>8}  {operation:<{width}}  {f'#{state}':<8} {output}".rstrip()
+
+    return summarised(enumerate(table.trail(word)), "operation", full, line)
