@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 import tempfile
+from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from ..solvers.programs import ENGINES
+from ..solvers.programs import ENGINES, Engine
 from ..verify.certificates import Certificate
 from ..verify.checker.values import Invalid, require
+from .files import replace_all
 from .front import Front, Solved
 from .parsing import Parser
 from .registry import solve_command
@@ -20,18 +22,10 @@ DIFFERS = "it is sound, but the installed solver gives something else"
 def compare(front: Front, checked: Certificate) -> list[str]:
     """A note, if the certificate is about a solver. Raises Invalid if that solver differs."""
     runs = front.inputs.solved(checked) if front.inputs else ()
-    ran, missing = [], ""
     try:
         same = front.puzzle.matches_installed(checked)
         require(same is not False, DIFFERS)
-        for engine in ENGINES if runs else ():
-            try:
-                for run in runs:
-                    printed = _solve(front.puzzle.name, run, engine)
-                    require(printed == list(run.answers), f"{DIFFERS} with --engine {engine}")
-                ran.append(engine)
-            except ModuleNotFoundError as error:
-                missing += f" --engine {engine} was not run: it needs {error.name}."
+        ran, missing = _on_each_engine(front.puzzle.name, runs) if runs else ([], "")
     except (Invalid, OSError):  # a full disk says nothing of the solver
         raise
     except Exception as error:
@@ -43,12 +37,29 @@ def compare(front: Front, checked: Certificate) -> list[str]:
     return [f"The installed solver gives the {what if same else 'same'}, {how}.{missing}"]
 
 
-def _solve(name: str, run: Solved, engine: str) -> list[str]:
+def _on_each_engine(name: str, runs: Sequence[Solved]) -> tuple[list[Engine], str]:
+    """The engines that gave the answers, and a sentence on each that could not be run."""
+    ran, missing = [], ""
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, str(number)) for number in range(len(run.texts))]
-        for path, text in zip(paths, run.texts, strict=True):
-            path.write_text(text)
-        arguments = [*map(str, paths), *run.options, "--engine", engine]
-        with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
-            solve_command(name)(Parser("solve"), arguments)
+        calls = [(_arguments(run, Path(folder, str(n))), run.answers) for n, run in enumerate(runs)]
+        for engine in ENGINES:
+            try:
+                for arguments, answers in calls:
+                    printed = _solve(name, [*arguments, "--engine", engine])
+                    require(printed == list(answers), f"{DIFFERS} with --engine {engine}")
+                ran.append(engine)
+            except ModuleNotFoundError as error:
+                missing += f" --engine {engine} was not run: it needs {error.name}."
+    return ran, missing
+
+
+def _arguments(run: Solved, folder: Path) -> list[str]:
+    files = {str(number): text for number, text in enumerate(run.texts)}
+    replace_all(folder, files)
+    return [*(str(folder / name) for name in files), *run.options]
+
+
+def _solve(name: str, arguments: list[str]) -> list[str]:
+    with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
+        solve_command(name)(Parser("solve"), arguments)
     return printed.getvalue().splitlines()
