@@ -7,7 +7,7 @@ from puzzleproof.errors import Undecided
 from puzzleproof.models.robot import SQUARES
 from puzzleproof.verify.claims import Run, Settings
 from puzzleproof.verify.puzzles.robot import claims, encoding
-from puzzleproof.verify.smt.connectives import all_of, negation
+from puzzleproof.verify.smt.formulas import all_of, negation
 
 
 def test_premises_that_leave_out_a_placement_are_no_proof(monkeypatch):

@@ -16,9 +16,8 @@ from generated_programs import programs
 
 from puzzleproof.verify.rules.user_code import load
 from puzzleproof.verify.smt import executor, expressions, library, methods, operations, statements
-from puzzleproof.verify.smt.connectives import all_of
+from puzzleproof.verify.smt.formulas import SmallCases, all_of, every, some
 from puzzleproof.verify.smt.paths import explore
-from puzzleproof.verify.smt.quantifiers import SmallCases, every, some
 from puzzleproof.verify.smt.source import NotUnderstood, thresholds
 from puzzleproof.verify.smt.subject import Subject
 from puzzleproof.verify.smt.values import Bytes, Items, Number, Text, integer

@@ -10,9 +10,8 @@ from conftest import ROOT
 import puzzleproof
 from puzzleproof.verify.claims import Refuted, Run, Settings, Undecided
 from puzzleproof.verify.kinds.machine.proof import for_judge, induction, whole_program
-from puzzleproof.verify.kinds.machine.proof.outline import Outline
 from puzzleproof.verify.kinds.machine.proof.task import Task
-from puzzleproof.verify.kinds.machine.proof.whole_program import WholeProgram
+from puzzleproof.verify.kinds.machine.proof.whole_program import Outline, WholeProgram
 from puzzleproof.verify.smt.source import Source
 
 SUBMISSION = ROOT / "examples/solvers/die/submission.py"

@@ -1,17 +1,143 @@
-"""All that a program can do to the world outside it: read, write and exit."""
+"""All that a program can do to the world outside it: make a text, write it, read and exit.
+
+Python writes known data. An unknown number becomes a part of a `Text`, and so does whatever could
+show an address or the order of a set, as a part of which nothing is known.
+"""
 
 from __future__ import annotations
 
 import re
+import string
+from collections import deque
 from typing import Any
 
 from . import operations as do
-from .operations import call, known, truth
+from .objects import DATACLASS, FROZEN, RECORD, Instance, Tagged
+from .operations import SETS, call, known, native, refuse, truth
 from .paths import Raised, Refusal, current
-from .texts import text
-from .values import Encoded, Routine, StandIn, Text, joined, known_integer
+from .values import (
+    Encoded,
+    Items,
+    Number,
+    Routine,
+    StandIn,
+    Text,
+    digits_in,
+    integer,
+    is_bool,
+    joined,
+    known_integer,
+    number,
+)
 
+PLAIN = (int, bool, float, str, bytes, range, type(None))
+MOST_DIGITS = 2000  # Python refuses to write a number with some more
 LEAST_RECURSION_LIMIT = 1000  # Python's default
+
+
+# ---- The text of a value: `str`, `repr`, f-strings, `%` and `format`
+
+
+def is_plain(value: Any) -> bool:
+    """Whether it is known data that holds nothing with an address or an unknown order."""
+    if type(value) in (tuple, list, deque, dict):
+        return all(map(is_plain, value.items() if type(value) is dict else value))
+    return type(value) in PLAIN
+
+
+def text(value: Any, how: Any = str) -> Any:
+    """`how` is `str` or `repr`."""
+    if is_plain(value):
+        return native(how, value)
+    if isinstance(value, Number):
+        if digits_in(value.term) > MOST_DIGITS:
+            value.refuse()
+        return str(truth(value)) if is_bool(value) else Text((value,))
+    if isinstance(value, Instance | Tagged):
+        return _object_text(value, how)
+    if isinstance(value, Text) or (isinstance(value, StandIn) and value.is_printable):
+        return value if type(value) is Text and how is str else Text((None,))
+    if isinstance(value, StandIn):
+        made = value.intercept(how.__name__, (value,), {})
+        return value.refuse() if made is NotImplemented else made
+    if type(value) not in (tuple, list, deque, dict, *SETS):
+        refuse("the text of", value)
+    if type(value) in SETS and not is_plain(tuple(value)):
+        raise Refusal("the text of a set of objects")
+    for part in value.items() if type(value) is dict else value:
+        text(part, repr)  # which may fail, or call a `__repr__`
+    return Text((None,))
+
+
+def _object_text(value: Instance | Tagged, how: Any) -> Any:
+    owner = value.owner
+    has_own_str = how is str and "__str__" in owner.members
+    if how is str and owner.shows_values and not has_own_str:
+        return text(value.fields["value"])
+    # An enum's own `str` does not go through `repr`.
+    names = ["__str__"] * (how is str) + ["__repr__"] * (how is repr or not owner.constants)
+    for name in names:
+        if name in owner.holder(name).members:
+            made = call(owner.member(name, value))
+            if type(made) not in (str, Text):  # Python would hand on a `StrEnum` as it is
+                refuse(f"a `{name}` that returns", made)
+            return made
+    if owner.kind in (RECORD, DATACLASS, FROZEN):
+        text([value.fields[name] for name in owner.annotated], repr)
+    elif owner.constants and not is_plain(value.fields["value"]):
+        raise Refusal("the text of this constant")
+    return Text((None,))
+
+
+def formatted(value: Any, form: Any = "", /) -> Any:
+    if type(form) is not str:
+        refuse("a format of type", form)
+    if not form:
+        return text(value)
+    if isinstance(value, Number) and re.fullmatch(r"[<>^]?\d{0,3},?d?", form, re.ASCII):
+        return text(value) if form == "d" and not is_bool(value) else text([value])
+    if type(value) not in PLAIN or form.endswith("n"):  # `n` asks the locale
+        refuse("this format of", value)
+    return native(format, value, form)
+
+
+def percent(template: str, given: Any) -> Any:
+    if is_plain(given):
+        return native(str.__mod__, template, given)
+    if isinstance(given, StandIn) and (given.endless or isinstance(given, Items)):
+        raise Refusal("`%` with what may be a tuple of unknown length", "use an f-string")
+    values = list(given) if isinstance(given, tuple) else [given]
+    pieces = re.split(r"(%.?)", template)
+    if {*pieces[1::2]} - {"%s", "%r", "%d"} or len(pieces[1::2]) != len(values):
+        raise Refusal("this use of `%` on a text", "use an f-string")
+    for at, value in zip(range(1, len(pieces), 2), values, strict=True):
+        if pieces[at] == "%d":
+            pieces[at] = (
+                percent("%d", (value,)) if is_plain(value) else text(number(integer(value)))
+            )
+        else:
+            pieces[at] = text(value, repr if pieces[at] == "%r" else str)
+    return joined(pieces)
+
+
+def format_method(template: str, /, *values: Any, **named: Any) -> Any:
+    if is_plain((values, named)) and not re.search(r"\{[^}]*[.\[n]", template):
+        return native(str.format, template, *values, **named)
+    pieces, fields = [], native(list, string.Formatter().parse(template))
+    given = {str(place): value for place, value in enumerate(values)} | named
+    names = [name for _, name, _, _ in fields if name is not None]
+    if names == [""] * len(values):
+        names = [str(place) for place in range(len(values))]
+    if not set(names) <= set(given) or not all(map(str.isidentifier, named)):
+        raise Refusal("this use of `format`", "use an f-string")
+    for literal, name, form, conversion in fields:
+        if conversion or "{" in (form or ""):
+            raise Refusal("this use of `format`", "use an f-string")
+        pieces += [literal, "" if name is None else formatted(given[names.pop(0)], known(form))]
+    return joined(pieces)
+
+
+# ---- Reading, writing and exiting
 
 
 class NoInput(StandIn):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from . import operations as do
-from .console import Console
+from .console import PLAIN, Console, formatted, is_plain, percent, text
 from .library import Builtin, builtin, print_all
 from .memory import Memory
 from .methods import attribute
@@ -18,7 +18,6 @@ from .operations import Derived, each, truth
 from .paths import Raised, Refusal, current
 from .sequences import LEFT_OUT, as_a_set, is_endless, mapped
 from .source import Comprehension, Constant, Definition, Names, has_part, names_in
-from .texts import PLAIN, formatted, is_plain, percent, text
 from .values import END, MISSING, ORDERS, Items, Iterator, Number, StandIn, Text, apply, joined
 
 OPERATORS = (

@@ -9,12 +9,11 @@ from itertools import groupby, product
 from typing import Any, NamedTuple
 
 from ..claims import Undecided
-from .connectives import Term, all_of, negation
 from .executor import Loop
+from .formulas import SmallCases, Term, all_of, negation
 from .memory import Route
 from .paths import Condition, Path, PathEnds, Refusal, current, explore
 from .prover import Prover
-from .quantifiers import SmallCases
 from .subject import Subject
 
 # A proof with quantifiers is quick or else very slow, by luck, so several short tries beat a long

@@ -15,12 +15,15 @@ from . import operations as do
 from .console import (
     Output,
     exit_with,
+    formatted,
     open_input,
     print_values,
     quit_with,
     read_line,
     set_recursion_limit,
+    text,
 )
+from .formulas import when
 from .methods import (
     METHODS,
     as_it_is,
@@ -34,7 +37,6 @@ from .methods import (
 from .objects import DATACLASS, FROZEN, METHOD_MARKS, RECORD, Class, Instance, Marked, Tagged
 from .operations import SETS, Derived, call, each, known, native, offered, on_known, truth
 from .paths import Raised, Refusal, current
-from .quantifiers import when
 from .sequences import (
     backwards,
     combinatoric,
@@ -49,7 +51,6 @@ from .sequences import (
     zipped,
 )
 from .source import Constant, Source
-from .texts import formatted, text
 from .values import (
     MISSING,
     Bytearray,

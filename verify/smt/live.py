@@ -20,6 +20,7 @@ from functools import cache
 from types import CodeType, FunctionType, GenericAlias, ModuleType, UnionType
 from typing import Any
 
+from .console import PLAIN
 from .executor import Executor
 from .library import FUNCTIONS, MODULES, Builtin, Module, builtin
 from .objects import (
@@ -42,7 +43,6 @@ from .objects import (
 from .operations import key, native
 from .paths import Refusal
 from .source import Definition, Names, NotUnderstood, Place, Source, codes, first_line, names_in
-from .texts import PLAIN
 from .values import MISSING, Unknown
 
 # What Python puts in a class by itself, and no code in the subset can set off.

@@ -14,14 +14,13 @@ import builtins
 import re
 from typing import Any, NamedTuple, NoReturn
 
-from .console import LEAST_RECURSION_LIMIT, NoInput, Output
+from .console import LEAST_RECURSION_LIMIT, PLAIN, NoInput, Output
 from .library import EXCEPTIONS, Builtin
 from .methods import METHODS, READERS
 from .objects import Function, Member, Scope, Tagged
 from .operations import MUTABLE
 from .paths import Refusal
 from .source import NotUnderstood, Source, bound_names, folded, name_bound_by, names_of
-from .texts import PLAIN
 from .values import Routine
 
 SYNTAX = (

@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any
 
 from . import operations as do
+from .console import format_method
 from .objects import Class, Record, Tagged, record
 from .operations import SETS, View, call, each, key, known, native, offered, truth
 from .paths import Refusal
 from .sequences import is_endless, sequence
 from .source import Constant
-from .texts import format_method
 from .values import Bytes, Routine, StandIn, content, joined, known_integer
 
 

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Generator
 from typing import Any, NoReturn
 
-from .connectives import negation
+from .formulas import negation
 from .paths import Raised, Refusal, current
 from .values import (
     END,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import z3
 
-from .connectives import Term, all_of, implies, negation
+from .formulas import Term, all_of, implies, negation
 from .source import NotUnderstood, Place
 
 MOST_PATHS = 500

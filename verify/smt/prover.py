@@ -14,7 +14,7 @@ from typing import TypeVar
 import z3
 
 from ..claims import Query, Run, Undecided
-from .connectives import Term, negation
+from .formulas import Term, negation
 
 # Z3's default is slow on these two kinds of problem.
 TACTICS = {"QF_BV": ("simplify", "bit-blast", "sat"), "BV": ("simplify", "qsat")}

@@ -8,10 +8,9 @@ from typing import Any
 import z3
 
 from . import operations as do
-from .connectives import Term, all_of, implies, negation
+from .formulas import Term, all_of, every, implies, negation, when
 from .operations import Cursor, Derived, call, each, known, native, offered, on_known, truth
 from .paths import Path, Raised, Refusal, current, explore
-from .quantifiers import every, when
 from .values import (
     END,
     MISSING,

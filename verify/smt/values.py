@@ -15,9 +15,8 @@ from typing import Any, NoReturn
 
 import z3
 
-from .connectives import Term, all_of, any_of, negation
+from .formulas import Term, all_of, any_of, every, negation, some, when
 from .paths import Refusal, current
-from .quantifiers import every, some, when
 
 MISSING: Any = object()  # in place of an argument that was not given
 END = object()  # what an iterator gives when it has no more

@@ -30,8 +30,7 @@ if TYPE_CHECKING:
     from ...judge.proof import ProgramProver
     from ...judge.suite import Suite
     from ...pages import Explanation
-    from .proof.outline import Outline
-    from .proof.whole_program import WholeProgram
+    from .proof.whole_program import Outline, WholeProgram
     from .twin import Pairing
 
 MAX_PICTURED = 20_000  # states, beyond which a report has no picture
@@ -131,7 +130,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         return paired
 
     def with_program(self, path: str, arguments: Arguments) -> MachinePuzzle | None:
-        from .proof.outline import Outline
+        from .proof.whole_program import Outline
 
         file = Outline(path)
         if file.may_define_rules() or not file.reads_or_prints():

@@ -22,11 +22,10 @@ from ...kinds.machine.search import state_cover
 from ...options import Arguments
 from ...smt.paths import Path, explore
 from ...smt.subject import Subject
-from .own_solver import Total
+from .own_solver import Total, die_task
 from .puzzle import DiePuzzle
 from .solve import FORMAT
 from .suite import SAMPLES, mirrored
-from .task import die_task
 
 DIAGONALS = ((1, 1, 1), (1, 1, -1), (1, -1, 1), (1, -1, -1))  # of a cube: one end of each
 ACCEPTED_RUNS = 10  # each takes a process, and they only guard the translator

@@ -18,13 +18,20 @@ from ...claims import Claim, Run
 from ...kinds.machine.proof.induction import prove_function
 from ...kinds.machine.proof.invariant import State, table_of
 from ...kinds.machine.proof.solver import LONGEST, Fault, Solver
-from ...kinds.machine.proof.task import Case
+from ...kinds.machine.proof.task import Case, Task
+from ...kinds.machine.search import explore
+from ...progress import Budget
 from ...rules.user_code import failure_of, shown
 from ...smt.source import Place, thresholds
 from ...smt.subject import Subject
-from .task import TABLE, die_task
 
 BOUND = 6  # every input of up to this many operations is tried
+TABLE = explore(DIE, Budget())
+
+
+def die_task(multi: bool = False) -> Task:
+    names = ["top {}, south {}, east {}".format(*DIE.view(state)) for state in TABLE.states]
+    return Task.of(TABLE, names)._replace(first_total=DIE.total(()), multi=multi)
 
 
 class Total(Solver):

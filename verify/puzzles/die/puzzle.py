@@ -58,7 +58,7 @@ class DiePuzzle(MachinePuzzle):
         return [self.name, *(["--format", self.format] if self.format else [])]
 
     def task(self, arguments: Arguments) -> Task:
-        from .task import die_task
+        from .own_solver import die_task
 
         return die_task(arguments.format == "multi")
 
@@ -79,7 +79,7 @@ class DiePuzzle(MachinePuzzle):
         return puzzle
 
     def with_program(self, path: str, arguments: Arguments) -> DiePuzzle | None:
-        from ...kinds.machine.proof.outline import Outline
+        from ...kinds.machine.proof.whole_program import Outline
 
         file = Outline(path)
         is_said_to_be_one = arguments.format is not None and file.reads_input()

@@ -18,7 +18,7 @@ from ...claims.command import Call, check_calls, start_solve
 from ...kinds.interactive.dialogue import Strategy
 from ...kinds.interactive.finder import StrategyFinder
 from ...progress import Budget
-from ...smt.connectives import Term, all_of, implies, negation
+from ...smt.formulas import Term, all_of, implies, negation
 from ...smt.prover import Prover, with_prover
 from ...smt.subject import DryRun
 from . import encoding

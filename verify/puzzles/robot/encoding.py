@@ -14,7 +14,7 @@ import z3
 from ....models import robot
 from ...kinds.interactive.dialogue import Strategy
 from ...kinds.interactive.strategy import Step
-from ...smt.connectives import Term, all_of, any_of, implies
+from ...smt.formulas import Term, all_of, any_of, implies
 
 SIZE = 3
 COMMANDS = robot.ROBOT.commands()

@@ -12,7 +12,7 @@ from ....solvers.programs.snakes import solve
 from ...checker import theorem
 from ...checker.logic import both, either, no, some
 from ...claims import Claim, Refuted, Run, Undecided, expect, observe
-from ...smt.connectives import Term, all_of, negation
+from ...smt.formulas import Term, all_of, negation
 from ...smt.prover import Prover, with_prover
 from .encodings import (
     SMT_GAMES,

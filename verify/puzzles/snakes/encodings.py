@@ -14,7 +14,7 @@ from ....models.snakes import Track, opening
 from ...checker import theorem
 from ...checker.logic import Formula, Predicate
 from ...checker.theorem import DRAW, WIN
-from ...smt.connectives import Term, all_of, any_of, implies, negation
+from ...smt.formulas import Term, all_of, any_of, implies, negation
 from .matches import Match, balanced_matches
 
 # ---- The theorem's formulas, which the checker states, read by Z3 and on a real game

@@ -19,10 +19,9 @@ from ....solvers.formats.snakes_map import MAX_CELLS
 from ....solvers.formats.snakes_play import MAX_ROUNDS
 from ...checker.turns import Fate, turns, verdict_of
 from ...claims import Claim, Run, Undecided, observe
-from ...smt.connectives import negation
+from ...smt.formulas import SmallCases, negation
 from ...smt.invariants import prove, require_reachable
 from ...smt.prover import Prover, with_prover
-from ...smt.quantifiers import SmallCases
 from ...smt.source import thresholds
 from ...smt.subject import Subject
 from .boards import draw_board

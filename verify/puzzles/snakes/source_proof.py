@@ -13,13 +13,12 @@ from typing import Any
 import z3
 
 from ....models.data import SLIDES, VERDICTS, Board, Scenario, Slides
-from ...smt.connectives import Term, all_of, any_of, implies, negation
 from ...smt.executor import Loop
+from ...smt.formulas import Defined, Term, all_of, any_of, every, implies, negation, some, when
 from ...smt.invariants import Invariant, conditions, require_all
 from ...smt.methods import attribute
 from ...smt.objects import Instance, record
 from ...smt.paths import Condition, Path, Refusal, current
-from ...smt.quantifiers import Defined, every, some, when
 from ...smt.subject import Subject
 from ...smt.values import Bytearray, Bytes, Items, Number, Routine, Unknown, content, integer
 from .source_spec import Links, Move, Race, Sets, link

@@ -16,8 +16,7 @@ from ....models.data import SLIDES, VERDICTS, Board, Scenario, Slides
 from ....models.snakes import Track
 from ....solvers.formats.writers import map_text
 from ...claims import Run, expect
-from ...smt.connectives import Term, all_of, any_of, implies, negation
-from ...smt.quantifiers import Defined, every, some, when
+from ...smt.formulas import Defined, Term, all_of, any_of, every, implies, negation, some, when
 from .boards import every_board
 from .matches import Match, minimax
 from .reach import reachable

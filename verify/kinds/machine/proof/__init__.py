@@ -9,6 +9,6 @@ A solver is a function or a whole program. Read the files in this order.
 - The model of the texts, which is trusted: `position.py` says what a well-formed input is and where
   in it the proof stands. `unknown_input.py` and `unknown_output.py` are what a program reads and
   what it prints.
-- Whole programs: `outline.py` tells one from a file of functions, `whole_program.py` runs it
-  through `forking.py`, and `for_judge.py` serves `judge --prove` and `grade --prove`.
+- Whole programs: `whole_program.py` proves and runs one. `forking.py` and `for_judge.py` are the
+  scripts of its runs, and of `judge --prove` and `grade --prove`.
 """

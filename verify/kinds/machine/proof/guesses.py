@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import z3
 
 from ....judge.suite import tokens
-from ....smt.connectives import Term
 from ....smt.executor import Loop
+from ....smt.formulas import Term
 from ....smt.memory import Route, Snapshot
 from ....smt.objects import Scope
 from ....smt.paths import Leaves, Path, Refusal, Restart, current, explore, is_implied

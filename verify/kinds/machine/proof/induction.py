@@ -25,8 +25,8 @@ from typing import Any
 import z3
 
 from ....claims import Run, Undecided
-from ....smt.connectives import Term, all_of, any_of, implies
 from ....smt.executor import Executor, Loop
+from ....smt.formulas import Term, all_of, any_of, implies
 from ....smt.memory import Snapshot
 from ....smt.objects import Scope
 from ....smt.paths import Condition, Path, PathEnds, Refusal, Restart, current, explore, is_implied

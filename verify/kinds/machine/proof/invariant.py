@@ -11,7 +11,7 @@ from typing import Any
 import z3
 
 from ....claims import Undecided
-from ....smt.connectives import Term
+from ....smt.formulas import Term
 from ....smt.memory import Snapshot
 from ....smt.paths import Condition
 from ....smt.source import Place

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import z3
 
-from ....smt.connectives import Term, implies
+from ....smt.formulas import Term, implies
 from ....smt.paths import current
 from ....smt.values import number
 from .task import Task

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import z3
 
-from ....smt.connectives import Term
+from ....smt.formulas import Term
 from ....smt.library import builtin
 from ....smt.paths import Raised, Refusal, current
 from ....smt.values import END, Iterator, Number, Routine, StandIn, Text, integer, number

@@ -11,8 +11,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ....judge.suite import tokens
-from ....smt.connectives import Term
 from ....smt.console import Console
+from ....smt.formulas import Term
 from ....smt.paths import PathEnds, Refusal, current
 from ....smt.values import Number, StandIn, Text, integer, is_bool
 from .position import READ_IN_TURN, here, tidy

@@ -1,4 +1,4 @@
-"""For all, for some, and definitions, over the numbers below a bound.
+"""Connectives, quantifiers and definitions, over Z3 terms and Python values alike.
 
 Given Python numbers they evaluate, and given Z3 terms they build a formula. So a specification is
 written once: Z3 reasons about it at every size, and Python compares small ones with the model.
@@ -6,13 +6,52 @@ written once: Z3 reasons about it at every size, and Python compares small ones 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import count
+from typing import Any
 
 import z3
 
-from .connectives import Term, all_of, negation
+Term = Any  # a Z3 expression (the package has no type annotations), or a bool
+
+
+def _connect(make: Callable[..., Term], unit: bool, terms: Iterable[Term]) -> Term:
+    """Fold the constants, so that no `and` or `or` has fewer arguments than SMT-LIB's two.
+
+    This also skips z3py's coercions, which cost more than the solving does.
+    """
+    parts = []
+    for term in terms:
+        if term is not unit:
+            if isinstance(term, bool):
+                return term
+            parts.append(term)
+    if len(parts) < 2:
+        return parts[0] if parts else unit
+    array = (z3.Ast * len(parts))(*(part.ast for part in parts))
+    return z3.BoolRef(make(z3.main_ctx().ref(), len(parts), array))
+
+
+def all_of(terms: Iterable[Term]) -> Term:
+    return _connect(z3.Z3_mk_and, True, terms)
+
+
+def any_of(terms: Iterable[Term]) -> Term:
+    return _connect(z3.Z3_mk_or, False, terms)
+
+
+def negation(term: Term) -> Term:
+    if isinstance(term, bool):
+        return not term
+    return z3.BoolRef(z3.Z3_mk_not(z3.main_ctx().ref(), term.ast))
+
+
+def implies(condition: Term, consequence: Term) -> Term:
+    return any_of([negation(condition), consequence])
+
+
+# ---- For all and for some, over the numbers below a bound
 
 _names = count()
 
