@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from puzzleproof.models.data import Board
-from puzzleproof.verify.puzzles.snakes import boards
+from puzzleproof.verify.puzzles.snakes import matches
 
 from . import games, inputs, interactives, judging, machines, solitaires
 from .measure import PUZZLEPROOF, WORK, Job, Pair, compiled, measure, paired
@@ -63,7 +63,7 @@ def large() -> Iterator[Row]:
     operations = inputs.die(10_000_000)
     pair = paired(_solve("die", stdin=operations), Job([compiled("die")], operations), RUNS)
     yield _ratio("Die, 10 million operations", pair, 3, 64)
-    for name, kind in boards.KINDS.items():
+    for name, kind in matches.KINDS.items():
         targets = (1, 128) if name == "cascade" else (0.5, 64)
         for ends, newline in ("LF", "\n"), ("CRLF", "\r\n"):
             pair = _snakes(inputs.board(kind), inputs.play(10_000, 1000, 1000, newline))
@@ -77,7 +77,7 @@ def untidy() -> Iterator[Row]:
     lower = inputs.rewritten(operations, "lower", str.lower)
     pair = paired(_solve("die", lower), _solve("die", operations), RUNS)
     yield _ratio("Die, 2 million operations in lower case", pair, 3)
-    board, play = inputs.board(boards.long_games), inputs.play(10_000, 1000, 1000)
+    board, play = inputs.board(matches.long_games), inputs.play(10_000, 1000, 1000)
     commas = inputs.rewritten(play, "commas", lambda text: text.replace(" ", ","))
     pair = paired(_solve("snakes", board, commas), _solve("snakes", board, play), RUNS)
     yield _ratio("Snakes, 10,000 of b = 1,000, with commas", pair, 3)
@@ -88,17 +88,17 @@ def untidy() -> Iterator[Row]:
 
 
 def ten_links_a_cell(rng: random.Random, side: int) -> Board:
-    return boards.scattered(rng, side, 5 * side**2, 5 * side**2)
+    return matches.scattered(rng, side, 5 * side**2, 5 * side**2)
 
 
 def scaling() -> Iterator[Row]:
     """Ten times the input, against itself; memory may grow by a tenth with the scenarios"""
-    long = inputs.board(boards.long_games), inputs.play(10_000, 1000, 1000)
+    long = inputs.board(matches.long_games), inputs.play(10_000, 1000, 1000)
     for name, (board, play) in {"b = 1,000": long, "b ≤ 10": _short_games()}.items():
         more = _solve("snakes", board, inputs.repeated(play, 10))
         pair = paired(more, _solve("snakes", board, play), 3, False)
         yield _ratio(f"Scenarios, {name}", pair, 12, 1.1 * pair.theirs.megabytes)
-    for name, kind in boards.KINDS.items():
+    for name, kind in matches.KINDS.items():
         jobs = [_solve("snakes", inputs.board(kind, side), long[1]) for side in (317, 100)]
         yield _ratio(f"Cells, {name}", paired(jobs[0], jobs[1], 3, False), 12)
 
@@ -106,10 +106,10 @@ def scaling() -> Iterator[Row]:
 def others() -> Iterator[Row]:
     """Against other C++, with no target"""
     rolls = inputs.play(10_000, 1000, 1000)
-    for name, kind in boards.KINDS.items():
+    for name, kind in matches.KINDS.items():
         yield _ratio(f"`fread`, {name}", _snakes(inputs.board(kind), rolls, "-DFREAD"))
     yield _ratio("`fread`, 500,000 of b ≤ 10", _snakes(*_short_games(), "-DFREAD"))
-    for name, kind in boards.KINDS.items():
+    for name, kind in matches.KINDS.items():
         pair = _snakes(inputs.board(kind), inputs.play(200, 1000, 1000), "-DRESWEEP")
         yield _ratio(f"A sweep a scenario, 200 scenarios, {name}", pair)
 
@@ -128,7 +128,7 @@ def crowded(rng: random.Random, side: int) -> Board:
 
 
 def scattered(rng: random.Random, side: int) -> Board:
-    return boards.scattered(rng, side, side**2 // 2, side**2 // 2)
+    return matches.scattered(rng, side, side**2 // 2, side**2 // 2)
 
 
 def funnel(rng: random.Random, side: int) -> Board:
@@ -145,8 +145,8 @@ def certificates() -> Iterator[Row]:
         "10,000 random links": scattered,
         "10,000 short links": crowded,
         "10,000 links in one chain": funnel,
-        "long games": boards.long_games,
-        "cascade": boards.cascade,
+        "long games": matches.long_games,
+        "cascade": matches.cascade,
     }.items():
         yield _timed(
             f"Write, {name}", 30, "certify", "snakes", inputs.board(kind), play, "-o", file
@@ -165,7 +165,7 @@ def explain() -> Iterator[Row]:
         return paired(ours, _solve("snakes", *files), 3, False)
 
     yield _ratio("400 by 500, no links, b = 20,000", pair(inputs.bare(400, 500), 20_000), 5, 300)
-    linked = pair(inputs.board(boards.long_games, 447), 20_000)
+    linked = pair(inputs.board(matches.long_games, 447), 20_000)
     yield _ratio("447 by 447, long games, b = 20,000", linked, 5, 300)
     page = WORK / "page.html"
     paged = pair(inputs.bare(100, 1000), 10_000, "--html", page)

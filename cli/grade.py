@@ -18,11 +18,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ..errors import UsageError, counted, printable, quoted
-from ..verify.judge import languages, report, sheets
-from ..verify.judge.grading import Mark, grade
+from ..verify.judge import grading, languages, report
+from ..verify.judge.grading import Mark, grade, row
 from ..verify.judge.judging import Options, suite_and_options
 from ..verify.judge.process import scratch_folder
-from ..verify.judge.sheets import row
 from ..verify.judge.submissions import FEEDBACK_START, Finder, Submission
 from ..verify.judge.suite import Case, Suite
 from ..verify.options import Arguments
@@ -124,9 +123,9 @@ def _report(
     is_finished = len(marks) == len(found)
     if sheet:  # first, as a closed pipe ends the command
         sheet = sheet if is_finished else sheet.replacing_nothing("unfinished")
-        sheet.write(sheets.as_csv(marks, found, args.prove))
+        sheet.write(grading.as_csv(marks, found, args.prove))
     if args.json:
-        print(json.dumps(sheets.as_json(marks, found), indent=2))
+        print(json.dumps(grading.as_json(marks, found), indent=2))
     else:
         _show_table(marks)
     sys.stdout.flush()  # so that what follows is last, even in a log of both streams
@@ -167,7 +166,7 @@ def _table(marks: Sequence[Mark], live: bool = False) -> Table:
     shows_files = not live and any(mark.version.was_chosen for mark in marks)
     if shows_files:
         table.add_column("file", overflow="fold")
-    shows_proofs = not live and any(map(sheets.proof_of, marks))
+    shows_proofs = not live and any(map(grading.proof_of, marks))
     for name in "language", "verdict", *["proof"] * shows_proofs:
         table.add_column(name, no_wrap=True)
     for name in "score", "seconds":
@@ -185,7 +184,7 @@ def _table(marks: Sequence[Mark], live: bool = False) -> Table:
             *([Text(printable(file))] if shows_files else []),
             Text(printable(cells.language)),
             Text(cells.verdict, colour),
-            *[sheets.proof_of(mark)] * shows_proofs,
+            *[grading.proof_of(mark)] * shows_proofs,
             "" if cells.score is None else f"{cells.score:.0%}",
             "" if cells.seconds is None else f"{cells.seconds:.2f}",
             Text("" if live else printable(cells.reason + partly)),

@@ -14,14 +14,8 @@ from typing import Any
 
 from ..errors import printable
 from ..verify.judge import report
-from ..verify.judge.judging import (
-    JUDGING,
-    RUNNING,
-    Counterexample,
-    Options,
-    judge,
-    suite_and_options,
-)
+from ..verify.judge.judging import JUDGING, RUNNING, Options, judge, suite_and_options
+from ..verify.judge.report import Counterexample
 from ..verify.judge.suite import Case, Suite
 from ..verify.opened import note_input
 from ..verify.options import Arguments, Option

@@ -5,10 +5,10 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import TextIO
+from typing import Any, TextIO
 
 from ..errors import CannotRun, Failed, InputError, Undecided, printable
 from ..verify.opened import forget
@@ -100,9 +100,7 @@ def _run(argv: list[str]) -> int:
         parser.describe(f"{summary.capitalize()}.", f"{parser.prog} {example}")
         if name == "solve":  # it leaves nothing behind
             return _command(name, parser, words)
-        from .interrupts import as_ctrl_c
-
-        with as_ctrl_c():
+        with _signals_as_ctrl_c():
             return _command(name, parser, words)
     parser = Parser("puzzleproof")
     parser.describe(
@@ -127,3 +125,44 @@ def _fail(message: str, status: int = Status.BAD_INPUT) -> int:
     with suppress(OSError):  # there is nowhere else to say it
         print(printable(message), file=sys.stderr)
     return status
+
+
+@contextmanager
+def _signals_as_ctrl_c() -> Iterator[None]:
+    """Let SIGTERM and its like end a command as Ctrl-C does, so that it clears up after itself.
+
+    Whatever a library makes of the interruption, it leaves the block as KeyboardInterrupt.
+    """
+    import _thread
+    import signal
+    import threading
+
+    usual = signal.SIG_DFL, signal.default_int_handler
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        sys.unraisablehook = in_a_destructor
+        raise KeyboardInterrupt
+
+    def in_a_destructor(error: Any) -> None:
+        """Z3 has many. Python drops what they raise, and half-made objects would complain."""
+        if error.exc_type is KeyboardInterrupt:
+            threading.Timer(0.01, _thread.interrupt_main, received[-1:]).start()
+
+    earlier = {}
+    if threading.current_thread() is threading.main_thread():
+        for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT":
+            ending = getattr(signal, name, None)
+            if ending and signal.getsignal(ending) in usual:  # not under nohup
+                earlier[ending] = signal.signal(ending, interrupt)
+    try:
+        yield
+    except Exception:
+        if not received:
+            raise
+    finally:
+        for ending, handler in earlier.items():
+            signal.signal(ending, handler)
+    if received:
+        raise KeyboardInterrupt

@@ -61,7 +61,7 @@ if TYPE_CHECKING:
     from .verify.audit import Audit
     from .verify.checker.values import Invalid, NotACertificate
     from .verify.claims.report import Report
-    from .verify.judge.judging import Judgement
+    from .verify.judge.report import Judgement
     from .verify.pages import Explanation
 
 _HOMES = {
@@ -87,7 +87,7 @@ _HOMES = {
     "solvers.robot": ("robot_command",),
     "verify.audit": ("Audit",),
     "verify.checker.values": ("Invalid", "NotACertificate"),
-    "verify.judge.judging": ("Judgement",),
+    "verify.judge.report": ("Judgement",),
 }
 _AT_HOME = {"die_total": "total", "robot_command": "next_command", "snakes_verdicts": "solve"}
 

@@ -13,7 +13,8 @@ from .verify.audit import Audit, audit, audit_options
 from .verify.certificates import Certificate, checked_text
 from .verify.claims import Settings
 from .verify.claims.report import OwnVerification, Report, Verification
-from .verify.judge.judging import JUDGING, Judgement, judge, suite_and_options
+from .verify.judge.judging import JUDGING, judge, suite_and_options
+from .verify.judge.report import Judgement
 from .verify.options import arguments_for
 from .verify.pages import Explanation
 from .verify.progress import Budget

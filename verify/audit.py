@@ -15,9 +15,10 @@ from ..errors import CannotRun, InputError, Undecided, clipped, counted, labelle
 from ..solvers.formats.text import Text
 from .judge import languages, report
 from .judge.archives import unpack_zip
-from .judge.judging import JUDGING, Judgement, Options, judge, suite_and_options
+from .judge.judging import JUDGING, Options, judge, suite_and_options
 from .judge.naming import natural_order
 from .judge.process import scratch_folder
+from .judge.report import Judgement
 from .judge.suite import Suite, tokens
 from .options import Arguments, Option, arguments_for
 from .puzzle import AnswerCheck, Puzzle

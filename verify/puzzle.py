@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .certificates import Certificate
     from .claims import Claim
     from .export.problem import Problem
-    from .judge.proof import ProgramProver
+    from .judge.judging import ProgramProver
     from .judge.suite import Suite
     from .kinds.interactive.referee import Referee
     from .mutation import Core

@@ -11,9 +11,8 @@ from puzzleproof import Board, Scenario, explain
 from puzzleproof.models.snakes import Snakes, Track, opening
 from puzzleproof.verify.kinds.game.search import WORDS, solved
 from puzzleproof.verify.puzzles.snakes import timeline
-from puzzleproof.verify.puzzles.snakes.boards import KINDS, draw_scenario
 from puzzleproof.verify.puzzles.snakes.explain import board_svg
-from puzzleproof.verify.puzzles.snakes.matches import Match, balanced_matches
+from puzzleproof.verify.puzzles.snakes.matches import KINDS, Match, balanced_matches, draw_scenario
 from puzzleproof.verify.puzzles.snakes.story import describe, detours, tell, without_sliding
 
 SMALL = balanced_matches(4, 240, cells=24, rounds=4)

@@ -12,8 +12,8 @@ from conftest import ROOT, needs, process
 from puzzleproof import Board, Scenario
 from puzzleproof.solvers.formats.writers import map_text, play_text
 from puzzleproof.verify.puzzles.snakes import explain as snakes_page
-from puzzleproof.verify.puzzles.snakes.boards import long_games, sparse
 from puzzleproof.verify.puzzles.snakes.explain import board_svg
+from puzzleproof.verify.puzzles.snakes.matches import long_games, sparse
 
 pytestmark = needs("chromium")
 HOSTILE = "<img src=x onerror=console.error(1)>{{7*7}}"

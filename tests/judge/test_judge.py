@@ -14,7 +14,7 @@ from conftest import ROOT, needs, process
 
 from puzzleproof.cli.main import main
 from puzzleproof.verify.export.bundle import bundle
-from puzzleproof.verify.puzzles.robot import programs as robot_submission
+from puzzleproof.verify.puzzles.robot import suite as robot_submission
 from puzzleproof.verify.puzzles.snakes import programs as snakes_programs
 
 DIE_CPP = (ROOT / "benchmarks/baselines/die.cpp").read_text()

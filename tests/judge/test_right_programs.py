@@ -10,7 +10,7 @@ from echo_suite import Echo, echoed
 
 from puzzleproof.errors import CannotRun, InputError
 from puzzleproof.verify.judge import languages
-from puzzleproof.verify.judge.java import main_class
+from puzzleproof.verify.judge.languages import main_class
 
 # Each recurses further than a usual stack allows, and gives 7 only if ONLINE_JUDGE is set.
 C = """#include <stdio.h>

@@ -15,7 +15,7 @@ from puzzleproof.verify.kinds.machine.conformance import conformance_suite
 from puzzleproof.verify.kinds.machine.search import state_cover
 from puzzleproof.verify.puzzles.die import suite as die_suite
 from puzzleproof.verify.puzzles.die.suite import SAMPLES, DieSuite
-from puzzleproof.verify.puzzles.robot import programs as robot_submission
+from puzzleproof.verify.puzzles.robot import suite as robot_submission
 from puzzleproof.verify.puzzles.robot.puzzle import RobotPuzzle
 from puzzleproof.verify.puzzles.robot.suite import RobotSuite
 from puzzleproof.verify.puzzles.snakes import programs as snakes_programs

@@ -8,7 +8,7 @@ from puzzleproof.solvers.formats.snakes_numpy import read_block
 from puzzleproof.solvers.formats.snakes_play import Play
 from puzzleproof.solvers.programs.die import totals
 from puzzleproof.solvers.programs.snakes import verdicts
-from puzzleproof.verify.claims.input_files import FORMS, WatchedText
+from puzzleproof.verify.claims.solving import FORMS, WatchedText
 
 UNTIDY = ["lower case", "upper case", "semicolons", "Arabic commas", "Persian digits", "CRLF"]
 

@@ -9,7 +9,7 @@ from puzzleproof import InputError
 from puzzleproof.solvers.formats.die import read_data_sets
 from puzzleproof.solvers.formats.snakes_play import Play
 from puzzleproof.solvers.formats.text import Text
-from puzzleproof.verify.claims.input_files import ENCODINGS, FORMS, every_form
+from puzzleproof.verify.claims.solving import ENCODINGS, FORMS, every_form
 
 DIE = "5\nNorth\nNorth\nEast\nSouth\nWest\n"
 MAP = "2 5 1 1\n2 9\n7 3\n"

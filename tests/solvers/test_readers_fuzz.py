@@ -15,7 +15,7 @@ from puzzleproof.solvers.formats.text import Text
 from puzzleproof.solvers.formats.writers import die_text, map_text, play_text
 from puzzleproof.solvers.programs.die import totals
 from puzzleproof.solvers.programs.snakes import verdicts
-from puzzleproof.verify.claims.input_files import Trickle
+from puzzleproof.verify.claims.solving import Trickle
 from puzzleproof.verify.puzzles.snakes.matches import minimax
 
 BOARD = Board(2, 5, ((2, 9), (1, 4)), ((7, 3),))

@@ -14,7 +14,7 @@ from puzzleproof.models.data import OPERATIONS
 from puzzleproof.models.die import DIE
 from puzzleproof.solvers.formats.writers import die_text, map_text, play_text
 from puzzleproof.verify.puzzles.robot.suite import RobotDialogue
-from puzzleproof.verify.puzzles.snakes.boards import KINDS, draw_scenario
+from puzzleproof.verify.puzzles.snakes.matches import KINDS, draw_scenario
 
 REPLIES = ROOT.joinpath("examples/robot/replies-east.txt").read_text()
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -11,8 +11,8 @@ from conftest import process
 
 from puzzleproof.models.snakes import Track
 from puzzleproof.verify.claims import Refuted, Run, Settings
-from puzzleproof.verify.claims.command import Call, check_calls
-from puzzleproof.verify.puzzles.snakes import boards
+from puzzleproof.verify.claims.solving import Call, check_calls
+from puzzleproof.verify.puzzles.snakes import command_claim
 from puzzleproof.verify.puzzles.snakes.matches import minimax
 
 BUGS = {
@@ -122,7 +122,7 @@ def test_a_planted_bug_is_refuted(bug, broken):
 
 
 DIE_FAULTS = "die.command", "_check_large_faults"
-FAULTS, ORDERS = (("snakes.long_files", name) for name in ("check_faults", "check_orders"))
+FAULTS, ORDERS = (("snakes.paths_claim", name) for name in ("check_faults", "check_orders"))
 # Relatives of the two above that only a large file or a game's past shows, by the check that must.
 RELATIVES = {
     "only the start of a block is spelled out": (
@@ -227,13 +227,13 @@ def test_every_part_of_a_call_is_compared(wrong, shown):
 
 def test_the_built_games_have_the_verdicts_that_minimax_gives():
     rng = random.Random(0)
-    built = [(*boards.walk(3), "chain"), (*boards.comb(5), "chain")]
+    built = [(*command_claim.walk(3), "chain"), (*command_claim.comb(5), "chain")]
     for board, slides in (
-        (boards.loops([7, 11]), "chain"),
-        (boards.relay(rng), "chain"),
-        (boards.relay(rng), "single"),
+        (command_claim.loops([7, 11]), "chain"),
+        (command_claim.relay(rng), "chain"),
+        (command_claim.relay(rng), "single"),
     ):
-        known = list(boards.known_games(rng, Track(board, slides), range(1, 21)))
+        known = list(command_claim.known_games(rng, Track(board, slides), range(1, 21)))
         assert {each.verdict for each in known} == {"First", "Second", "None"}
         built.append((board, known, slides))
     for board, known, slides in built:

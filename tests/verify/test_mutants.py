@@ -11,8 +11,7 @@ import pytest
 from conftest import ROOT
 
 from puzzleproof.verify.claims import Settings
-from puzzleproof.verify.mutation import Core
-from puzzleproof.verify.mutation.mutants import covering, equivalents, mutants, try_mutants
+from puzzleproof.verify.mutation import Core, covering, equivalents, mutants, try_mutants
 from puzzleproof.verify.registry import BUILT_IN, built_in, select
 
 CORES = [core for name in BUILT_IN for core in built_in(name).cores()]

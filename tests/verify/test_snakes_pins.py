@@ -7,7 +7,7 @@ import pytest
 from puzzleproof import Board, Scenario
 from puzzleproof.verify.checker import theorem
 from puzzleproof.verify.claims import Run, Settings, Undecided
-from puzzleproof.verify.puzzles.snakes import algorithm_claims, encodings, reach, solver_claims
+from puzzleproof.verify.puzzles.snakes import algorithm_claims, encodings, matches, solver_claims
 from puzzleproof.verify.puzzles.snakes.matches import Match
 
 
@@ -16,7 +16,7 @@ from puzzleproof.verify.puzzles.snakes.matches import Match
     [
         ("ENGINES", ("plain",)),
         ("SLIDES", ("chain",)),
-        ("reachable", lambda track: islice(reach.reachable(track), 3)),
+        ("reachable", lambda track: islice(matches.reachable(track), 3)),
     ],
 )
 def test_a_board_counts_only_if_every_sweep_of_it_was_compared(name, less, monkeypatch):
@@ -30,7 +30,7 @@ def test_a_board_counts_only_if_every_sweep_of_it_was_compared(name, less, monke
 def few_games(monkeypatch):
     monkeypatch.setattr(encodings, "SMT_GAMES", 12)
     monkeypatch.setattr(algorithm_claims, "SMT_GAMES", 12)
-    monkeypatch.setattr(algorithm_claims, "mix", lambda matches: {})
+    monkeypatch.setattr(algorithm_claims, "mix", lambda games: {})
     return encodings.smt_matches(seed=0)
 
 

@@ -16,8 +16,8 @@ from ...errors import InputError
 from ...models.kinds import Game
 from ..puzzle import Puzzle, Story
 from ..rules.puzzle_file import setting
+from .bundle import PACKAGE, GlobalName, Source, Span, module
 from .programs import print_aside
-from .source import PACKAGE, GlobalName, Source, Span, module
 from .statement import Statement, code
 
 _PRINT = GlobalName.of(print_aside)

@@ -17,8 +17,7 @@ from ..judge.languages import read_source
 from ..pages import render
 from .bundle import bundle
 from .problem import Problem
-from .rehearsal import rehearse, rehearse_on_pypy
-from .solutions import PackageSuite, Solution, command_for, tried
+from .rehearsal import PackageSuite, Solution, command_for, rehearse, rehearse_on_pypy, tried
 from .statement import SettersStatement, Statement, tex_text
 
 CASE_SENSITIVE = "output_validator_args: [case_sensitive]\n"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,15 +16,15 @@ from ..options import Arguments, Option, positive, seconds
 from ..pool import Pool, cores
 from ..puzzle import Puzzle
 from . import languages
-from .diagnosis import Diagnosis, diagnose, hints_for_messages, hints_for_output_size
-from .disk import Watched
 from .languages import COMPILER, Built, CompileError, build, copy_neighbours, read_source
-from .process import Program, Ruling, close_idle_wardens, require_posix, scratch_folder
-from .proof import ProgramProver, Proof
+from .monitor import Watched
+from .process import Program, close_idle_wardens, require_posix, scratch_folder
+from .report import Counterexample, Judgement, Proof
 from .suite import Case, Suite
-from .trials import Trials
+from .trials import Diagnosis, Trials, diagnose, hints_for_messages, hints_for_output_size
 
 Watcher = Callable[[str, int, int], None]  # gets the activity, the cases passed, and all cases
+ProgramProver = Callable[[Built | None, Pool], Proof]  # a command has no `Built`
 
 MAX_JOBS = 64  # each takes about ten open files
 
@@ -52,49 +52,6 @@ class Options(NamedTuple):
     @property
     def threads(self) -> int:
         return min(self.jobs or cores(), MAX_JOBS)
-
-
-@dataclass(frozen=True)
-class Counterexample:
-    """A case on which the program fails, with the right answer and the program's."""
-
-    case: Any = field(repr=False)
-    files: Mapping[str, str]
-    expected: str
-    got: str
-
-    @property
-    def input(self) -> str:
-        return "".join(self.files.values())
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """The verdict on one program and, if it failed, all that is known of the failure."""
-
-    verdict: Ruling
-    cases: int
-    passed: int = 0  # before the first that failed
-    language: str | None = None  # None for a command
-    seconds: float = 0  # the most CPU time that a case took
-    groups: Mapping[str, bool] = field(default_factory=dict)  # whether each was passed whole
-    guarantee: str = ""  # what an AC shows
-    reason: str = ""  # why it is not accepted
-    counterexample: Counterexample | None = None
-    stderr: str = ""  # for CE, what the compiler said
-    shrunk_fully: bool = True
-    misreading: str | None = None
-    would_pass_with: Sequence[str] = ()
-    hints: Sequence[str] = ()
-    proof: Proof | None = None  # of an accepted program, if one was asked for
-    output_bytes: int = 0  # the most that a case wrote to standard output and error together
-
-    @property
-    def score(self) -> float:
-        """The share of the groups passed whole. They are marked only if `every_group` is set."""
-        if not self.groups:
-            return float(self.verdict == "AC")
-        return sum(self.groups.values()) / len(self.groups)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import codecs
 import errno
+import io
 import os
 import re
 import shlex
@@ -21,8 +22,7 @@ from typing import Any, NamedTuple
 
 from ...errors import CannotRun, InputError, quoted
 from ..pool import IsUnwanted
-from .disk import disk_full_error
-from .java import main_class
+from .monitor import disk_full_error
 from .process import MB, Process, Program, reservable_mb, text_of
 
 BUILT_IN = Path(__file__).with_name("languages.toml")
@@ -49,6 +49,9 @@ NO_MAIN = (
 CHECK_SYNTAX = """import sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")"""
+
+
+# ---- The table of languages
 
 
 class Language(NamedTuple):
@@ -160,6 +163,9 @@ def _line(text: str, *path: str) -> int | None:
             return None
         at = found.start()
     return text.count("\n", 0, at) + 1
+
+
+# ---- Building
 
 
 class CompileError(Exception):
@@ -322,3 +328,65 @@ def _commands(template: str, values: Mapping[str, str]) -> list[list[str]]:
             raise CannotRun(f"missing compiler: {tools[0]} is not on the PATH")
         tools = [os.path.abspath(found)]
     return [list(command) for command in product(tools[:1], *choices[1:])]
+
+
+# ---- The class that `java` can start, read from class files (chapter 4 of the JVM's specification)
+
+WITH_ARGUMENTS, WITHOUT_ARGUMENTS = b"([Ljava/lang/String;)V", b"()V"
+PRIVATE, PUBLIC_STATIC = 0x2, 0x9
+JAVA_25, PREVIEW = 69, 0xFFFF  # a class file's major version, and its minor with --enable-preview
+
+# The bytes that follow each tag in the pool of constants, if not 4. A text states its own length.
+TEXT, LONG, DOUBLE = 1, 5, 6
+CONSTANT_SIZES = {LONG: 8, DOUBLE: 8, 7: 2, 8: 2, 15: 3, 16: 2, 19: 2, 20: 2}
+
+
+def main_class(folder: Path, stem: str) -> str | None:
+    """Name the class to start, of those compiled into `folder` from the file called `stem`.
+
+    `public static void main(String[])` goes before the shorter forms that Java 25 allows.
+    """
+    ranked = [
+        (not is_classic, file.stem != stem, file.stem != "Main", file)
+        for file in folder.rglob("*.class")
+        for is_classic in _main_methods(file.read_bytes())
+    ]
+    if not ranked:
+        return None
+    return ".".join(min(ranked)[-1].relative_to(folder).with_suffix("").parts)
+
+
+def _main_methods(class_file: bytes) -> list[bool]:
+    """For each `main` by which a class can be started, say whether it has the classic form."""
+    stream = io.BytesIO(class_file)
+
+    def number(size: int = 2) -> int:
+        return int.from_bytes(stream.read(size))
+
+    def members() -> list[tuple[int, bytes | None, bytes | None]]:
+        """Read the fields or the methods: the flags, name and type of each."""
+        found = []
+        for _ in range(number()):
+            found.append((number(), texts.get(number()), texts.get(number())))
+            for _ in range(number()):  # attributes, each a name and some bytes
+                number()
+                stream.read(number(4))
+        return found
+
+    _, minor, major, constants = number(4), number(), number(), number()
+    texts, index = {}, 1
+    while index < constants:
+        tag = number(1)
+        texts[index] = stream.read(number() if tag == TEXT else CONSTANT_SIZES.get(tag, 4))
+        index += 2 if tag in (LONG, DOUBLE) else 1
+    stream.read(6)  # its flags, its name and its superclass
+    stream.read(2 * number())  # its interfaces
+    members()  # its fields
+    forms = [
+        descriptor == WITH_ARGUMENTS and flags & PUBLIC_STATIC == PUBLIC_STATIC
+        for flags, name, descriptor in members()
+        if name == b"main"
+        and descriptor in (WITH_ARGUMENTS, WITHOUT_ARGUMENTS)
+        and not flags & PRIVATE
+    ]
+    return forms if major >= JAVA_25 or minor == PREVIEW else list(filter(None, forms))

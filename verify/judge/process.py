@@ -24,8 +24,8 @@ from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple, Self
 
 from ...errors import CannotRun
-from . import process_tree
-from .disk import Watched, disk_full_error, disk_was_full
+from . import monitor
+from .monitor import Watched, disk_full_error, disk_was_full
 
 MB = 1 << 20
 KEPT_ERRORS = 2000  # the last bytes of standard error
@@ -246,7 +246,7 @@ class Process:
         return self.status is not None or len(self.output) > written or self._is_busy()
 
     def _is_busy(self) -> bool:
-        return process_tree.is_busy(process_tree.descendants(self._warden.pid))
+        return monitor.is_busy(monitor.descendants(self._warden.pid))
 
     def _wrote_too_much(self) -> bool:
         return len(self.output) > self.program.output_limit * MB
@@ -260,16 +260,16 @@ class Process:
     def _sample(self) -> None:
         """Measure the CPU time, memory, files and idle time of the program and its descendants."""
         self._measure_disk()
-        family = process_tree.descendants(self._warden.pid)
-        self.seconds = max(self.seconds, process_tree.cpu_seconds(family))
-        sizes = list(map(process_tree.peak_and_stack, family))
+        family = monitor.descendants(self._warden.pid)
+        self.seconds = max(self.seconds, monitor.cpu_seconds(family))
+        sizes = list(map(monitor.peak_and_stack, family))
         peaks = [peak for peak, _ in sizes]
         self._stack = max([self._stack, *(stack for _, stack in sizes)])
         self._memory = max([self._memory, *peaks])
         if len(family) > 1 and sum(peaks) > self.program.memory_limit * MB:
-            self._memory = max(self._memory, process_tree.shared_memory(self._warden.pid))
+            self._memory = max(self._memory, monitor.shared_memory(self._warden.pid))
         now = time.monotonic()
-        if not (self._was_answered or process_tree.is_busy(family)):
+        if not (self._was_answered or monitor.is_busy(family)):
             # If we were kept waiting for a core, it may have been waiting for us.
             slept = min(now - self._sampled, 2 * SAMPLE_SECONDS)
             self._asleep += slept

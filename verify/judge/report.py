@@ -1,15 +1,91 @@
-"""A judgement as text and as JSON. Whatever the program said is escaped."""
+"""A `Judgement`, and its report as text and as JSON. Whatever the program said is escaped."""
 
 from __future__ import annotations
 
-from typing import Any
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from ...errors import labelled, printable
-from .judging import Judgement
+from .process import Ruling
 
 MAX_KEPT = 4000  # characters of a program's output in the JSON
 SHOWN_LINES = 40
 ENDLESS_LINES = 5
+
+ProofStatus = Literal["proved", "bounded", "tested", "refuted", "undecided", "not-tried"]
+
+
+class Proof(NamedTuple):
+    """What `--prove` made of one accepted program.
+
+    It is a remark beside the ruling. Even a failing input changes no verdict, score or exit status:
+    those come from the same cases for every student and every language.
+    """
+
+    status: ProofStatus
+    scope: str = ""  # what is proved, or else what was run
+    reason: str = ""  # why it is not proved
+    notes: Sequence[str] = ()
+    counterexample: dict[str, str] | None = None
+    invariant: list[dict[str, Any]] | None = None
+
+    def as_text(self, whole_input: bool = False) -> str:
+        headline = {
+            "proved": f"Proof: proved for {self.scope}.",
+            "bounded": f"Proof: bounded. It is right on {self.scope}, and on some longer ones.",
+            "tested": "Proof: only tested, since the rules' own table is in doubt.",
+            "refuted": "Proof: refuted, by an input outside the judge's cases. The verdict stands.",
+        }.get(self.status, f"Proof: {self.status.replace('-', ' ')}: {self.reason}.")
+        parts = [
+            labelled(name, text, sys.maxsize if whole_input and name == "input" else 40)
+            for name, text in (self.counterexample or {}).items()
+        ]
+        return "\n".join([printable(headline), *parts, *map(printable, self.notes)])
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A case on which the program fails, with the right answer and the program's."""
+
+    case: Any = field(repr=False)
+    files: Mapping[str, str]
+    expected: str
+    got: str
+
+    @property
+    def input(self) -> str:
+        return "".join(self.files.values())
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The verdict on one program and, if it failed, all that is known of the failure."""
+
+    verdict: Ruling
+    cases: int
+    passed: int = 0  # before the first that failed
+    language: str | None = None  # None for a command
+    seconds: float = 0  # the most CPU time that a case took
+    groups: Mapping[str, bool] = field(default_factory=dict)  # whether each was passed whole
+    guarantee: str = ""  # what an AC shows
+    reason: str = ""  # why it is not accepted
+    counterexample: Counterexample | None = None
+    stderr: str = ""  # for CE, what the compiler said
+    shrunk_fully: bool = True
+    misreading: str | None = None
+    would_pass_with: Sequence[str] = ()
+    hints: Sequence[str] = ()
+    proof: Proof | None = None  # of an accepted program, if one was asked for
+    output_bytes: int = 0  # the most that a case wrote to standard output and error together
+
+    @property
+    def score(self) -> float:
+        """The share of the groups passed whole. They are marked only if `every_group` is set."""
+        if not self.groups:
+            return float(self.verdict == "AC")
+        return sum(self.groups.values()) / len(self.groups)
 
 
 def escaped(output: str) -> str:

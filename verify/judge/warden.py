@@ -117,7 +117,7 @@ class ProgramRun:
         """Kill the program and all its descendants, including those that left its group."""
         _kill(-self.pid)
         while self.reap(os.WNOHANG):  # the children of a killed process become ours in turn
-            left = import_module("process_tree").children(os.getpid())
+            left = import_module("monitor").children(os.getpid())
             if not [pid for pid in left or [self.pid] if _kill(pid)]:
                 return
             self.reap(0)

@@ -19,13 +19,14 @@ from ....solvers.formats.writers import die_text, lines
 from ....solvers.programs import ENGINES, Engine
 from ....solvers.programs.die import TABLE_PAYS, totals
 from ...claims import Claim, Run, expect, observe
-from ...claims.command import Call, check_calls
-from ...claims.input_files import (
+from ...claims.solving import (
     LONG,
     SAVED,
+    Call,
     Trickle,
     WatchedText,
     arrivals,
+    check_calls,
     damage,
     every_form,
     expect_faults_found,

@@ -178,7 +178,7 @@ class DiePuzzle(MachinePuzzle):
     def problem(self, arguments: Arguments) -> Problem:
         from ...export.problem import Problem
         from ...pages import render
-        from . import programs, suite
+        from . import suite
 
         multi = arguments.format == "multi"
         limits = {"sets": suite.MAX_DATA_SETS, "operations": suite.MAX_OPERATIONS}
@@ -190,12 +190,12 @@ class DiePuzzle(MachinePuzzle):
             samples=[(operations,) for operations, _ in suite.SAMPLES],
             body=render(__package__, "statement.md", multi=multi, **limits),
             validate=partial(suite.validate, multi=multi),
-            accepted=programs.answer,
+            accepted=suite.answer,
             wrong={
-                misreading.__name__: partial(programs.answer, solve=misreading)
+                misreading.__name__: partial(suite.answer, solve=misreading)
                 for misreading in (suite.right_and_left_swapped, suite.first_one_left_out)
             },
-            single_file=(programs.main, SINGLE_FILE),
+            single_file=(suite.main, SINGLE_FILE),
         )
 
     # ---- audit

@@ -1,7 +1,7 @@
-"""The judge's cases for the die, the misreadings that it recognises, and the input validator.
+"""The judge's cases for the die, the misreadings that it recognises, and the exported programs.
 
 By the W-method, the suite is complete for programs with no more states than the die. Exported
-packages copy the misreadings and the validator from this file, so it is valid Python 3.9.
+programs are cut from this file, so it is valid Python 3.9.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from ....solvers.die import total
 from ....solvers.formats.die import read_data_sets
 from ....solvers.formats.text import Text
 from ....solvers.formats.writers import die_text, lines
+from ...export.programs import print_all, standard_input
 from ...judge.suite import Attempts, Suite, first_match, shorter
 from ...judge.validation import input_lines, insist, pop_numbers
 from ...kinds.machine.conformance import conformance_suite, random_words
@@ -149,6 +150,9 @@ class DieSuite(Suite[Input]):
         )
 
 
+# ---- The exported programs
+
+
 def validate(data: bytes, multi: bool) -> None:
     """Refuse an input that is not exactly in the contest's format. Packages run this."""
     rest = input_lines(data)
@@ -158,3 +162,18 @@ def validate(data: bytes, multi: bool) -> None:
         if rest == ["0"]:
             break
     insist(rest == (["0"] if multi else []), "a closing 0" if multi else "the end of the input")
+
+
+def main() -> None:
+    """Run the single-file solution, which reads as forgivingly as `solve` does."""
+    data_sets = read_data_sets(Text(standard_input(), "<stdin>"))
+    print_all(total(data_set.operations()) for data_set in data_sets)
+
+
+def answer(text: str, solve: Callable[[Iterable[str]], int] = total) -> str:
+    """A data set is a count and that many operations. A count of 0 ends the input."""
+    words, lines = iter(text.split()), []
+    while count := int(next(words, 0)):
+        operations = [next(words) for _ in range(count)]
+        lines.append(f"{solve(operations)}\n")
+    return "".join(lines)

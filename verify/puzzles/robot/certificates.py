@@ -14,7 +14,7 @@ from ....solvers.formats.writers import lines
 from ...certificates import Certificate, certificate
 from ...checker import robot as checker
 from ...claims import observe
-from ...claims.command import start_solve
+from ...claims.solving import start_solve
 from ...kinds.interactive.dialogue import Strategy, split_by_reply
 from ...kinds.interactive.finder import StrategyFinder
 from ...kinds.interactive.strategy import Step, decision_tree

@@ -14,7 +14,7 @@ from ....models.kinds import WON, End
 from ....models.robot import ROBOT
 from ....solvers import robot as solver
 from ...claims import Claim, Refuted, Run, Undecided, expect, observe
-from ...claims.command import Call, check_calls, start_solve
+from ...claims.solving import Call, check_calls, start_solve
 from ...kinds.interactive.dialogue import Strategy
 from ...kinds.interactive.finder import StrategyFinder
 from ...progress import Budget
@@ -23,8 +23,7 @@ from ...smt.prover import Prover, with_prover
 from ...smt.subject import DryRun
 from . import encoding
 from .certificates import tree_of
-from .programs import centre_forgotten
-from .suite import RobotDialogue, played
+from .suite import RobotDialogue, centre_forgotten, played
 
 ACTIONS = ROBOT.limit
 

@@ -10,7 +10,6 @@ from ....models.robot import SQUARES, Robot
 from ....solvers.robot import next_command
 from ...kinds.interactive.puzzle import InteractivePuzzle, StartName
 from ...kinds.interactive.referee import Referee
-from ...mutation import COMMAND_FILES, Core, readers
 from ...options import Arguments, Option, Usage
 from ...progress import Budget
 from .solve import USAGE, solve
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from ...claims import Claim
     from ...export.problem import Problem
     from ...kinds.interactive.dialogue import Dialogue
+    from ...mutation import Core
     from ...pages import Explanation
     from ...puzzle import Comparison
     from .suite import RobotSuite
@@ -103,6 +103,8 @@ class RobotPuzzle(InteractivePuzzle):
         return "" if self.solver else picture()
 
     def cores(self) -> Sequence[Core]:
+        from ...mutation import COMMAND_FILES, Core, readers
+
         reading_and_writing = (
             "solvers/programs/robot.py",
             "solvers/formats/robot.py",
@@ -158,10 +160,10 @@ class RobotPuzzle(InteractivePuzzle):
         from ...export.problem import Problem
         from ...kinds.interactive.programs import interact, interaction
         from ...pages import render
-        from . import programs
+        from . import suite
 
         sample = begin_run(SAMPLE_SPECIAL, self.literal)
-        misreadings = programs.centre_forgotten, programs.echoes_win
+        misreadings = suite.centre_forgotten, suite.echoes_win
         return Problem(
             self.suite(arguments),
             name="robot",
@@ -169,13 +171,13 @@ class RobotPuzzle(InteractivePuzzle):
             source="After Child's Game with Robot, Baekjoon Online Judge problem 31377",
             samples=[SAMPLE_SPECIAL],
             body=render(__package__, "statement.md", literal=arguments.literal),
-            validate=programs.validate,
-            accepted=partial(programs.play, strategy=next_command),
+            validate=suite.validate,
+            accepted=partial(suite.play_as_contestant, strategy=next_command),
             wrong={
-                strategy.__name__: partial(programs.play, strategy=strategy)
+                strategy.__name__: partial(suite.play_as_contestant, strategy=strategy)
                 for strategy in misreadings
             },
-            single_file=(programs.main, SINGLE_FILE),
+            single_file=(suite.main, SINGLE_FILE),
             interactor=partial(interact, begin_run, literal=arguments.literal),
             interaction=interaction(sample, [lambda replies: SAMPLE_COMMANDS[len(replies)]]),
         )

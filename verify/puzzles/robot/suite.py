@@ -1,10 +1,20 @@
-"""Play against the robot's rules: its words for a lost game, the published game, and its suite."""
+"""The robot's games: its words for a loss, the judge's suite, and the exported programs.
+
+Exported programs are cut from this file, so it is valid Python 3.9.
+"""
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Callable, Sequence
+
 from ....models.robot import ROBOT, SQUARES, Robot
+from ....solvers.programs.robot import commands
+from ....solvers.robot import ACTIONS, next_command
 from ...claims import observe
+from ...export.programs import print_all, standard_input
 from ...judge.suite import Attempts
+from ...judge.validation import input_lines, insist
 from ...kinds.interactive.dialogue import Dialogue, Strategy, play
 from ...kinds.interactive.protocol import Session
 from ...kinds.interactive.puzzle import StartName
@@ -74,3 +84,36 @@ class RobotSuite(StartsSuite):
 
     def guarantee(self) -> str:
         return f"It won in all nine placements. {IF_PURE}"
+
+
+# ---- The exported programs
+
+
+def main() -> None:
+    """Play as `solve` does, forgiving the same slips in the replies."""
+    print_all(commands(standard_input(), "<stdin>"))
+
+
+def play_as_contestant(strategy: Callable[[Sequence[str]], str]) -> None:
+    """Play a strategy as a contestant's program would."""
+    replies: list[str] = []
+    for _ in range(ACTIONS):
+        print(strategy(tuple(replies)), flush=True)
+        replies.append(sys.stdin.readline().strip())
+
+
+def centre_forgotten(replies: Sequence[str]) -> str:
+    """A misreading of the statement: the square that the robot starts on is never special."""
+    gives_up = len(replies) == ACTIONS - 1 and "found" not in replies
+    return "echo lost" if gives_up else next_command(replies)
+
+
+def echoes_win(replies: Sequence[str]) -> str:
+    """A misreading of the statement: any last reply `win` wins."""
+    return "echo win" if len(replies) == ACTIONS - 1 else next_command(replies)
+
+
+def validate(data: bytes) -> None:
+    """Refuse a test's input unless it is the name of a square."""
+    rest = input_lines(data)
+    insist(len(rest) == 1 and rest[0] in SQUARES, "one line with the name of a square")

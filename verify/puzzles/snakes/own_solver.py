@@ -16,8 +16,15 @@ from ....solvers.snakes import Sweep, plain_mover
 from ...claims import Claim, Refuted, Run, observe
 from ...progress import tell
 from ...rules.user_code import shown
-from .boards import KINDS, draw_scenario, every_board, every_scenario
-from .matches import balanced_matches, minimax, texts
+from .matches import (
+    KINDS,
+    balanced_matches,
+    draw_scenario,
+    every_board,
+    every_scenario,
+    minimax,
+    texts,
+)
 from .programs import MAX_LINKS, MAX_ROUNDS, MAX_SIDE
 from .suite import (
     Input,

@@ -96,9 +96,9 @@ class SnakesPuzzle(GamePuzzle):
             from .own_solver import claim_about
 
             return [claim_about(self.user_solver)]
-        from . import algorithm_claims, solver_claims, source_claim, text_claims
+        from . import algorithm_claims, command_claim, paths_claim, solver_claims, source_claim
 
-        modules = algorithm_claims, source_claim, solver_claims, text_claims
+        modules = algorithm_claims, source_claim, solver_claims, paths_claim, command_claim
         return [claim for module in modules for claim in module.CLAIMS]
 
     def with_solver(self, solver: object) -> SnakesPuzzle:

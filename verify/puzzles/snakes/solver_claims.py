@@ -21,9 +21,23 @@ from ....solvers.programs import snakes as program
 from ....solvers.snakes import Sweep
 from ...checker.turns import Fate
 from ...claims import Claim, Refuted, Run, Undecided, expect, observe
-from .boards import CELLS, KINDS, draw_board, every_board, every_scenario, scattered
-from .matches import Match, draw_match, ending, expect_verdicts, minimax, mix, sample
-from .reach import fate_of, reachable
+from .matches import (
+    CELLS,
+    KINDS,
+    Match,
+    draw_board,
+    draw_match,
+    ending,
+    every_board,
+    every_scenario,
+    expect_verdicts,
+    fate_of,
+    minimax,
+    mix,
+    reachable,
+    sample,
+    scattered,
+)
 from .timeline import FATES
 
 # ---- snakes.solver and snakes.solver-random: the solver's verdicts

@@ -24,9 +24,7 @@ from ...smt.invariants import prove, require_reachable
 from ...smt.prover import Prover, with_prover
 from ...smt.source import thresholds
 from ...smt.subject import Subject
-from .boards import draw_board
-from .matches import expect_verdicts
-from .reach import fates, reachable
+from .matches import draw_board, expect_verdicts, fates, reachable
 from .source_proof import mover, proofs
 from .source_spec import TIED_GAMES, TIED_MOVES, tie_to_the_model
 

@@ -17,9 +17,7 @@ from ....models.snakes import Track
 from ....solvers.formats.writers import map_text
 from ...claims import Run, expect
 from ...smt.formulas import Defined, Term, all_of, any_of, every, implies, negation, some, when
-from .boards import every_board
-from .matches import Match, minimax
-from .reach import reachable
+from .matches import Match, every_board, minimax, reachable
 
 FIRST, SECOND, NOBODY = map(VERDICTS.index, ("First", "Second", "None"))
 TIED_MOVES, TIED_GAMES = 3220, 1911

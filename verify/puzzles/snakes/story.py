@@ -13,8 +13,8 @@ from ....models.snakes import Track
 from ....solvers.programs.snakes import mover, solve
 from ....solvers.snakes import Sweep
 from ...checker.turns import Fate, Turn, turns, verdict_of
-from .reach import Survey, has_chain, survey
-from .timeline import FATES, Move, Timeline
+from .matches import has_chain
+from .timeline import FATES, Move, Survey, Timeline, survey
 
 
 class StoryTurn(NamedTuple):

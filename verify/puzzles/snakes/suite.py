@@ -27,19 +27,21 @@ from ....solvers.snakes import WINS, Sweep, plain_mover
 from ...judge.process import Program
 from ...judge.suite import Attempt, Attempts, Suite, first_match, run_batch, shorter
 from ...puzzle import AnswerCheck
-from .boards import (
+from .matches import (
+    balanced_matches,
     draw_scenario,
     every_board,
     every_scenario,
+    has_chain,
     high_rolls,
     long_games,
+    minimax,
     prime_loops,
     scattered,
     shape,
 )
-from .matches import balanced_matches, minimax
 from .programs import MAX_LINKS, MAX_ROUNDS, MAX_SIDE, MISREADINGS, Decider
-from .reach import has_chain, survey
+from .timeline import survey
 
 MAX_CHOSEN_ROUNDS = 2_000_000  # in all the scenarios of `--case` together
 MODEL_WORK = 150_000  # the most work, by the estimate in `_suits_the_model`, to give the model

@@ -13,9 +13,10 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from ....models.data import Board, Slides
+from ....models.data import Board, Link, Slides
 from ....models.snakes import Track
 from ....solvers.programs.snakes import mover
 from ....solvers.snakes import GOES_ON, LOSES, WINS, Sweep
@@ -170,3 +171,44 @@ def packed(cells: bytes, skipped: int = 0) -> bytes:
 
     flags = np.frombuffer(cells, np.uint8)[skipped : cells.rfind(1) + 1]
     return np.packbits(flags, bitorder="little").tobytes()
+
+
+class Survey(NamedTuple):
+    """What any number of moves can do. A wall is a snake whose next cell is never reached."""
+
+    first_hit: int | None  # the fewest moves to the goal, if it can be reached
+    highest: int  # of the cells that can be reached
+    walls: list[Link]  # between every token and the goal
+    lower_walls: list[Link]  # the others, if the goal is out of reach
+    unreachable: list[tuple[int, int]]  # if it is: the runs of cells that no token even touches
+
+
+def survey(track: Track) -> Survey:
+    """Find all that a token can ever reach, by breadth-first search.
+
+    It does not use `Track.moves`, which would slide down a chain again at each move that meets it.
+    """
+    tops, tails, chain = track.tops, track.tails, track.slides == "chain"
+    reached, arrived, fresh, moves = {1}, set[int](), [1], 0
+    while fresh and track.goal not in reached:
+        arrivals = [target for cell in fresh for target in (cell + 1, *tops.get(cell, ()))]
+        fresh, moves = [], moves + 1
+        for arrival in arrivals:
+            if arrival in arrived:
+                continue
+            arrived.add(arrival)
+            for cell in tails.get(arrival, (arrival,)):
+                if chain and cell in tails:
+                    arrivals.append(cell)
+                elif cell not in reached:
+                    reached.add(cell)
+                    fresh.append(cell)
+    if track.goal in reached:
+        return Survey(moves, track.goal, [], [], [])
+    heads = [head for head in track.arrivals(reached) - reached if head + 1 not in reached]
+    walls = sorted(((head, tail) for head in heads for tail in tails[head]), reverse=True)
+    highest = max(reached)
+    above = [(head, tail) for head, tail in walls if head > highest]
+    touched = [*sorted(reached | arrived), track.goal + 1]
+    gaps = [(low + 1, high - 1) for low, high in pairwise(touched) if high > low + 1]
+    return Survey(None, highest, above, walls[len(above) :], gaps)

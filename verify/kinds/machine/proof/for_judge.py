@@ -7,7 +7,7 @@ import sys
 
 from ....claims import Settings
 from ....judge.languages import Built
-from ....judge.proof import Proof
+from ....judge.report import Proof
 from ....pool import Pool
 from .task import Task
 

@@ -1,187 +1,142 @@
-"""The claims that take the shipped solver from the text of its files to its printed verdicts."""
+"""The claim `snakes.command`: the real process, on inputs up to the stated limits."""
 
 from __future__ import annotations
 
-import io
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, product
+from itertools import chain, cycle, islice
+from typing import NamedTuple
 
-from ....models.data import SLIDES, Board, Scenario, Slides
+from ....models.data import SLIDES, VERDICTS, Board, Link, Scenario, Verdict
 from ....models.snakes import Track
-from ....solvers.formats.snakes_map import read_board
-from ....solvers.formats.snakes_numpy import read_block
-from ....solvers.formats.snakes_play import MAX_ROUNDS, CountLine, Play
-from ....solvers.formats.text import Text
 from ....solvers.formats.writers import map_text, play_text
-from ....solvers.programs import ENGINES, Engine
-from ....solvers.programs import snakes as program
 from ....solvers.programs.snakes import LINKS_PAY, TEXT_PAYS
-from ...claims import Claim, Run, expect, observe
-from ...claims.command import Call, check_calls
-from ...claims.input_files import (
+from ...claims import Claim, Run
+from ...claims.solving import (
     SAVED,
-    WatchedText,
-    arrivals,
-    damage,
-    every_form,
+    Call,
+    check_calls,
     rewritten,
-    until_error,
 )
-from . import boards, long_files
-from .boards import CELLS, LINKS, ROUNDS, KnownGame, draw_board, draw_scenario, known_games
-from .matches import minimax, texts
+from .matches import CELLS, LINKS, ROUNDS, TRAP, draw_scenario, fates, high_rolls, minimax
 
-# ---- snakes.paths: whole files through each engine, in this process
-
-FILES = {False: 60, True: 600}  # by whether the run is deep
-DAMAGED_COPIES = 20
-
-# `--count-line`, whether there is one, and for `--wrapped` what stands between any two values.
-LAYOUTS: tuple[tuple[CountLine, bool, str], ...] = (
-    ("auto", True, ""),
-    ("auto", False, ""),
-    ("yes", True, " "),
-    ("no", False, "\n"),
-)
+# ---- Games at the limits: of cells, rounds, period or links
+#
+# Their verdicts follow from the model's moves and from how they are built. No solver is asked.
 
 
-def _board_and_verdicts(
-    map_file: Text,
-    play_file: Text,
-    slides: Slides,
-    engine: Engine,
-    count_line: CountLine = "yes",
-    wrapped: bool = False,
-) -> Iterator[object]:
-    """Read and solve two files as `solve` does. Yield the board, and then each verdict."""
-    board = read_board(map_file, wrapped, fast=engine != "plain")
-    yield board
-    for batch in program.verdicts(board, Play(play_file, count_line, wrapped), slides, engine):
-        yield from batch
+class KnownGame(NamedTuple):
+    scenario: Scenario
+    verdict: Verdict
 
 
-def _expect_same_outcome(map_file: str, play_file: str, slides: Slides) -> None:
-    """Expect both engines to give the same verdicts, warnings and error on any two texts."""
+def relay(rng: random.Random) -> Board:
+    """Make the largest board, with one route that leads up it past several powers of two.
 
-    def outcome(engine: Engine) -> list[object]:
-        warnings: list[str] = []
-        both = Text.of(map_file, "map", warnings.append), Text.of(play_file, "play")
-        return [*until_error(_board_and_verdicts, *both, slides, engine), *warnings]
-
-    expect(outcome("fast"), outcome("plain"), map=map_file, play=play_file, slides=slides)
-
-
-def _expect_clean(board: Board, scenarios: list[Scenario], slides: Slides, gap: str) -> None:
-    """Expect the model's verdicts from well-formed files, and each engine to take its own path.
-
-    `gap` is what stands between the rolls.
+    The route ends in a loop below the goal, which differs between the two readings of the slides.
     """
-    files = texts(board, scenarios)
-    files["play"] = files["play"].replace(" ", gap)
-    expected = [board, *minimax(board, scenarios, slides)]
-    for engine in ENGINES:
-        map_file, play_file = map(WatchedText.of, files.values())
-        got = until_error(_board_and_verdicts, map_file, play_file, slides, engine)
-        expect(got, expected, **files, slides=slides, engine=engine)
-        fast = engine == "fast" or (engine == "auto" and len(files["play"]) > program.TEXT_PAYS)
-        expect(play_file.fast_lines > 0, fast, **files, engine=engine, of="whether read fast")
-        if engine == "plain":
-            expect(map_file.fast_lines, 0, **files, engine=engine, of="lines of the map read fast")
-    # The last engine is `fast`. Only the first scenario, which decides the layout, is left out.
-    lines = files["play"].rstrip().count("\n") - play_text(scenarios[:1]).rstrip().count("\n") - 1
-    expect(play_file.fast_lines, lines, **files, of="lines of the play file read fast")
-    if all(board.cells not in ends for ends in board.snakes):
-        links = len(board.ladders) + len(board.snakes)
-        expect(map_file.fast_lines, links, **files, of="lines of the map read fast")
+    ladders: list[Link] = []
+    snakes: list[Link] = [(TRAP + 1, TRAP)]
+    foot = 1
+    for station in *(2**power - 2 for power in (7, 8, 12, 15, 16, 17)), CELLS - 50:
+        ladders.append((foot, station))
+        foot = station + rng.randint(5, 9)
+        snakes.append((foot + 1, TRAP))
+    ladders += [(foot, CELLS - 10), (CELLS - 15, CELLS - 1), (CELLS - 28, CELLS)]
+    snakes += [(CELLS - 10, CELLS - 20), (CELLS - 20, CELLS - 30)]
+    return Board(400, CELLS // 400, tuple(ladders), tuple(snakes))
 
 
-def check_paths(run: Run) -> None:
-    """Solve random files and damaged copies of them, and then the cases that chance would miss."""
-    rng = random.Random(run.settings.seed)
-    pick = rng.randint
-    for _ in range(FILES[run.settings.deep]):
-        board, slides = draw_board(pick, pick(1, 12), untidy=True), rng.choice(SLIDES)
-        scenarios = [draw_scenario(pick, pick(0, pick(1, 12))) for _ in range(pick(2, 6))]
-        _expect_clean(board, scenarios, slides, rng.choice([" ", " ", "\t", "  ", ","]))
-        map_file, play_file = texts(board, scenarios).values()
-        for _ in range(DAMAGED_COPIES // 4):
-            _expect_same_outcome(damage(rng, map_file), play_file, slides)
-        for _ in range(DAMAGED_COPIES - DAMAGED_COPIES // 4):
-            _expect_same_outcome(map_file, damage(rng, play_file), slides)
+def loops(lengths: Sequence[int]) -> Board:
+    """Make a board with loops of these lengths, whose sets repeat only after their product.
 
-    for link in "9 2", "2 9", "10 2", "9 9":  # only the last is no snake on the goal or beyond it
-        _expect_same_outcome(f"3 3 0 2\n5 4\n{link}\n", "0\n", "chain")
-    _check_late_endings()
-    _check_round_counts()
-    _check_count_lines()
-    _check_forms([draw_scenario(pick, rounds) for rounds in (2, 1, 0, 12, 2, 3)])
-    long_files.check_faults(rng)
-    long_files.check_orders(rng)
+    Every multiple of a length is a total that finishes.
+    """
+    goal = TRAP + 2 + sum(lengths) + len(lengths)
+    ladders: list[Link] = []
+    snakes: list[Link] = [(TRAP + 1, TRAP)]
+    start = TRAP + 2
+    for length in lengths:
+        ladders += [(1, start), (start + length - 2, goal)]
+        snakes.append((start + length, start))
+        start += length + 1
+    return Board(1, goal, tuple(ladders), tuple(snakes))
 
 
-def _check_forms(scenarios: list[Scenario]) -> None:
-    """Solve one input in every way of saving it, of delivering it and of laying it out."""
-    board = Board(3, 4, ((2, 12), (5, 9)), ((11, 7), (3, 1)))  # every even total finishes
-    clean = texts(board, scenarios)
-    expected = [board, *minimax(board, scenarios)]
-    maps, plays = map(every_form, clean.values())
-    for form in maps:
-        ways = zip(arrivals(maps[form]), arrivals(plays[form]), strict=False)
-        for (map_file, play_file), engine in product(ways, ENGINES):
-            both = Text(map_file(), "map"), Text(play_file(), "play")
-            got = until_error(_board_and_verdicts, *both, "chain", engine)
-            expect(got, expected, **clean, form=form, engine=engine)
+def known_games(rng: random.Random, track: Track, ends: Sequence[int]) -> Iterator[KnownGame]:
+    """Yield a game that is won in each of these rounds, where one can be, and then a draw.
 
-    for count_line, counted, gap in LAYOUTS:
-        files = texts(board, scenarios, counted)
-        if gap:
-            files = {name: gap.join(text.split()) + "\n" for name, text in files.items()}
-        maps, plays = map(every_form, files.values())
-        for form, engine in product(maps, ENGINES):
-            both = Text(io.BytesIO(maps[form]), "map"), Text(io.BytesIO(plays[form]), "play")
-            got = until_error(_board_and_verdicts, *both, "chain", engine, count_line, bool(gap))
-            expect(got, expected, **files, form=form, engine=engine, count_line=count_line)
+    The board must have the `TRAP`, so that nobody has to overshoot. Both players keep off the
+    finishing totals, until one roll is changed to land on one.
+    """
+    by_total = fates(track, 6 * max(ends))
+    finishing = {total for total, fate in enumerate(by_total) if fate == "finishes"}
+    rows = [high_rolls(rng, finishing, max(ends)) for _ in range(2)]
+    # The players take turns to win, and change places after every four games.
+    for end, winner in zip(ends, cycle((0, 1, 0, 1, 1, 0, 1, 0))):
+        rounds = rng.choice((end, end + 3))
+        rolls = [row[:rounds] for row in rng.sample(rows, 2)]
+        before = sum(rolls[winner][: end - 1])
+        winning = [roll for roll in range(1, 7) if before + roll in finishing]
+        if winning:
+            rolls[winner][end - 1] = rng.choice(winning)
+            yield KnownGame(Scenario(*rolls), VERDICTS[winner])
+    yield KnownGame(Scenario(*rows), "None")
 
 
-def _check_count_lines() -> None:
-    """Try `--count-line auto` on every short file of values that could be counts or rolls."""
-    rows = b"", b"\1", b"\2", b"\1\2"
-    short = [Scenario(a, b) for a, b in product(rows, rows) if len(a) == len(b)]
-    for scenarios in (list(chosen) for size in range(4) for chosen in product(short, repeat=size)):
-        for counted, before in product((True, False) if scenarios else (True,), ("", "\n\n")):
-            text = before + play_text(scenarios, counted)
-            expect(until_error(Play, Text.of(text)), scenarios, play=text, of="the scenarios read")
+def walk(rounds: int) -> tuple[Board, list[KnownGame]]:
+    """Make a board with no links, on which a row of sixes overshoots by one move, and two games."""
+    sixes, finishes, falls_short = ([6] * (rounds - 1) + [last] for last in (6, 5, 4))
+    return Board(6, rounds), [
+        KnownGame(Scenario(finishes, falls_short), "First"),
+        KnownGame(Scenario(sixes, falls_short), "Second"),
+    ]
 
 
-def _check_late_endings() -> None:
-    """Solve games that could end early but do not. On this board only an even total finishes."""
-    scenarios = []
-    for late in range(1, 20):
-        odd, even_once = [1] + [2] * 20, [1] + [2] * (late - 1) + [1, 1] + [2] * (19 - late)
-        scenarios += [Scenario(even_once, odd), Scenario(odd, even_once), Scenario(odd, odd)]
-    scenarios.append(Scenario([1] + [2] * 299, [1] + [2] * 298 + [1]))
-    _expect_clean(Board(1, 4, ((2, 4),), ((3, 1),)), scenarios, "chain", " ")
+def comb(teeth: int) -> tuple[Board, list[KnownGame]]:
+    """Make a board on which move 2 finishes only by a chain of `teeth` snakes, and three games.
+
+    Each head of the chain also leads to a dead end, so that it cannot be slid down in one run.
+    """
+    bottom = 10
+    heads = range(bottom + 3, bottom + 3 * teeth + 1, 3)
+    snakes = [
+        link
+        for head in heads
+        for link in ((head, head - 3), (head, head - 1), (head - 1, head - 2))
+    ]
+    return Board(400, CELLS // 400, ((1, heads[-1]), (bottom, CELLS)), tuple(snakes)), [
+        KnownGame(Scenario([1], [1]), "None"),
+        KnownGame(Scenario([1], [2]), "Second"),
+        KnownGame(Scenario([2], [1]), "First"),
+    ]
 
 
-def _check_round_counts() -> None:
-    """Try a scenario's number of rounds at every width, past its limit, and with false digits."""
-    board, opening = Board(1, 4), Scenario([1], [1])
-    for rounds in 10, 123, 1234, MAX_ROUNDS:  # the last file is large enough for `auto` to go fast
-        _expect_clean(board, [opening, *[Scenario([3] * rounds, [1] * rounds)] * 3], "chain", " ")
-    too_many = (MAX_ROUNDS + 1, MAX_ROUNDS + 1), (2**16 + 2, 2), (100_002, 2)
-    for announced, rounds in *too_many, (":", 10), ("1 1", 11), ("00", 0):
-        row = " ".join("3" * rounds)
-        _expect_same_outcome(
-            map_text(board), f"3\n1\n1\n1\n{announced}\n{row}\n{row}\n1\n3\n3\n", "chain"
-        )
+def crowded_map(board: Board, links: int) -> str:
+    """Write the board's map, padded to this many links with ones that change nothing.
 
-    text = b"3\n1 2 3\n4 5 6\n2\n1 1\n"
-    block = observe(lambda: [array.tolist() for array in read_block(text, 2)[:2]])
-    expect(block, [[3], [1, 2, 3, 4, 5, 6]], play=text, of="the rounds and rolls read fast")
+    The board's own links come first and last of each kind.
+    """
+
+    def lines(pairs: Iterable[Link]) -> str:
+        return "".join(f"{a} {b}\n" for a, b in pairs)
+
+    idle = links - len(board.ladders) - len(board.snakes)
+    repeats = idle // 3  # of the first snake
+    snakes = len(board.snakes) + repeats
+    # A ladder to the next cell leads where a step does. There is one from every cell, if they fit.
+    steps = (f"{cell} {cell + 1}\n" for cell in range(1, board.cells))
+    return (
+        f"{board.rows} {board.columns} {links - snakes} {snakes}\n"
+        + lines(board.ladders[:1])
+        + "".join(islice(cycle(steps), idle - repeats))
+        + lines(board.ladders[1:])
+        + lines(board.snakes[:1]) * repeats
+        + lines(board.snakes)
+    )
 
 
-# ---- snakes.command: the real process
+# ---- Calls of the real command
 
 
 LOOPS = (7, 11, 19, 23)  # the period, 33,649, is found near move 100,000 and used from there on
@@ -221,7 +176,7 @@ def _far_cells(rng: random.Random) -> Iterator[Call]:
     They cover each engine and reading, each place that input can come from, and both sides of each
     size at which `auto` changes its engine.
     """
-    board, about = boards.relay(rng), "a relay to the last cell"
+    board, about = relay(rng), "a relay to the last cell"
     known = {slides: [*known_games(rng, Track(board, slides), range(1, 61))] for slides in SLIDES}
     default = _on_games(about, board, known["chain"])
     single = _on_games(about, board, known["single"], "--slides single")
@@ -244,7 +199,7 @@ def _far_cells(rng: random.Random) -> Iterator[Call]:
     for size in TEXT_PAYS, TEXT_PAYS + 1:
         padded = "#".ljust(size - len(text) - 1) + "\n" + text
         yield _changed(single, "", play=padded)._replace(fast=size > TEXT_PAYS)
-    crowded = boards.crowded_map(board, LINKS_PAY // 20)  # `auto` changes its mover midway
+    crowded = crowded_map(board, LINKS_PAY // 20)  # `auto` changes its mover midway
     yield _changed(single, "", map=crowded)._replace(fast=True)
     wide = crowded.replace(" ", " 00000000").replace("\n", "\n00000000").rstrip("0")
     one_line = f"{wide}{3 * len(single.answers)} {3 * text}".replace("\n", " ")
@@ -304,7 +259,7 @@ def _refusals() -> Iterator[Call]:
 
 def _forms(rng: random.Random) -> Iterator[Call]:
     """Yield a call for each way of saving a file, long enough to straddle the blocks of a pipe."""
-    board = boards.loops(LOOPS[:2])
+    board = loops(LOOPS[:2])
     clean = _on_games("", board, known_games(rng, Track(board), range(1, 301)))
     for how, (forms, encoding) in SAVED.items():
         board_text, play = (rewritten(str(text), forms, encoding) for text in clean.files.values())
@@ -313,7 +268,7 @@ def _forms(rng: random.Random) -> Iterator[Call]:
 
 def _long_games(rng: random.Random) -> Iterator[Call]:
     """Yield calls with wins in each early round, just past each power of two, and in the last."""
-    board = boards.loops(LOOPS)
+    board = loops(LOOPS)
     ends = [2**power + beyond for power in range(7, 15) for beyond in range(4)]
     ends += [
         *range(1, 128),
@@ -350,13 +305,13 @@ def _many_games(rng: random.Random, deep: bool) -> Iterator[Call]:
 def _largest(deep: bool) -> Iterator[Call]:
     """Yield calls with the most links, and with the longest game on a board that has none."""
     for options, teeth, links in (PLAIN, 23_000, LINKS if deep else 180_000), ("", 66_000, LINKS):
-        board, known = boards.comb(teeth)
+        board, known = comb(teeth)
         *others, last = board.snakes
-        crowded = boards.crowded_map(board._replace(snakes=(*others, last[::-1])), links)
+        crowded = crowded_map(board._replace(snakes=(*others, last[::-1])), links)
         call = _on_games("many links, the last of them reversed", crowded, known, options)
         yield call._replace(warnings=[f"map:{1 + links}"])
     for options in ("", FAST) if deep else ("",):
-        yield _on_games("the longest walk", *boards.walk(ROUNDS), options)
+        yield _on_games("the longest walk", *walk(ROUNDS), options)
 
 
 def check_command(run: Run) -> None:
@@ -372,21 +327,6 @@ COMMAND_SCOPE = (
 )
 
 CLAIMS = (
-    Claim(
-        "snakes.paths",
-        "tested",
-        "From text to verdicts, the plain path and the fast one both give the model's answers, "
-        "and on a damaged file the same answers and the same error.",
-        method="Random files, and copies with one character changed, are solved with each engine "
-        "forced. Each must really take its path. Large files have one wrong line, and short games "
-        "follow long ones on one board.",
-        trusts=("the snakes model", "snakes.theorem"),
-        covers="solvers.programs.snakes.verdicts and the readers",
-        cases=f"{FILES[False]} files, and one in every form, seed {{seed}}",
-        deep_cases=f"{FILES[True]} files, and one in every form, seed {{seed}}",
-        check=check_paths,
-        cost=4,
-    ),
     Claim(
         "snakes.command",
         "tested",

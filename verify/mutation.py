@@ -1,4 +1,4 @@
-"""Make every mutant of the code that `solve` runs, and run the claims against each.
+"""Show that `verify` can fail: break the code that `solve` runs, and see that a claim notices.
 
 A mutant is broken in one spot. A *slip* is a wrong constant, operator or comparison, or a lost
 statement, and small inputs show it. A *short cut* is right on small inputs or with default options:
@@ -24,11 +24,33 @@ from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..claims import Claim, Result, Settings
-from ..claims.runner import check_built_in
-from ..pool import PACKAGE, Pool
-from ..registry import BUILT_IN, quick_entry
-from . import Core
+from .claims import Claim, Result, Settings
+from .claims.runner import check_built_in
+from .pool import PACKAGE, Pool
+from .registry import BUILT_IN, quick_entry
+
+
+class Core(NamedTuple):
+    """A piece of the code that `solve` runs."""
+
+    place: str  # a file of the package, or `file:function`
+    claims: tuple[str, ...]  # those that cover it, in the order that kills a mutant soonest
+    slips: bool = True  # whether to try slips as well as short cuts
+
+    @property
+    def file(self) -> str:
+        return self.place.partition(":")[0]
+
+
+def readers(claims: tuple[str, ...], *files: str) -> tuple[Core, ...]:
+    """Make cores of readers. They get no slips, most of which would only reword a message."""
+    return tuple(Core(file, claims, slips=False) for file in files)
+
+
+# What several puzzles share.
+TEXT_FILES = tuple(f"solvers/formats/{name}.py" for name in ("decoding", "plain_form", "text"))
+COMMAND_FILES = ("cli/solve.py", "verify/inputs.py")
+
 
 MEMORY = 4 << 30  # bytes for a worker: a mutant's loop may never stop growing a list
 
@@ -100,6 +122,8 @@ def _apply(file: str, source: str, change: Change) -> Mutant:
     return Mutant(file, first, change.operator, before, after, "".join(mutated), diff)
 
 
+# ---- Trying the mutants
+
 Trial = tuple[Claim, Settings]
 
 
@@ -164,6 +188,8 @@ def try_mutants(
         compileall.compile_dir(original, quiet=2)
         yield from pool.each(work, mutants)
 
+
+# ---- The changes that make mutants
 
 OPPOSITES: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,), ast.Sub: (ast.Add,), ast.Mult: (ast.Add,), ast.Pow: (ast.Mult,),
