@@ -246,8 +246,7 @@ def test_a_wrong_die_is_not_proved(write, reason):
         Total(load(str(write("die.py", TURNS + WRONG_DICE[reason]))).total).prove(Run(Settings()))
 
 
-# Two buffers make some 300 states. The tests of whole programs have them on a smaller machine.
-@pytest.mark.parametrize("style", [style for style in DICE if style != "two buffers"])
+@pytest.mark.parametrize("style", DICE)
 def test_a_students_die_is_proved(write, style):
     assert Total(load(str(write("die.py", DICE[style]))).total).prove(Run(Settings()))
 

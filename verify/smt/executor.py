@@ -46,7 +46,7 @@ class Loop:
         self.iterator = source if isinstance(source, Iterator) else None
         targets = names_in([node.target], ast.Store) if isinstance(node, ast.For) else set()
         self._passing: dict[str, Unknown] = {}
-        for name in sorted(bound_names([node])):
+        for name in sorted(bound_names(node)):
             advice = "give it one before the loop, under a name that the `for` does not use"
             unset = Unknown(f"`{name}`, which may have no value yet", advice)
             held = unset if name in targets else scope.owner(name).variables.get(name, unset)

@@ -223,7 +223,7 @@ class Expressions(ABC, Constant):
 
         def checked(item: Any) -> Any:
             memory = Memory((reaches, self.console.state))
-            before, result = memory.snapshot(), function(item)
+            before, result = memory.first, function(item)
             if before.differences(memory.snapshot()):
                 raise Refusal("a side effect on each item of a sequence of unknown length")
             return result

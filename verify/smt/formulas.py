@@ -7,13 +7,57 @@ written once: Z3 reasons about it at every size, and Python compares small ones 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, wraps
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import z3
 
 Term = Any  # a Z3 expression (the package has no type annotations), or a bool
+Result = TypeVar("Result")
+
+MOST_REMEMBERED = 20_000  # results of one function
+
+
+def identity(value: Any) -> object:
+    """A key for a term, a number, or a sequence of those. It is good while the value is held."""
+    if isinstance(value, z3.AstRef):
+        return value.ast.value  # Z3 keeps one copy of each term, so this is its address
+    return tuple(map(identity, value)) if isinstance(value, tuple | list) else (type(value), value)
+
+
+def remembered(function: Callable[..., Result]) -> Callable[..., Result]:
+    """`functools.cache` for a function of terms, whose `==` would make a formula.
+
+    Paths repeat each other's beginnings, and each call of z3py costs far more than a look-up.
+    """
+    results: dict[object, tuple[object, Result]] = {}
+
+    @wraps(function)
+    def recall(*arguments: Any) -> Result:
+        key = identity(arguments)
+        if key not in results:
+            if len(results) == MOST_REMEMBERED:
+                results.clear()
+            results[key] = arguments, function(*arguments)
+        return results[key][1]
+
+    return recall
+
+
+@remembered
+def simplified(term: Term, replacements: tuple[tuple[Term, Term], ...] = ()) -> Term:
+    """The term in its simplest form, which may be an int or a bool.
+
+    Each replacement is an integer unknown and what to put in its place. All are made at once.
+    """
+    if isinstance(term, int):
+        return term
+    pairs = [(unknown, z3.IntSort().cast(value)) for unknown, value in replacements]
+    term = z3.simplify(z3.substitute(term, *pairs) if pairs else term)
+    if z3.is_true(term) or z3.is_false(term):
+        return z3.is_true(term)
+    return term.as_long() if z3.is_int_value(term) else term
 
 
 def _connect(make: Callable[..., Term], unit: bool, terms: Iterable[Term]) -> Term:
@@ -45,6 +89,10 @@ def negation(term: Term) -> Term:
     if isinstance(term, bool):
         return not term
     return z3.BoolRef(z3.Z3_mk_not(z3.main_ctx().ref(), term.ast))
+
+
+def equality(a: Term, b: Term) -> Term:
+    return identity(a) == identity(b) or a == b
 
 
 def implies(condition: Term, consequence: Term) -> Term:

@@ -51,7 +51,7 @@ def conditions(
         if len(loops) != len(invariants):
             raise Refusal("a function whose loops are not those that have invariants")
         invariant = invariants[sorted(loops, key=lambda node: node.lineno).index(loop.node)]
-        _cut(loop, invariant, changing.setdefault((loop.node, loop.memory.snapshot().shape), set()))
+        _cut(loop, invariant, changing.setdefault((loop.node, loop.memory.first.shape), set()))
 
     def run_afresh(path: Path) -> None:
         subject.reset()
@@ -73,7 +73,7 @@ def require_all(clauses: Mapping[str, Term], when: str) -> None:
 def _cut(loop: Loop, invariant: Invariant, changing: set[Route]) -> None:
     path = current()
     require_all(invariant.holds(loop, 0), "before the loop")
-    head = loop.memory.snapshot().forgetting(changing)
+    head = loop.memory.first.forgetting(changing)
     loop.memory.restore(head)
     turns = path.fresh("turns")
     path.assume(turns >= 0, loop.items is None or turns <= loop.items.length)

@@ -76,7 +76,7 @@ class MainBlock:
         """Note all that the block may change. Raises NotUnderstood if that could be anything."""
         self.proved, self._met, self._exists = scope.variables.get(proved), {}, True
         for statement in node.body:
-            for name in sorted(bound_names([statement])):
+            for name in sorted(bound_names(statement)):
                 self.changes.setdefault(_variable(scope, name), statement.lineno)
         _Reading(self, node.body, scope, frozenset()).run()
 
@@ -240,7 +240,7 @@ def _variable(scope: Scope, name: str) -> Slot:
 def _imports(node: ast.Import | ast.ImportFrom) -> list[tuple[str, str]]:
     """Each name that the statement binds, with the full name of what it imports."""
     prefix = "" if isinstance(node, ast.Import) else f"{'.' * node.level}{node.module or ''}."
-    return [(min(bound_names([alias])), prefix + alias.name) for alias in node.names]
+    return [(min(bound_names(alias)), prefix + alias.name) for alias in node.names]
 
 
 def _bindings(source: Source) -> dict[str, set[str]]:

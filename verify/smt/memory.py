@@ -138,7 +138,7 @@ class Memory:
     def __init__(self, root: object, left_out: Container[int] = ()) -> None:
         self.root, self.left_out = root, left_out
         self.held: list[Any] = []
-        self.held = self._survey(first=True)[1]
+        self.first, self.held = self._survey(first=True)  # the snapshot of this moment
 
     def snapshot(self) -> Snapshot:
         return self._survey(first=False)[0]

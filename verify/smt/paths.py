@@ -8,12 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn
 
 import z3
 
-from .formulas import Term, all_of, implies, negation
+from .formulas import Term, all_of, identity, implies, negation, remembered, simplified
 from .source import NotUnderstood, Place
 
 MOST_PATHS = 500
@@ -61,30 +60,35 @@ class Condition(NamedTuple):
 
 def is_implied(premises: Sequence[Term], goal: Term) -> bool:
     """Say whether Z3 shows that the premises imply the goal. `unknown` counts as no."""
-    if goal is True:
-        return True
-    return _is_impossible(tuple(map(_Formula, (*premises, negation(goal)))))
+    return simplified(goal) is True or _is_impossible(*premises, negation(goal))
 
 
-class _Formula:
-    """A formula as a key. Z3 keeps one copy of each, whose id lasts as long as it is held."""
-
-    def __init__(self, term: Term) -> None:
-        self.term = term
-        self.id = repr(term) if isinstance(term, bool) else term.get_id()
-
-    def __hash__(self) -> int:
-        return hash(self.id)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Formula) and self.id == other.id
-
-
-@lru_cache(maxsize=20_000)  # paths repeat each other's beginnings, and so their questions
-def _is_impossible(formulas: tuple[_Formula, ...]) -> bool:
+@remembered
+def _is_impossible(*formulas: Term) -> bool:
     solver = z3.SimpleSolver()
-    solver.add(*(formula.term for formula in formulas))
+    solver.add(all_of(formulas))
     return bool(solver.check() == z3.unsat)
+
+
+@remembered
+def _possible_values(term: Term, *facts: Term) -> list[int]:
+    solver = z3.SimpleSolver()
+    values: list[int] = []
+    solver.set(rlimit=1_000_000)
+    solver.add(all_of(facts))
+    while (answer := solver.check()) != z3.unsat:
+        if answer != z3.sat or len(values) == MOST_VALUES:
+            what = "this use of a number that depends on the input and has many values"
+            raise Refusal(what, "only add to it, compare it, or take a small remainder of it")
+        values.append(solver.model().eval(term, model_completion=True).as_long())
+        solver.add(term != values[-1])
+    return sorted(values)
+
+
+@remembered
+def _remainder(term: Term, modulus: int, multiples: tuple[tuple[Term, Term], ...]) -> Term:
+    known = simplified(term % modulus, multiples)
+    return known if isinstance(known, int) else term % modulus
 
 
 class Path:
@@ -97,15 +101,15 @@ class Path:
         self.place: Place | None = outer.place if outer else None
         self.executor: Any = outer.executor if outer else None  # the one that is running code
         self.forks: list[Place | None] = []  # where the code asked about an unknown value
-        self.example: list[tuple[Term, Term]] = []  # values for unknowns, in a trial run
+        self.example: tuple[tuple[Term, int], ...] = ()  # values for unknowns, in a trial run
         self.prunes = False  # whether to leave out the answers that the facts rule out
         self.steps = self.unknowns = 0
         self.questions = 0  # how often the code has depended on its input
         self.moduli: set[int] = set()  # each m of a `% m` on an unknown number
         # By id: the containers that are unchanged since an iterator began on them.
         self.walks: dict[int, object] = outer.walks if outer else {}
-        self._values: dict[int, tuple[Term, int]] = {}  # what `split` has given, by the term's id
-        self._known: dict[int, tuple[Term, bool]] = {}
+        self._known: dict[object, tuple[Term, bool]] = {}  # questions, with their answers
+        self._multiples: tuple[tuple[Term, Term], ...] = ()  # (x, 2x + 1) if x is odd, and so on
 
     def step(self) -> None:
         self.steps += 1
@@ -126,51 +130,45 @@ class Path:
         if isinstance(question, bool):
             return question
         self.questions += 1
-        plain = z3.simplify(z3.substitute(question, *self.example) if self.example else question)
-        if z3.is_true(plain) or z3.is_false(plain):
-            return bool(z3.is_true(plain))
-        if self.prunes and plain.get_id() not in self._known:
+        plain = simplified(question, self.example)
+        if isinstance(plain, bool):
+            return plain
+        if self.prunes and identity(plain) not in self._known:
             for answer, goal in (False, negation(question)), (True, question):
                 if is_implied(self.facts, goal):
                     self.require("the question has one answer", goal)
-                    self._known[plain.get_id()] = plain, answer
+                    self._known[identity(plain)] = plain, answer
                     break
-        if plain.get_id() not in self._known:
+        if identity(plain) not in self._known:
             self.forks.append(self.place)
             self.settle(question, not self.choose(2))
-        return self._known[plain.get_id()][1]
+        return self._known[identity(plain)][1]
 
     def split(self, term: Term) -> int:
         """The value of an integer that has few, each on a path of its own.
 
         Z3 only suggests the values. That there is no other is a condition like any other.
         """
-        if term.get_id() not in self._values:
-            self._values[term.get_id()] = term, self._choose_value(term)
-        self.questions += 1
-        return self._values[term.get_id()][1]
-
-    def _choose_value(self, term: Term) -> int:
-        solver = z3.SimpleSolver()
-        values: list[int] = []
-        solver.set(rlimit=1_000_000)
-        solver.add(*self.facts, *(unknown == value for unknown, value in self.example))
-        while (answer := solver.check()) != z3.unsat:
-            if answer != z3.sat or len(values) == MOST_VALUES:
-                what = "this use of a number that depends on the input and has many values"
-                raise Refusal(what, "only add to it, compare it, or take a small remainder of it")
-            values.append(solver.model().eval(term, model_completion=True).as_long())
-            solver.add(term != values[-1])
-        for value in sorted(values):
+        examples = [unknown == value for unknown, value in self.example]
+        for value in _possible_values(term, *self.facts, *examples):
             if self.decide(term == value):
-                return int(value)
+                return value
         return self.fail("the number has one of a few values")
 
     def settle(self, question: Term, answer: bool) -> None:
         """Assume the answer, and give it whenever the question is asked."""
-        plain = z3.simplify(question)
-        self._known[plain.get_id()] = plain, answer
+        plain = simplified(question, self.example)
+        self._known[identity(plain)] = plain, answer
         self.assume(question if answer else negation(question))
+
+    def assume_remainder(self, unknown: Term, modulus: int, remainder: int) -> None:
+        self.assume(unknown % modulus == remainder)
+        self._multiples += ((unknown, modulus * unknown + remainder),)
+
+    def remainder(self, term: Term, modulus: int) -> Term:
+        """`term % modulus`, as a known number if the remainders that are assumed fix it."""
+        self.moduli.add(modulus)
+        return _remainder(term, modulus, self._multiples)
 
     def assume(self, *facts: Term) -> None:
         self.facts += [each for each in facts if each is not True]

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 import linecache
+import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib.machinery import all_suffixes
 from importlib.util import decode_source
+from itertools import product
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
@@ -75,10 +77,9 @@ class Source(Constant):
 
     def has_neighbour(self, module: str) -> bool:
         """Whether something beside the file could be imported in place of Python's own module."""
-        folder = Path(self.name).parent
-        files = [module + suffix for suffix in all_suffixes()]
-        packages = [f"{module}/__init__{suffix}" for suffix in all_suffixes()]
-        return any((folder / name).exists() for name in files + packages)
+        stem = os.path.join(os.path.dirname(self.name), module)
+        endings = product(("", "/__init__"), all_suffixes())
+        return any(os.path.exists(stem + inner + suffix) for inner, suffix in endings)
 
     def place(self, node: Any) -> Place:
         return Place(self.name, node.lineno)
@@ -145,9 +146,10 @@ def name_bound_by(node: ast.AST) -> str | None:
     return getattr(node, "name", None)  # that of a definition, a handler or a pattern
 
 
-def bound_names(nodes: Iterable[ast.AST]) -> set[str]:
+@lru_cache(maxsize=4096)
+def bound_names(*nodes: ast.AST) -> frozenset[str]:
     """Every name that these statements bind or delete in their own scope, on whatever line."""
-    return {name for node in in_scope(nodes) if (name := name_bound_by(node))}
+    return frozenset(name for node in in_scope(nodes) if (name := name_bound_by(node)))
 
 
 class Names(NamedTuple):
@@ -161,13 +163,13 @@ class Names(NamedTuple):
 @lru_cache(maxsize=4096)
 def names_of(node: Definition | ast.ClassDef) -> Names:
     body = node.body if isinstance(node.body, list) else [node.body]
-    parts, own = list(in_scope(body)), bound_names(body)
+    parts, own = list(in_scope(body)), bound_names(*body)
     if not isinstance(node, ast.ClassDef):
         own |= {part.arg for part in ast.iter_child_nodes(node.args) if isinstance(part, ast.arg)}
     declared = {name for part in parts if isinstance(part, ast.Global) for name in part.names}
     outer = {name for part in parts if isinstance(part, ast.Nonlocal) for name in part.names}
     yields = any(isinstance(part, ast.Yield | ast.YieldFrom) for part in parts)
-    return Names(frozenset(own - declared - outer), frozenset(declared), yields)
+    return Names(own - declared - outer, frozenset(declared), yields)
 
 
 def has_part(node: ast.AST, kinds: Any) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 import z3
 
-from .formulas import Term, all_of, any_of, every, negation, some, when
+from .formulas import Term, all_of, any_of, every, negation, remembered, some, when
 from .paths import Refusal, current
 
 MISSING: Any = object()  # in place of an argument that was not given
@@ -203,30 +203,35 @@ class Number(StandIn):
         if not isinstance(other, int | Number):
             self.refuse()
         a, b = (integer(other), integer(self)) if reflected else (integer(self), integer(other))
-        if symbol in ORDERS:
-            return Number(ORDERS[symbol](a, b))
-        if symbol in ("+", "-"):
-            return Number(a + b if symbol == "+" else a - b)
-        if symbol == "*" and isinstance(other, int):
-            return Number(a * b)
-        if isinstance(b, int):
-            if symbol == "<<" and 0 <= b < 1000:
-                return Number(a * 2**b)
-            if symbol == ">>" and 0 <= b < 1000:
-                return Number(a / 2**b)
-            if symbol == "//" and b > 0:  # only there does SMT-LIB round as Python does
-                return Number(a / b)
-            are_bools = is_bool(self) and is_bool(other)
-            is_mask = symbol == "&" and b >= 0 and b & (b + 1) == 0 and not are_bools
-            if is_mask or (symbol == "%" and b > 0):
-                current().moduli.add(b + is_mask)
-                return Number(a % (b + is_mask))
+        if (term := _linear(symbol, a, b)) is not None:
+            return Number(term)
+        are_bools = is_bool(self) and is_bool(other)
+        if symbol == "%" and isinstance(b, int) and b > 0:
+            return number(current().remainder(a, b))
+        if symbol == "&" and isinstance(b, int) and b >= 0 and b & (b + 1) == 0 and not are_bools:
+            return number(current().remainder(a, b + 1))
         if symbol not in ("|", "&", "^"):
             self.refuse()
         current().require(f"`{symbol}` joins two bits", all_of([a >= 0, a <= 1, b >= 0, b <= 1]))
         bits = [a == 1, b == 1]
         bit = {"|": any_of(bits), "&": all_of(bits), "^": negation(a == b)}[symbol]
-        return number(bit if is_bool(self) and is_bool(other) else when(bit, 1, 0))
+        return number(bit if are_bools else when(bit, 1, 0))
+
+
+@remembered
+def _linear(symbol: str, a: Term, b: Term) -> Term | None:
+    """The term for an operator, if linear arithmetic has one. An operand is unknown."""
+    if symbol in ORDERS:
+        return ORDERS[symbol](a, b)
+    if symbol in ("+", "-"):
+        return a + b if symbol == "+" else a - b
+    if symbol == "*" and (isinstance(a, int) or isinstance(b, int)):
+        return a * b
+    if symbol in ("<<", ">>") and isinstance(b, int) and 0 <= b < 1000:
+        return a * 2**b if symbol == "<<" else a / 2**b
+    if symbol == "//" and isinstance(b, int) and b > 0:  # only there does SMT-LIB round as Python
+        return a / b
+    return None
 
 
 class Text(StandIn):

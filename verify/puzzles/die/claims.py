@@ -213,7 +213,7 @@ CLAIMS = (
         covers="the solution that export die writes",
         cases="every well-formed input, in both formats",
         check=check_accepted,
-        cost=9,
+        cost=3,
     ),
 )
 

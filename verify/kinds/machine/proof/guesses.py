@@ -13,7 +13,7 @@ import z3
 
 from ....judge.suite import tokens
 from ....smt.executor import Loop
-from ....smt.formulas import Term
+from ....smt.formulas import Term, equality
 from ....smt.memory import Route, Snapshot
 from ....smt.objects import Scope
 from ....smt.paths import Leaves, Path, Refusal, Restart, current, explore, is_implied
@@ -75,8 +75,8 @@ class DataSetsGuess:
                 leaves[route] = Number(
                     (z3.Bool if is_bool(leaf) else z3.Int)(f"{ANY_SIZE}{place}{suffix}")
                 )
-            elif is_alike:
-                for_set, for_line = (self.strides or {}).get(route, (0, 0))
+            elif is_alike and self.strides and route in self.strides:
+                for_set, for_line = self.strides[route]
                 leaves[route] = tidy(
                     integer(start[route]) + for_set * at.index + for_line * at.line
                 )
@@ -87,7 +87,7 @@ class DataSetsGuess:
     def equalities(self, actual: Snapshot, listed: Snapshot) -> list[Term]:
         """Return what makes the two agree. A number that does not is set free, with a Restart."""
         goals = {
-            route: integer(leaf) == integer(listed.leaves[route])
+            route: equality(integer(leaf), integer(listed.leaves[route]))
             for route, leaf in actual.leaves.items()
             if type(leaf) is not bytes and route not in self.free
         }
@@ -147,7 +147,7 @@ class Guesses:
                 start = substituted(first._replace(leaves={route: start}), moved).leaves[route]
                 growth = tidy(integer(leaf) - integer(start))
                 if isinstance(growth, int):
-                    guess.strides[route] = growth, 0
+                    guess.strides |= {route: (growth, 0)} if growth else {}
                     continue
                 for sign in 1, -1:  # an index rises, and a list that is used up gets shorter
                     if is_implied(current().facts, integer(growth) == sign * here().data_set.end):
@@ -170,7 +170,7 @@ class Guesses:
         return self._operations[loop.node, depth]
 
     def _try(self, loop: Loop) -> OperationsGuess:
-        task, first = here().task, loop.memory.snapshot()
+        task, first = here().task, loop.memory.first
         length = min(TRIAL + len(task.labels), MAX_TRIAL)
         word = [*task.operations, *random.Random(0).choices(task.operations, k=length)]
         turns = [
@@ -224,7 +224,7 @@ class Guesses:
         ]
 
         def trial(path: Path) -> None:
-            path.example = [(term, z3.IntVal(value)) for term, value in example if z3.is_expr(term)]
+            path.example = tuple(pair for pair in example if z3.is_expr(pair[0]))
             path.executor, path.place, path.walks = outer.executor, outer.place, outer.walks
             for turn in turns:
                 here().turn = turn

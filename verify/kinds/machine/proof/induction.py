@@ -26,7 +26,7 @@ import z3
 
 from ....claims import Run, Undecided
 from ....smt.executor import Executor, Loop
-from ....smt.formulas import Term, all_of, any_of, implies
+from ....smt.formulas import Term, all_of, any_of, equality, implies
 from ....smt.memory import Snapshot
 from ....smt.objects import Scope
 from ....smt.paths import Condition, Path, PathEnds, Refusal, Restart, current, explore, is_implied
@@ -92,7 +92,7 @@ class Induction:
         token = position.set(Position(self.task, self.guesses.forms))
         try:
             path.prunes, self.executor.rule = True, self._cut
-            path.assume(*here().data_set.facts(self.task))
+            path.assume(*here().data_set.facts(self.task.multi))
             self.executor.console = Streams(self.guesses.lists, self.executor.is_program)
             self.solve()
         finally:
@@ -117,9 +117,7 @@ class Induction:
             self.guesses.fold_texts(loop)
             here().turn = None
             path = current()
-            is_needed = state is None or over == "data sets"
-            snapshot = loop.memory.snapshot() if is_needed else self._trail[depth].snapshot
-            head = State(earlier, tuple(path.taken), path.place, snapshot)
+            head = State(earlier, tuple(path.taken), path.place, loop.memory.first)
             cut = self._cut_data_sets if over == "data sets" else self._cut_operations
             cut(loop, head, state, suffix)
         finally:
@@ -158,7 +156,7 @@ class Induction:
         path.forks.clear()
         path.assume(done >= 0)
         if (modulus := self.guesses.modulus) > 1:
-            path.assume(done % modulus == state.remainder)
+            path.assume_remainder(done, modulus, state.remainder)
         has_total = state.machine is not None and task.first_total is not None
         if has_total:
             gains = list(map(int, task.labels))
@@ -207,7 +205,7 @@ class Induction:
     # ---- A loop over the data sets
 
     def _cut_data_sets(self, loop: Loop, head: State, state: State | None, suffix: str) -> None:
-        path, first, data_set = current(), DataSet.first(self.task), DataSet.any(suffix)
+        path, first, data_set = current(), DataSet.first(self.task.multi), DataSet.any(suffix)
         guess = self.guesses.for_data_sets(loop, len(self._met))
 
         def arrive(actual: Snapshot, index: Term, line: Term, length: Term) -> None:
@@ -238,7 +236,7 @@ class Induction:
         if not path.choose(2):
             path.assume(data_set.length == 0, data_set.index == ALL_SETS, data_set.end == LINES)
             return _leave(loop, data_set.index, "the loop ends with the input")
-        path.assume(data_set.length >= 1, *data_set.facts(self.task))
+        path.assume(data_set.length >= 1, *data_set.facts(self.task.multi))
         if not loop.enter(data_set.index):
             return None
         loop.turn()
@@ -274,7 +272,7 @@ def _equalities(actual: Snapshot, listed: Snapshot) -> Iterator[Term]:
     """The two have one shape. A known `bytes` is part of a state's key, so it is the same too."""
     for route, leaf in actual.leaves.items():
         if type(leaf) is not bytes:
-            yield integer(leaf) == integer(listed.leaves[route])
+            yield equality(integer(leaf), integer(listed.leaves[route]))
 
 
 def prove_function(run: Run, task: Task, subject: Subject) -> list[State]:

@@ -8,14 +8,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import z3
-
 from ....claims import Undecided
-from ....smt.formulas import Term
+from ....smt.formulas import Term, simplified
 from ....smt.memory import Snapshot
 from ....smt.paths import Condition
 from ....smt.source import Place
-from ....smt.values import Number
+from ....smt.values import Number, number
 from .task import Task
 
 MAX_SHOWN = 400  # states of one loop, in a report
@@ -67,17 +65,13 @@ class Unproved(Undecided):
 
 def substituted(snapshot: Snapshot, terms: Iterable[tuple[Term, Term]]) -> Snapshot:
     """Put these terms in place of these unknowns, all at once, in every number of a snapshot."""
-    pairs = [(unknown, z3.IntSort().cast(term)) for unknown, term in terms]
-
-    def leaf(value: Any) -> Any:
-        if not isinstance(value, Number):
-            return value
-        term = z3.simplify(z3.substitute(value.term, *pairs))
-        return term.as_long() if z3.is_int_value(term) else Number(term)
-
-    return snapshot._replace(
-        leaves={route: leaf(value) for route, value in snapshot.leaves.items()}
-    )
+    pairs = tuple(terms)
+    changed = {
+        route: number(simplified(leaf.term, pairs))
+        for route, leaf in snapshot.leaves.items()
+        if isinstance(leaf, Number)
+    }
+    return snapshot._replace(leaves=snapshot.leaves | changed)
 
 
 def _largest_lists(states: Iterable[State]) -> list[list[State]]:

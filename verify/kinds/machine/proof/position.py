@@ -7,11 +7,12 @@ operations at one turn. Only that set's count, the next count and that turn's op
 from __future__ import annotations
 
 from contextvars import ContextVar
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import z3
 
-from ....smt.formulas import Term, implies
+from ....smt.formulas import Term, implies, remembered, simplified
 from ....smt.paths import current
 from ....smt.values import number
 from .task import Task
@@ -33,23 +34,27 @@ class DataSet(NamedTuple):
     next_length: Term
 
     @classmethod
-    def first(cls, task: Task) -> DataSet:
-        prefix = "FIRST_" if task.multi else ""
+    @cache
+    def first(cls, multi: bool) -> DataSet:
+        prefix = "FIRST_" if multi else ""
         return cls(0, 0, *(z3.Int(prefix + name) for name in ("COUNT", "ANSWER", "NEXT_COUNT")))
 
     @classmethod
+    @cache
     def any(cls, suffix: str) -> DataSet:
         names = "SETS", "LINE", "COUNT", "ANSWER", "NEXT_COUNT"
         return cls(*(z3.Int(name + suffix) for name in names))
 
     @property
+    @remembered
     def end(self) -> Term:
         """The number of the first line after it."""
         return self.line + 1 + self.length
 
-    def facts(self, task: Task) -> list[Term]:
+    @remembered
+    def facts(self, multi: bool) -> list[Term]:
         """What holds of a data set that is not the closing 0."""
-        if not task.multi:
+        if not multi:
             return [self.end == LINES]
         is_last = [self.index + 1 == ALL_SETS, self.end + 1 == LINES]
         is_not_last = [self.index + 1 < ALL_SETS, self.end + self.next_length + 2 <= LINES]
@@ -87,7 +92,7 @@ class Position:
     """Where in the input the proof stands, on one path."""
 
     def __init__(self, task: Task, forms: Forms) -> None:
-        self.task, self.forms, self.data_set = task, forms, DataSet.first(task)
+        self.task, self.forms, self.data_set = task, forms, DataSet.first(task.multi)
         self.turn: Turn | None = None
 
 
@@ -100,5 +105,4 @@ def here() -> Position:
 
 def tidy(term: Term) -> Any:
     """Return a term as an int or a `Number`, in its simplest form."""
-    term = term if isinstance(term, int) else z3.simplify(term)
-    return number(term.as_long() if z3.is_int_value(term) else term)
+    return number(simplified(term))
