@@ -100,7 +100,8 @@ TEMPLATES = {
         (1, $e).index($e)  ¦  (1, $e).count($e)  ¦  ring.index($e)  ¦  ring.count($e)  ¦  row.pop()
         ring.pop()  ¦  ring.popleft()  ¦  table.pop($k)  ¦  table.setdefault($k, $e)
         $w.find($w)  ¦  $w.index($w)  ¦  $w.count($w)  ¦  len(table.values())
-        math.gcd($k, 6)
+        math.gcd($k, 6)  ¦  functools.cache(lambda x: 2 * x)($i)
+        functools.lru_cache(maxsize=2)(lambda x, y: x - y)($k, $i)
     """),
     "t": lines("""
         $e < $e  ¦  $e == $e  ¦  0 <= $e <= $e  ¦  (not $e)  ¦  $e in (1, $e)  ¦  bool($e and $e)

@@ -178,6 +178,30 @@ def total(operations):
     die = Die()
     return 1 + sum(die.roll(op) for op in operations)
 """,
+    "a list of tops, and a cache": TURNS
+    + """
+from functools import lru_cache
+@lru_cache(maxsize=None)
+def roll(faces, op):
+    return tuple(faces[k] for k in TURNS[op])
+
+def total(operations):
+    faces = (1, 2, 3, 4, 5, 6)
+    tops = [faces[0]]
+    for op in operations:
+        faces = roll(faces, op)
+        tops.append(faces[0])
+    return sum(tops)
+""",
+    "a list that is filled by index": TURNS
+    + """
+def total(operations):
+    tops, faces = [None] * len(operations), [1, 2, 3, 4, 5, 6]
+    for i, op in enumerate(operations):
+        faces = [faces[k] for k in TURNS[op]]
+        tops[i] = faces[0]
+    return sum(tops, 1)
+""",
     "reduce": TURNS
     + """
 from functools import reduce

@@ -203,10 +203,56 @@ def late(result):
     try: {}
     except ValueError: return 0
 """
+SUMMED = """
+def total(operations):
+    faces, tops = [1, 2, 3, 4, 5, 6], {}
+    for i, op in enumerate(operations):
+        faces = [faces[k] for k in TURNS[op]]
+        {}
+    if len(operations) == 10**9: {}
+    return 1 + sum(tops)
+"""
 WRONG_DICE = {
     "a search that does not find": MISSED.format("[1].index(Loud())") + LATE,
     "does not find an object": MISSED.format("Way(Loud())") + LATE,
     "this use of a class": MISSED.format("Empty(1)") + LATE,
+    "depends on more than its arguments": """
+from functools import cache
+def total(operations):
+    faces, result = [1, 2, 3, 4, 5, 6], 1
+    top = cache(lambda: faces[0])
+    for op in operations:
+        faces = [faces[i] for i in TURNS[op]]
+        result += top()
+    return result
+""",
+    "a side effect in a cached function": """
+from functools import cache
+def late(result):
+    row = [0]
+    flip = cache(lambda: row.insert(0, 1 - row.pop()) or 0)
+    return flip() + flip() + row[0]"""
+    + LATE,
+    "this use of a cached function": """
+from functools import cache
+def late(result):
+    row = [0]
+    first = cache(lambda: row[0])
+    first(), row.pop()
+    try: return first() + 1
+    except IndexError: return 0"""
+    + LATE,
+    "`pop` here": SUMMED.format("[]", "tops.append(faces[0])", "tops.pop()"),
+    "the model's total": SUMMED.format("[]", "tops += [faces[0]]", "tops.append(1)"),
+    "filled before it is used": SUMMED.format(
+        "[1] * (len(operations) + 1)", "tops[i] = faces[0]", "pass"
+    ),
+    "filled in order": SUMMED.format("[0] * len(operations)", "tops[i] = faces[0]", "tops[0] = 0"),
+    "recursion over the operations": """
+def total(operations, faces=(1, 2, 3, 4, 5, 6)):
+    if not operations: return faces[0]
+    return faces[0] + total(operations[1:], [faces[i] for i in TURNS[operations[0]]])
+""",
     "too long for Python": "def late(result):\n    bytes(result * 10**20)\n    return 0" + LATE,
     "more than a type": "ROW = iter([1])\nclass Box:\n    size: [*ROW]\nSTART = 1" + SOLVER,
     "a `__str__` that returns": """

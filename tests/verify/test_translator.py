@@ -185,7 +185,7 @@ def test_corners_of_the_language(body):
         ("return type(a)", "`type`"),
         ("return [1, 2][a]", "this use of a number that depends on the input and has many values"),
         ("return {1: 2}.keys(part='values')", "a call with these arguments"),
-        ("return len(range(a * 10**18))", "a range that may be too long for `len`"),
+        ("return len(range(a * 10**18))", "a sequence that may be too long for Python"),
         ("for k in range(10**30): return k", "so long a range"),
         ("return a + 10**5000", "so large a number"),
         ("print(a * 10**2500 * 10**2500)", "this use of a number that depends on the input"),

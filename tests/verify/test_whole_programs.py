@@ -43,6 +43,7 @@ RIGHT = {
         "input = sys.stdin.readline\nn = int(input())\nops = []\nwhile n > 0:\n"
         "    ops.append(input().rstrip('\\n')); n -= 1\nsys.stdout.write(f'{solve(ops)}\\n')",
         "data = sys.stdin.read().split()\nprint(solve(data[1 : 1 + int(data[0])]))",
+        "n = int(input())\nops = [''] * n\nfor i in range(n): ops[i] = input()\nprint(solve(ops))",
         "n, *ops = open(0).read().split()\nprint('%d' % solve(ops))",
         "data = sys.stdin.buffer.read().split()\nprint(solve(op.decode() for op in data[1:]))",
         f"while n := int(sys.stdin.readline() or 0):\n    print({READ})",
@@ -89,6 +90,8 @@ RIGHT = {
         f"out = []\n{EACH}    out.append(WORD[at])\nprint(*out, sep='\\n')",
         f"out = []\n{EACH}    out.append(at == 2)\nfor x in out: print('yes' if x else 'no')",
         f"out = ''\n{EACH}    out += WORD[at] + '\\n'\nsys.stdout.write(out)",
+        "n, at = int(input()), 0\nout = [None] * n\nfor i in range(n):\n"
+        "    at = (at + STEP[input()]) % 3\n    out[i] = WORD[at]\nprint('\\n'.join(out))",
         "steps, at = [STEP[input()] for _ in range(int(input()))], 0\n"
         "for i in range(len(steps)):\n    at = (at + steps[i]) % 3\n    print(WORD[at])",
     ],

@@ -6,6 +6,7 @@ show an address or the order of a set, as a part of which nothing is known.
 
 from __future__ import annotations
 
+import ast
 import re
 import string
 from collections import deque
@@ -165,9 +166,13 @@ class Console:
     def write(self, text: str | Text, is_buffer: bool) -> None:
         pass
 
-    def new_list(self, node: object, made: list[Any]) -> Any:
+    def new_list(self, node: ast.expr | None, made: list[Any]) -> Any:
         """The value of the list display at this node."""
         return made
+
+    def repeated(self, node: ast.BinOp, made: list[Any], count: Number) -> Any:
+        """The value of `[item] * count` at this node."""
+        return do.operate("*", made, count)
 
 
 class Output(StandIn):

@@ -102,6 +102,7 @@ class Executor(Statements):
         super().__init__()
         self.rule: Callable[[Loop], None] = _no_rule  # returns only on a path that leaves the loop
         self.contracts: dict[ast.AST, Callable[..., Any]] = {}  # for functions proved separately
+        self.cached: dict[object, str] = {}  # by function and arguments: see `Cached`
         self.returned: Place | None = None  # the `return` that ran last
         self.frames: list[Scope] = []  # of the calls that are under way
         self.unbounded: set[ast.While] = set()  # known to have an unknown length
@@ -211,7 +212,7 @@ class Executor(Statements):
         caller = path.place = path.place or scope.source.place(node)
         scope.variables.update(function.parameters(arguments, named))
         if names_of(node).yields:
-            raise Refusal("a function with `yield`", "return a list, or do the work in the loop")
+            raise Refusal("a function with `yield`", "append to a list, and return that")
         if len(self.frames) == MOST_DEPTH:
             raise Refusal("such deep recursion", "use a loop")
         self.reach(node, scope)
@@ -227,6 +228,10 @@ class Executor(Statements):
             self.frames.pop()
         self.returned, path.place = path.place, caller
         return result
+
+    def is_in_recursive_function(self) -> bool:
+        nodes = [frame.node for frame in self.frames]
+        return any(getattr(node, "name", None) in names_in([node]) for node in nodes)
 
     # ---- Loops. To unroll one and to cut it are both sound: the choice only limits what is proved.
 

@@ -67,6 +67,9 @@ class Expressions(ABC, Constant):
                 a, b = self.value(left, scope), self.value(right, scope)
                 if isinstance(a, str) and isinstance(right, ast.Tuple):
                     _require_any_order(b[:-1], right)
+                is_one_item = isinstance(left, ast.List) and type(a) is list and len(a) == 1
+                if is_one_item and isinstance(op, ast.Mult) and isinstance(b, Number):
+                    return self.console.repeated(node, a, b)
                 return self.operate(op, a, b)
             case ast.Tuple(parts):
                 return tuple(self._values(parts, scope))
@@ -219,13 +222,14 @@ class Expressions(ABC, Constant):
         return list(each(made)) if isinstance(node, ast.ListComp) else made
 
     def pure(self, function: Callable[[Any], Any], reaches: object) -> Callable[[Any], Any]:
-        """`function`, refused if it changes anything, since it stands for a sequence of calls."""
+        """`function`, refused if it changes anything, since one call stands for many or none."""
 
         def checked(item: Any) -> Any:
             memory = Memory((reaches, self.console.state))
             before, result = memory.first, function(item)
-            if before.differences(memory.snapshot()):
-                raise Refusal("a side effect on each item of a sequence of unknown length")
+            after = memory.snapshot()
+            if before.shape != after.shape or before.differences(after):
+                raise Refusal("a side effect in a cached function, or on each of many items")
             return result
 
         return checked

@@ -24,6 +24,7 @@ from .console import (
     text,
 )
 from .formulas import when
+from .memory import spelling
 from .methods import (
     METHODS,
     as_it_is,
@@ -34,7 +35,17 @@ from .methods import (
     sort,
     text_method,
 )
-from .objects import DATACLASS, FROZEN, METHOD_MARKS, RECORD, Class, Instance, Marked, Tagged
+from .objects import (
+    DATACLASS,
+    FROZEN,
+    METHOD_MARKS,
+    RECORD,
+    Class,
+    Function,
+    Instance,
+    Marked,
+    Tagged,
+)
 from .operations import SETS, Derived, call, each, known, native, offered, on_known, truth
 from .paths import Raised, Refusal, current
 from .sequences import (
@@ -60,7 +71,7 @@ from .values import (
     Routine,
     StandIn,
     byte,
-    byte_count,
+    checked_length,
     content,
     integer,
     is_bool,
@@ -146,7 +157,7 @@ def print_all(values: Any, /, *, sep: Any = None, **named: Any) -> None:
 
 def _bytes(kind: type[Bytes], source: Any = b"", /) -> Bytes:
     if isinstance(source, int | Number):
-        current().require("the size is not negative", byte_count(source) >= 0)
+        current().require("the size is not negative", checked_length(source) >= 0)
         return kind(integer(source), lambda _: 0)
     listed = type(source) in (list, tuple)
     held = Bytes.listing([byte(value) for value in source]) if listed else content(source)
@@ -302,6 +313,46 @@ def _replace(old: Any, /, **changes: Any) -> Any:
     return old.owner.call(**dict(zip(old.owner.annotated, old.row(), strict=True)) | changes)
 
 
+# ---- Caches
+
+
+class Cached(StandIn):
+    """A function under `functools.cache`. It is run at every call, and the cache is shown idle.
+
+    A call may change nothing, and all the calls in a proof that have equal arguments must give one
+    result. The proof covers every real call, so whatever the real cache holds is that result.
+    """
+
+    what, is_callable = "this use of a cached function", True
+    advice = "leave the cache out, or give and return only integers, texts and tuples of them"
+
+    def __init__(self, function: Any, /) -> None:
+        self.function = function if type(function) is Function else self.refuse()
+
+    def call(self, /, *arguments: Any, **named: Any) -> Any:
+        executor, arguments = current().executor, do.key(arguments)
+        run = executor.pure(lambda given: self.function.call(*given), self.function)
+        try:
+            result = run(arguments)
+        except Raised:  # the real cache might have hidden it
+            self.refuse()
+        if named or not _is_simple((arguments, result)):
+            self.refuse()
+        earlier = executor.cached.setdefault((self.function.node, arguments), spelling(result))
+        if earlier != spelling(result):
+            what = "a cached function whose result depends on more than its arguments"
+            raise Refusal(what, "leave the cache out")
+        return result
+
+
+def _lru_cache(maxsize: Any = None) -> Any:
+    if type(maxsize) is Function:
+        return Cached(maxsize)
+    if maxsize is not None and not (type(maxsize) is int and abs(maxsize) < 2**31):
+        do.refuse("a cache whose size is this", maxsize)
+    return Routine(Cached)
+
+
 # ---- The tables of names
 
 EXCEPTIONS = (
@@ -358,6 +409,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "dataclasses.field": _field,
     "dataclasses.replace": _replace,
     "enum.auto": lambda: Marked("auto"),
+    "functools.cache": lambda function, /: Cached(function),
+    "functools.lru_cache": _lru_cache,
     "functools.reduce": _reduce,
     "itertools.permutations": partial(combinatoric, itertools.permutations, 1),
     "itertools.product": lambda *rows, **named: combinatoric(
@@ -377,7 +430,7 @@ MODULES = {
 HINT_MODULES = ("collections", "collections.abc", "enum", "typing")
 FIELD_MARKS = ("ClassVar", "InitVar", "KW_ONLY")  # they change what a dataclass's annotation means
 ADVICE = {
-    **dict.fromkeys(("cache", "lru_cache"), "leave the cache out"),
+    "_lru_cache_wrapper": "leave the cache out, or put the code in a file",
     **dict.fromkeys(("defaultdict", "Counter"), "use a dict, with `get` or `setdefault`"),
     **dict.fromkeys(
         ("accumulate", "chain", "count", "cycle", "islice"), "write it as a `for` loop"

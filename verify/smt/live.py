@@ -22,7 +22,7 @@ from typing import Any
 
 from .console import PLAIN
 from .executor import Executor
-from .library import FUNCTIONS, MODULES, Builtin, Module, builtin
+from .library import ADVICE, FUNCTIONS, MODULES, Builtin, Cached, Module, builtin
 from .objects import (
     DATACLASS,
     ENUM,
@@ -127,7 +127,8 @@ class Adoption:
             return self._class(live)
         owner = self.value(kind, name) if kind.__module__ != "builtins" else None
         if not isinstance(owner, Class):
-            raise Refusal(f"`{name}`, which holds a `{kind.__name__}`")
+            what = f"`{name}`, which holds a `{kind.__name__}`"
+            raise Refusal(what, ADVICE.get(kind.__name__, ""))
         if owner.kind == RECORD:
             return record(owner, [self.value(part, name) for part in live])
         if isinstance(live, enum.Enum):
@@ -308,6 +309,8 @@ def require_agreement(module: Scope, live: dict[str, Any], place: Place) -> None
     def agrees(value: Any, real: Any) -> bool:
         if isinstance(value, Function):
             return type(real) is FunctionType and function_agrees(value, real)
+        if isinstance(value, Cached):
+            return type(real) is type(cache(len)) and agrees(value.function, real.__wrapped__)
         if isinstance(value, Scope):
             return type(real) is ModuleType and module_agrees(value, vars(real))
         if type(value) in PLAIN:

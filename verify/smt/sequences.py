@@ -14,7 +14,6 @@ from .paths import Path, Raised, Refusal, current, explore
 from .values import (
     END,
     MISSING,
-    MOST_SIZE_DIGITS,
     Items,
     Iterator,
     Number,
@@ -22,7 +21,7 @@ from .values import (
     StandIn,
     Stream,
     Unordered,
-    digits_in,
+    checked_length,
     integer,
     is_bool,
     number,
@@ -48,9 +47,7 @@ def range_of(*ends: Any) -> Any:
     if len(ends) > 2 or not any(isinstance(end, Number) for end in ends):
         return on_known(range)(*ends)
     start, stop = map(integer, ends if len(ends) == 2 else (0, *ends))
-    size = stop if len(ends) == 1 else stop - start
-    if digits_in(size) > MOST_SIZE_DIGITS:
-        raise Refusal("a range that may be too long for `len`")
+    size = checked_length(number(stop if len(ends) == 1 else stop - start))
     return Items(when(size < 0, 0, size), lambda k: number(k + start))
 
 

@@ -22,8 +22,8 @@ MISSING: Any = object()  # in place of an argument that was not given
 END = object()  # what an iterator gives when it has no more
 MOST_BITS = 10_000  # Z3 is handed a number as text, and Python limits the length of that
 ANY_SIZE = "ANY"  # begins the name of an unknown that the size of the input does not limit
-MOST_BYTES = 10**7  # a stand-in takes no memory, where Python might run out
-MOST_SIZE_DIGITS = 7  # of a length, beyond those of the size of the input
+MOST_LENGTH = 10**7
+MOST_LENGTH_DIGITS = 7  # of an unknown length, beyond those of the size of the input
 ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -408,7 +408,7 @@ class Bytes(Sized):
         return current().decide(some(self.length, lambda k: self.at(k) == wanted))
 
     def ljust(self, width: object, fill: object, /) -> Bytes:
-        old, size = content(self), byte_count(width)
+        old, size = content(self), checked_length(width)
         if type(fill) is not bytes or len(fill) != 1:
             self.refuse()
         length = when(size > old.length, size, old.length)
@@ -428,12 +428,11 @@ class Bytearray(Bytes):
         self.refuse()
 
 
-def byte_count(value: object) -> Term:
+def checked_length(value: object) -> Term:
+    """The length of a new sequence. A stand-in takes no memory, where Python might run out."""
     size = integer(value)
-    if isinstance(size, int) and abs(size) > MOST_BYTES:
-        raise Refusal("so long a byte string")
-    if not isinstance(size, int) and digits_in(size) > MOST_SIZE_DIGITS:
-        raise Refusal("a byte string that may be too long for Python")
+    if abs(size) > MOST_LENGTH if isinstance(size, int) else digits_in(size) > MOST_LENGTH_DIGITS:
+        raise Refusal("a sequence that may be too long for Python")
     return size
 
 

@@ -26,6 +26,8 @@ TRIAL = 40  # operations in a trial run, besides one for each state of the machi
 MAX_TRIAL = 1000
 COUNT_SLACK = 3  # by which a count may lag, if it skips the first operation or two
 
+Lists = dict[str, tuple[list[Any], int]]  # by list display: its list, and an earlier length
+
 
 def _is_integer(leaf: object) -> bool:
     return isinstance(leaf, int | Number) and not is_bool(leaf)
@@ -101,7 +103,7 @@ class Guesses:
     """All that one proof has guessed. It outlives a Restart."""
 
     def __init__(self) -> None:
-        self.lists: dict[str, str] = {}  # by list display: whether it gathers operations or answers
+        self.lists: dict[str, str] = {}  # by list display: what it gathers, as `Streams` has it
         self.forms = Forms()
         self.modulus = 1  # of DONE, whose remainder is part of a state
         self.unrolled: set[ast.AST] = set()  # loops over the data sets, where there is only one
@@ -124,9 +126,9 @@ class Guesses:
         return self._data_sets.setdefault((loop.node, depth), DataSetsGuess())
 
     def learn_from_data_set(
-        self, loop: Loop, guess: DataSetsGuess, first: Snapshot, lists: dict[str, list[Any]]
+        self, loop: Loop, guess: DataSetsGuess, first: Snapshot, lists: Lists
     ) -> None:
-        """Look at the data after the first data set, and restart. `lists` were empty before it."""
+        """Look at the data after the first data set, and restart. `lists` are from before it."""
         answer = here().data_set.answer
 
         def holds_answer(value: object) -> bool:
@@ -134,7 +136,7 @@ class Guesses:
             numbers = (integer(part) for part in parts if isinstance(part, Number))
             return any(is_implied(current().facts, term == answer) for term in numbers)
 
-        grown = [name for name, items in lists.items() if len(items) == 1 and holds_answer(*items)]
+        grown = [name for name, items in _grown(lists, 1).items() if holds_answer(items[-1])]
         texts = {
             name for name, value in _variables(loop) if type(value) is Text and holds_answer(value)
         }
@@ -177,13 +179,13 @@ class Guesses:
             Turn(done, *pair)
             for done, pair in enumerate(zip(word, task.outputs(word), strict=True))
         ]
-        lists = empty_lists(loop)
+        lists = made_lists(loop)
         texts = {name for name, value in _variables(loop) if type(value) is str and not value}
         if not self._run_turns(loop, turns):
             return OperationsGuess({}, set(), follows_machine=True)
 
         uses = {use for turn in turns for use in turn.uses}
-        grown = {name: items for name, items in lists.items() if len(items) == len(turns)}
+        grown = _grown(lists, len(turns))
         long = {name for name, value in _variables(loop) if type(value) is str and value[TRIAL:]}
         self._learn(
             loop,
@@ -209,7 +211,7 @@ class Guesses:
             return OperationsGuess(steps, totals, "output" in uses and "answers" not in uses)
         if not totals and "operation" in uses and "gathered" not in uses:
             what = "a loop that does not keep the total so far in a number"
-            raise Refusal(what, "add to one in each turn, and keep no list to sum")
+            raise Refusal(what, "add to one in each turn")
         return OperationsGuess(steps, totals, bool(totals))
 
     def _run_turns(self, loop: Loop, turns: Sequence[Turn]) -> bool:
@@ -243,10 +245,15 @@ class Guesses:
         return len(taken) == len(turns)
 
 
-def empty_lists(loop: Loop) -> dict[str, list[Any]]:
+def made_lists(loop: Loop) -> Lists:
     console = loop.executor.console
     assert isinstance(console, Streams)
-    return console.empty_lists()
+    return console.made_lists()
+
+
+def _grown(lists: Lists, count: int) -> dict[str, list[Any]]:
+    """Return the lists that have gained so many items."""
+    return {name: items for name, (items, was) in lists.items() if len(items) == was + count}
 
 
 def _variables(loop: Loop) -> Iterator[tuple[str, Any]]:
@@ -257,13 +264,15 @@ def _variables(loop: Loop) -> Iterator[tuple[str, Any]]:
 
 
 def _what_is_gathered(items: Sequence[Any], turns: Sequence[Turn]) -> str:
-    """Say whether a list with one item for each turn holds operations or answers."""
+    """Say whether a list that gets an item in each turn holds operations, answers or numbers."""
+    pairs = list(zip(turns, items[-len(turns) :], strict=True))
+    spellings = {(turn.operation(), repr(item)) for turn, item in pairs}
+    follows_operations = len(spellings) == len(here().task.operations)
     if here().task.first_total is not None:
-        return "operations"
-    pairs = [(turn, repr(item), item) for turn, item in zip(turns, items, strict=True)]
-    if all(
-        type(item) in (str, int) and tokens(str(item)) == tokens(t.label()) for t, _, item in pairs
-    ):
-        return "answers"
-    by_operation = {(turn.operation(), spelling) for turn, spelling, _ in pairs}
-    return "operations" if len(by_operation) == len(here().task.operations) else "answers"
+        are_numbers = all(type(item) is int for item in items)
+        return "numbers" if are_numbers and not follows_operations else "operations"
+    are_answers = all(
+        type(item) in (str, int) and tokens(str(item)) == tokens(turn.label())
+        for turn, item in pairs
+    )
+    return "operations" if follows_operations and not are_answers else "answers"

@@ -34,7 +34,7 @@ from ....smt.prover import Prover, with_prover
 from ....smt.source import Source
 from ....smt.subject import Subject
 from ....smt.values import ANY_SIZE, Number, integer, is_bool
-from .guesses import Guesses, empty_lists
+from .guesses import Guesses, made_lists
 from .invariant import State, Unproved, described, substituted
 from .position import ALL_SETS, LINES, DataSet, Position, Turn, here, position
 from .task import Task
@@ -220,7 +220,7 @@ class Induction:
             if state is None:
                 self._list(head)
                 raise PathEnds
-            here().data_set, lists = first, empty_lists(loop)
+            here().data_set, lists = first, made_lists(loop)
             if loop.enter(0):
                 loop.turn()
                 self.guesses.learn_from_data_set(loop, guess, head.snapshot, lists)

@@ -29,6 +29,9 @@ def _line(index: Term, ending: str, type: str) -> Any:
     if path.decide(index >= LINES):
         return END
     if not (here().task.multi and path.decide(index == data_set.end)):
+        if turn is None and path.executor.is_in_recursive_function():
+            advice = "use a loop, since Python's stack is too small for a long input"
+            raise Refusal("recursion over the operations", advice)
         path.fail(READ_IN_TURN)
     return Count(Number(data_set.next_length), ending, type)
 

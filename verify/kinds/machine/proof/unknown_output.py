@@ -6,15 +6,18 @@ otherwise one for each operation. As in the judge, an output is compared by its 
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from ....judge.suite import tokens
+from ....smt import operations as do
 from ....smt.console import Console
-from ....smt.formulas import Term
+from ....smt.formulas import Term, all_of
+from ....smt.methods import attribute
 from ....smt.paths import PathEnds, Refusal, current
-from ....smt.values import Number, StandIn, Text, integer, is_bool
+from ....smt.values import Iterator, Number, StandIn, Text, checked_length, integer, is_bool
 from .position import READ_IN_TURN, here, tidy
 from .unknown_input import Cursor, Stdin, Stretch, WithMethods
 
@@ -44,8 +47,8 @@ class Answers(WithMethods):
 class Streams(Console):
     """A program's standard input and output on one path, and the lists that it has made.
 
-    `lists` says which list displays gather operations or answers. A function's are not connected:
-    it has no input, and what it prints does not count.
+    `lists` says what a list display gathers: "operations", "answers" or "numbers" to sum.
+    A function's streams are not connected: it has no input, and what it prints does not count.
     """
 
     def __init__(self, lists: Mapping[str, str], is_connected: bool) -> None:
@@ -72,16 +75,20 @@ class Streams(Console):
             self.state.layer = layer
             self.state.unfolded += text.parts if isinstance(text, Text) else ("".join([text]),)
 
-    def new_list(self, node: object, made: list[Any]) -> Any:
-        if made:
-            return made
-        name = f"{current().place} {getattr(node, 'col_offset', '')}"
-        self._made[name] = made
-        return Gathered(name, self.lists[name]) if name in self.lists else made
+    def new_list(self, node: ast.expr | None, made: list[Any]) -> Any:
+        place = current().place
+        name = f"{place and tuple(place)} {node and (node.col_offset, node.end_col_offset)}"
+        holds, self._made[name] = self.lists.get(name), made
+        if holds == "numbers":
+            return Summed(made)
+        return Gathered(name, holds) if holds and not made else made
 
-    def empty_lists(self) -> dict[str, list[Any]]:
-        """Return the latest list of each display, if it is still empty."""
-        return {name: made for name, made in self._made.items() if not made}
+    def repeated(self, node: ast.BinOp, made: list[Any], count: Number) -> Any:
+        return Prefilled(self.new_list(node, []), count)
+
+    def made_lists(self) -> dict[str, tuple[list[Any], int]]:
+        """Return the latest list of each display, with the length that it has now."""
+        return {name: (made, len(made)) for name, made in self._made.items()}
 
 
 class _StreamState(Cursor):
@@ -199,13 +206,26 @@ def is_plain(item: Any) -> bool:
     return item is None or type(item) in (int, bool, str, bytes)
 
 
-class Gathered(Stretch):
+class _Growing(WithMethods):
+    """A list that can be changed only by adding one item at its end."""
+
+    methods = ("append",)
+
+    def append(self, item: Any, /) -> None:
+        self.refuse()
+
+    def update(self, symbol: str, other: Any) -> Any:
+        if symbol != "+" or type(other) not in (list, tuple) or len(other) != 1:
+            self.refuse()
+        self.append(other[0])
+        return self
+
+
+class Gathered(_Growing, Stretch):
     """A list that gets one item for each operation that is read, or for each answer.
 
     `name` says which list display made it. Its things are numbered as lines, or as answers.
     """
-
-    methods = ("append",)
 
     def __init__(self, name: str, holds: str) -> None:
         super().__init__(tidy(here().data_set.line + 1) if holds == "operations" else 0, 0)
@@ -237,12 +257,6 @@ class Gathered(Stretch):
         here().forms.note(self.name, key, item)
         _note_use("gathered")
         self.length = tidy(integer(self.length) + 1)
-
-    def update(self, symbol: str, other: Any) -> Any:
-        if symbol != "+" or type(other) not in (list, tuple) or len(other) != 1:
-            self.refuse()
-        self.append(other[0])
-        return self
 
     def at(self, place: Term) -> Any:
         key, table = self._key(place, READ_IN_TURN), here().forms.table(self.name)
@@ -290,3 +304,74 @@ def _without_total(item: Any) -> tuple[str, ...]:
     before, after = "".join(parts[: places[0]]), "".join(parts[places[0] + 1 :])
     current().require(RIGHT_OUTPUT, not tokens(before + after))
     return (before, after) if isinstance(item, Text) else ()
+
+
+class Summed(_Growing):
+    """A list of known integers, of which only the sum and the length are kept."""
+
+    what, advice = "this use of a list that grows in each turn", "only append to it, and `sum` it"
+    is_printable = True
+
+    def __init__(self, items: list[Any]) -> None:
+        self.total, self.length = 0, 0
+        for item in items:
+            self.append(item)
+
+    def append(self, item: Any, /) -> None:
+        if type(item) is not int:
+            self.refuse()
+        self.total = tidy(integer(self.total) + integer(item))
+        self.length = tidy(integer(self.length) + 1)
+
+    def size(self) -> Any:
+        return self.length
+
+    def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        start = arguments[1] if len(arguments) == 2 else 0
+        if name != "sum" or len(arguments) > 2 or named or type(start) is not int:
+            return NotImplemented
+        return tidy(integer(self.total) + integer(start))
+
+
+class Prefilled(StandIn):
+    """A list such as `[None] * n`, whose places are given their items in order.
+
+    `filled` is a list of those items. The places that have none yet cannot be read.
+    """
+
+    what, advice, endless = "this use of a list of unknown length", "build it with `append`", True
+
+    def __init__(self, filled: Any, length: Number) -> None:
+        self.filled, self.length = filled, tidy(checked_length(length))
+        current().require("the length is not negative", integer(length) >= 0)
+
+    def _count(self) -> Term:
+        return integer(do.size(self.filled))
+
+    def _whole(self) -> Any:
+        is_full = self._count() == integer(self.length)
+        current().require("the list is filled before it is used", is_full)
+        return self.filled
+
+    def size(self) -> Any:
+        return self.length
+
+    def set_item(self, index: Any, value: Any) -> None:
+        is_next = all_of([integer(index) == self._count(), self._count() < integer(self.length)])
+        current().require("the list is filled in order", is_next)
+        do.call(attribute(self.filled, "append"), value)
+
+    def item(self, index: Any) -> Any:
+        is_filled = not isinstance(index, slice) and current().decide(
+            all_of([integer(index) >= 0, integer(index) < self._count()])
+        )
+        return do.item(self.filled if is_filled else self._whole(), index)
+
+    def iterator(self) -> Iterator:
+        return do.iterator(self._whole())
+
+    def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        if name not in ("sum", "str.join") or not isinstance(self.filled, StandIn):
+            return NotImplemented
+        given = tuple(self._whole() if value is self else value for value in arguments)
+        return self.filled.intercept(name, given, named)
