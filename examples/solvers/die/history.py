@@ -1,4 +1,4 @@
-"""Right, but only checked to a bound: it keeps a list of tops, and no running total."""
+"""Right, but only checked to a bound: it keeps a list of all the dice, and no running total."""
 
 TURNS = {
     "North": [1, 5, 2, 3, 0, 4],
@@ -12,8 +12,8 @@ TURNS = {
 
 def total(operations):
     faces = [1, 2, 3, 4, 5, 6]
-    tops = [1]
+    history = [faces]
     for operation in operations:
         faces = [faces[side] for side in TURNS[operation]]
-        tops.append(faces[0])
-    return sum(tops)
+        history.append(faces)
+    return sum(die[0] for die in history)
