@@ -385,7 +385,8 @@ def _capped(node: ast.stmt | ast.expr) -> Iterator[Change]:
 
 def _depends_on_input(items: ast.expr) -> bool:
     """Say whether a loop's items may grow with the input, unlike constants or a folder's files."""
-    used = {node.id for node in ast.walk(items) if isinstance(node, ast.Name)} - {"range", "os"}
+    used = {node.id for node in ast.walk(items) if isinstance(node, ast.Name)}
+    used -= {"range", "enumerate", "os"}
     return not isinstance(items, ast.Tuple) and not all(name.isupper() for name in used)
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...errors import InputError, counted, quoted
 from ...models.data import OPERATIONS
@@ -13,7 +12,6 @@ from .text import Text, is_number
 # Operations travel as their initials, one byte each: ten million strings would not fit the time.
 INITIALS = {name.lower(): ord(name[0]) for name in OPERATIONS}
 NAMES = {ord(name[0]): name for name in OPERATIONS}
-SPELLINGS: dict[int, Any] = {initial: f"{name} " for name, initial in INITIALS.items()}
 ROOM = 8  # characters offered for each operation: its name, a separator, and some to spare
 
 # Each of these letters is in one name only, once.
@@ -22,6 +20,11 @@ TO_INITIALS = bytes.maketrans(TELLING_LETTERS, b"NESWRL")
 OTHER_LETTERS = bytes(byte for byte in range(256) if byte not in TELLING_LETTERS)
 # Lower case, with a space for every gap and 0 for every digit.
 FOLDED = bytes.maketrans(b"\t\n123456789", b"  000000000").lower()
+# The names, each with a space after it and padded to one width, as a table for each column.
+COLUMNS = [
+    bytes.maketrans(bytes(NAMES), bytes(letters))
+    for letters in zip(*(f"{name} ".ljust(6, "_").encode() for name in INITIALS))
+]
 
 
 class DataSet(NamedTuple):
@@ -86,8 +89,7 @@ def _plain_lines(text: Text, most: int) -> bytes:
     words = folded[:whole_lines].rstrip()
     size = offered.find(b"\n", len(words)) + 1
     initials = words.translate(TO_INITIALS, OTHER_LETTERS)
-    # This is `str.translate` for bytes, and twice as fast: spelling is most of the reader's time.
-    spelled = codecs.charmap_decode(initials, None, SPELLINGS)[0].encode()
+    spelled = _spelled(initials)
     words = words.lstrip() + b" "
     while len(words) > len(spelled) and b"  " in words:
         words = words.replace(b"  ", b" ")
@@ -95,6 +97,15 @@ def _plain_lines(text: Text, most: int) -> bytes:
         size, initials = 0, b""
     text.accept(size, offered.count(b"\n", 0, size))
     return initials
+
+
+def _spelled(initials: bytes) -> bytearray:
+    """Write the names out. Filling in a column at a time is quicker than a name at a time."""
+    width = len(COLUMNS)
+    padded = bytearray(width * len(initials))
+    for column, letters in enumerate(COLUMNS):
+        padded[column::width] = initials.translate(letters)
+    return padded.translate(None, b"_")
 
 
 def _unknown(text: Text, values: list[str], done: int, announced: str) -> InputError:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from .. import die
 from ..formats.die import read_data_sets
 from ..formats.text import Text
-from . import Engine
+from . import Engine, keep_freed_memory
 
 TABLE_PAYS = 60_000  # operations; building the table costs about as much as stepping these
 
 
 def totals(text: Text, engine: Engine) -> Iterator[int]:
     """One total a data set, each as soon as it is certain."""
+    keep_freed_memory()
     operations = 0
     for data_set in read_data_sets(text, fast=engine != "plain"):
         operations += data_set.size

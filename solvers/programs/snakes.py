@@ -8,25 +8,16 @@ from itertools import count
 from ...models.data import SLIDES, Board, Scenario, Slides, Verdict
 from ..formats.snakes_play import Play
 from ..snakes import Mover, Sweep, plain_mover
-from . import Engine
+from . import Engine, keep_freed_memory
 
 # Importing numpy costs about as much as visiting this many links, or reading this much text.
 LINKS_PAY = 1_000_000
 TEXT_PAYS = 200_000
 
 
-def _keep_freed_memory() -> None:
-    """Free one large block, after which glibc keeps blocks of that size for the next use.
-
-    Otherwise it may hand a large board's sets back to the system after every move, and fetching
-    them again makes the sweep ten times slower.
-    """
-    bytes(2_000_000)
-
-
 def mover(board: Board, slides: Slides, engine: Engine) -> Mover:
     """With `auto`, plain moves until they have cost as much as changing to numpy would."""
-    _keep_freed_memory()
+    keep_freed_memory()
     plain_moves = LINKS_PAY // (len(board.ladders) + len(board.snakes) + 1)
     if engine == "fast" or (engine == "auto" and not plain_moves):
         from ..snakes_numpy import numpy_mover
