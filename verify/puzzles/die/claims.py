@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from itertools import permutations, product
 from pathlib import Path as FilePath
 
-import networkx as nx
-
 from ....models import die
 from ....models.data import OPERATIONS
 from ....models.die import DIE
@@ -33,6 +31,8 @@ ACCEPTED_RUNS = 10  # each takes a process, and they only guard the translator
 
 def check_group(run: Run) -> None:
     """Check that the orientations form a group, are rotations, and permute the diagonals as S4."""
+    import networkx as nx  # here, or the worker of every claim about the die would load it
+
     steps = product(state_cover(DIE), DIE.operations())
     graph = nx.DiGraph([(state, DIE.step(state, name)) for state, name in steps])
     elements = list(graph)

@@ -18,7 +18,17 @@ from ...claims.solving import (
     check_calls,
     rewritten,
 )
-from .matches import CELLS, LINKS, ROUNDS, TRAP, draw_scenario, fates, high_rolls, minimax
+from .matches import (
+    CELLS,
+    LINKS,
+    ROUNDS,
+    TRAP,
+    RememberingTrack,
+    draw_scenario,
+    fates,
+    high_rolls,
+    minimax,
+)
 
 # ---- Games at the limits: of cells, rounds, period or links
 #
@@ -260,7 +270,7 @@ def _refusals() -> Iterator[Call]:
 def _forms(rng: random.Random) -> Iterator[Call]:
     """Yield a call for each way of saving a file, long enough to straddle the blocks of a pipe."""
     board = loops(LOOPS[:2])
-    clean = _on_games("", board, known_games(rng, Track(board), range(1, 301)))
+    clean = _on_games("", board, known_games(rng, RememberingTrack(board), range(1, 301)))
     for how, (forms, encoding) in SAVED.items():
         board_text, play = (rewritten(str(text), forms, encoding) for text in clean.files.values())
         yield Call(f"saved {how}", "snakes map -", clean.answers, {"map": board_text}, [play])
@@ -278,7 +288,9 @@ def _long_games(rng: random.Random) -> Iterator[Call]:
         ROUNDS,
         *range(1, 20),
     ]
-    call = _on_games("long games with a long period", board, known_games(rng, Track(board), ends))
+    call = _on_games(
+        "long games with a long period", board, known_games(rng, RememberingTrack(board), ends)
+    )
     yield call._replace(fast=True)
     yield _piped(_changed(call, PLAIN))._replace(fast=False)
 

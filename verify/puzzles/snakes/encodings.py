@@ -313,6 +313,8 @@ def smt_matches(seed: int, deep: bool = False) -> list[Match]:
     """Draw games in which a choice matters. Others fold to a constant before Z3 sees them."""
 
     def has_quantifier(match: Match) -> bool:
+        if not (match.board.ladders or match.board.snakes):
+            return False
         return any(not isinstance(forces_win(player, match), bool) for player in (0, 1))
 
     return balanced_matches(seed, SMT_GAMES, *SMT_SIZE[deep], has_quantifier)

@@ -10,6 +10,7 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
+from functools import cached_property
 from itertools import combinations, compress, count, cycle, islice, product
 from math import isqrt
 from typing import NamedTuple
@@ -30,8 +31,31 @@ CELLS, LINKS, ROUNDS = 200_000, 2_000_000, 20_000
 # A token on cell 2 stays there, since cell 3 leads back to it: it neither finishes nor overshoots.
 TRAP = 2
 
+REMEMBERED_CELLS = 40  # in one set; a long game through larger ones would fill the memory
+
 
 # ---- Where one token can get to
+
+
+class RememberingTrack(Track):
+    """The model's track, which asks the model only once for the moves from each set of cells.
+
+    It is compared by identity, since every state of a search holds it, and hashing a board is slow.
+    """
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    @cached_property
+    def _known(self) -> dict[frozenset[int], set[int]]:
+        return {}
+
+    def moves(self, cells: Set[int]) -> set[int]:
+        if len(cells) > REMEMBERED_CELLS:
+            return super().moves(cells)
+        key = frozenset(cells)
+        if key not in self._known:
+            self._known[key] = super().moves(cells)
+        return self._known[key]
 
 
 def reachable(track: Track) -> Iterator[set[int]]:
@@ -222,7 +246,7 @@ FEATURES = ("several ladders on one cell", "several snakes on one cell", "chaine
 
 def minimax(board: Board, scenarios: Iterable[Scenario], slides: Slides = "chain") -> list[str]:
     """Return the model's verdict on each scenario, by a search of all its states."""
-    rules, track = Snakes(slides), Track(board, slides)
+    rules, track = Snakes(slides), RememberingTrack(board, slides)
     starts = [opening(track, scenario) for scenario in scenarios]
     return list(map(rules.answer, solved(rules, starts).verdicts()))
 
@@ -305,7 +329,7 @@ def balanced_matches(
 
 def ending(match: Match) -> str:
     """Name how the game ends. This only sorts games: no claim takes its expected answer from it."""
-    known = fates(Track(match.board, match.slides), max(map(sum, match.scenario)))
+    known = fates(RememberingTrack(match.board, match.slides), max(map(sum, match.scenario)))
     played = list(turns(match.scenario, known.__getitem__))
     if (verdict := verdict_of(played)) == "None":
         return verdict

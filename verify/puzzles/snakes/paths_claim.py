@@ -9,7 +9,6 @@ from functools import partial
 from itertools import chain, product
 
 from ....models.data import SLIDES, Board, Scenario, Slides
-from ....models.snakes import Track
 from ....solvers.formats.snakes_map import read_board
 from ....solvers.formats.snakes_numpy import read_block
 from ....solvers.formats.snakes_play import MAX_ROUNDS, CountLine, Play
@@ -32,6 +31,7 @@ from .matches import (
     CELLS,
     ROUNDS,
     TRAP,
+    RememberingTrack,
     draw_board,
     draw_scenario,
     fates,
@@ -247,7 +247,7 @@ def check_orders(rng: random.Random) -> None:
 
 
 def _expect_any_order(rng: random.Random, board: Board, slides: Slides, rounds: int) -> None:
-    by_total = fates(Track(board, slides), 6 * rounds)
+    by_total = fates(RememberingTrack(board, slides), 6 * rounds)
     finishing = {total for total, fate in enumerate(by_total) if fate == "finishes"}
     try:
         rolls = high_rolls(rng, finishing, rounds)

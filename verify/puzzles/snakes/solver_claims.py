@@ -25,6 +25,7 @@ from .matches import (
     CELLS,
     KINDS,
     Match,
+    RememberingTrack,
     draw_board,
     draw_match,
     ending,
@@ -206,7 +207,7 @@ def _compare_sweeps(board: Board, moves: int) -> list[ComparedSweep]:
     """Follow the model for so many moves, and hold each engine to it, under each reading."""
     compared = []
     for slides in SLIDES:
-        track, sets, fates = Track(board, slides), [], []
+        track, sets, fates = RememberingTrack(board, slides), [], []
         for cells in islice(reachable(track), moves + 1):
             sets.append(_flags(board, cells))
             fates.append(fate_of(track, cells))
