@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, UsageError, counted, printable
-from ..verify.certificates import checked_text
+from ..verify.certificates import certificates_of, checked_text
 from ..verify.checker.values import Invalid, NotACertificate
 from ..verify.options import Arguments
 from ..verify.puzzle import Puzzle
@@ -112,7 +112,7 @@ def _certify_claims(puzzles: Sequence[Puzzle[Any]], args: Arguments) -> None:
     files: dict[str, str] = {}
     rows, attached, count = [], {}, 0
     for puzzle in puzzles:
-        certificates, sentences = puzzle.certificates(), {}
+        certificates, sentences = certificates_of(puzzle), {}
         for name, certificate in certificates.items():
             files[f"{name}.json"], sentences[f"{name}.json"] = checked_text(certificate)
         if doubt := puzzle.doubt():

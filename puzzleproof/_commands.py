@@ -10,7 +10,7 @@ from typing import Any
 
 from .errors import UsageError
 from .verify.audit import Audit, audit, audit_options
-from .verify.certificates import Certificate, checked_text
+from .verify.certificates import Certificate, certificates_of, checked_text
 from .verify.claims import Settings
 from .verify.claims.report import OwnVerification, Report, Verification
 from .verify.judge.judging import JUDGING, judge, suite_and_options
@@ -65,7 +65,7 @@ def make_certificates(
     """What `certify` writes, by name. The checker has accepted each; if not, raises Invalid."""
     loaded = _load(puzzle, set, max_states, solver, format=format)
     with loaded.at_work():
-        made = loaded.certificates()
+        made = certificates_of(loaded)
     return {name: json.loads(checked_text(each)[0]) for name, each in made.items()}
 
 

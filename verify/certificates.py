@@ -9,7 +9,8 @@ import hashlib
 import json
 import platform
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ from .checker.values import Invalid, NotACertificate, require
 from .options import Arguments, arguments_for
 from .progress import warned_to
 from .puzzle import Puzzle, Solved
+from .rules.other_runs import in_other_runs
+from .rules.user_code import mistake
 
 Certificate = dict[str, Any]
 
@@ -52,6 +55,22 @@ def require_room(moves: int, size: int) -> None:
             f"found {moves:,} moves, which alone take {size / 2**20:,.1f} MiB, "
             f"expected at most {checker.MAX_BYTES // 2**20} MiB in all"
         )
+
+
+def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
+    """Make a puzzle's certificates, unless a later `check --model` would reject one."""
+    made = puzzle.certificates()
+    for run, part in in_other_runs(puzzle.loading, partial(_first_mismatch, list(made.values()))):
+        if part:
+            found = f"found that the file gives another table {run}: they differ in the {part}"
+            expected = "expected the same in every run, so sort each set whose order matters"
+            raise mistake(type(puzzle.rules), f"{found}; {expected}, and seed any random numbers")
+    return made
+
+
+def _first_mismatch(made: Sequence[Certificate], puzzle: Puzzle[Any]) -> str | None:
+    as_read = (json.loads(json.dumps(certificate)) for certificate in made)
+    return next(filter(None, map(puzzle.mismatch, as_read)), None)
 
 
 def solver_hash(puzzle: str) -> str:

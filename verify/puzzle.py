@@ -14,6 +14,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from ..errors import UsageError, printable
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from .kinds.interactive.referee import Referee
     from .mutation import Core
     from .pages import Explanation
+    from .rules.other_runs import Loading
+    from .rules.purity import Purity
 
 Rules = Machine[Any] | Interactive[Any] | Game[Any] | Solitaire[Any]
 RulesOfKind = TypeVar("RulesOfKind", bound=Rules | CaseRules[Any])
@@ -86,11 +89,22 @@ class Puzzle(ABC, Generic[RulesOfKind]):
     case_option: ClassVar[Option] = Option(
         "case", "run only this input; - is standard input", metavar="FILE"
     )
+    # The members of the rules on which the claims rest.
+    rule_methods: ClassVar[Sequence[str]]
+
+    loading: Loading | None = None  # if the rules, and any solver, come from files
 
     def __init__(
         self, name: str, rules: RulesOfKind, budget: Budget, origin: Origin | None = None
     ) -> None:
         self.name, self.rules, self.budget, self.origin = name, rules, budget, origin
+
+    @cached_property
+    def purity(self) -> Purity:
+        """The watch on what the rules remember. The registry starts it before any call."""
+        from .rules.purity import Purity
+
+        return Purity(self.rules, self.rule_methods)
 
     def words(self) -> list[str]:
         """Return the words that name this puzzle on a command line."""
@@ -145,7 +159,8 @@ class Puzzle(ABC, Generic[RulesOfKind]):
     def doubt(self) -> str:
         """Say why the searches made so far only test the rules, or nothing if they prove.
 
-        It is a sentence without its capital and full stop. `rules/merging.py` has the reasons.
+        It is a sentence without its capital and full stop. The reasons are in
+        `rules/merging.py` and `rules/purity.py`.
         """
         return ""
 

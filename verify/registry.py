@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -81,6 +81,7 @@ def puzzle_for(
     """Make a puzzle that adds nothing to the kind of these rules."""
     kind = next(kind for kind, base in rule_classes().items() if isinstance(rules, base))
     puzzle: Puzzle[Any] = _puzzle_class("kinds", kind)(name, rules, budget, origin)
+    puzzle.purity  # noqa: B018, since it has to see the rules before they are called
     return puzzle
 
 
@@ -95,10 +96,12 @@ def load_puzzle(
 
     `options` are about the solver, such as the format of the input that it reads.
     """
+    import sys
     from pathlib import Path
 
     from .options import Usage, arguments_for
     from .puzzle import Origin
+    from .rules.other_runs import Loading
     from .rules.puzzle_file import load_rules
     from .rules.user_code import load, watched
 
@@ -109,13 +112,21 @@ def load_puzzle(
         found = puzzle_for(Path(puzzle).stem, rules, budget, Origin(puzzle, settings))
     else:
         found = built_in(puzzle)
-    if solver is None:
-        return found
-    arguments = arguments_for(found.usage.get("solver", Usage()).options, options or {})
-    with watched():
-        if isinstance(solver, str) and (with_program := found.with_program(solver, arguments)):
-            return with_program
-        return found.with_solver(load(solver) if isinstance(solver, str) else solver)
+    modules = [sys.modules[type(found.rules).__module__]] if found.origin else []
+    if solver is not None:
+        arguments = arguments_for(found.usage.get("solver", Usage()).options, options or {})
+        with watched():
+            if not isinstance(solver, str):
+                return found.with_solver(solver)
+            if with_program := found.with_program(solver, arguments):
+                found = with_program
+            else:
+                modules.append(load(solver))
+                found = found.with_solver(modules[-1])
+    if found.origin:
+        again = partial(load_puzzle, puzzle, settings, budget, solver, options)
+        found.loading = Loading(again, modules)
+    return found
 
 
 def select(names: Sequence[str] = ()) -> list[Claim]:

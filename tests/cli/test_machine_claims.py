@@ -98,8 +98,8 @@ def test_what_may_be_a_slip_is_noted(methods, note, tmp_path, cli):
                 "step": "def step(self, s, o): s.n = 1 - s.n; return s",
                 "output": "def output(self, s): return s.n",
             },
-            7,
-            "asked twice",
+            6,
+            "changed its state",
         ),
     ],
 )

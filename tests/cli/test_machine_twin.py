@@ -1,5 +1,7 @@
 """A second Machine against the rules, with `--solver`."""
 
+import re
+
 import pytest
 from conftest import ROOT
 from counter import RULES, machine, verify
@@ -76,7 +78,7 @@ def test_an_own_answer_tells_a_number_from_its_text(tmp_path, cli):
         ("", "self.n = n = getattr(self, 'n', 0) + 1", "self.n"),
         ("n = 0", "global n; n += 1", "n"),
         ("", "M.n = n = getattr(M, 'n', 0) + 1", "M.n"),
-        ("calls = itertools.count()", "n = next(calls)", "calls"),
+        ("calls = itertools.count()", "n = next(calls)", "`calls`"),
         ("log = {'all': []}", "log['all'].append(s); n = len(log['all'])", "log"),
         ("", "kept[0] += 1; n = kept[0]", "M.output"),
     ],
@@ -85,9 +87,9 @@ def test_a_hidden_counter_is_never_proved(top, count, place, tmp_path, cli):
     output = f"def output(self, s, kept=[0]): {count}; return s if n < 10**12 else 0"
     both = machine(tmp_path / "m.py"), "--solver", machine(tmp_path / "twin.py", top, output=output)
     _, claim, notes = verify(cli, *both)
-    assert claim["strength"] == "tested" and f"running changes {place}," in notes
+    assert claim["strength"] == "tested" and re.search(f"(changes|use) {place}[, ]", notes)
     done = cli("certify", *both, "-o", tmp_path / "out")
-    assert done.returncode == 1 and f"the solver changes {place}," in done.stdout + done.stderr
+    assert done.returncode == 1 and "no table describes the solver" in done.stderr
 
 
 def test_a_setting_that_the_twin_lacks_is_noted(write, cli):

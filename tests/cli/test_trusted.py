@@ -73,11 +73,11 @@ def test_code_in_a_report_is_set_as_code():
     assert "that <code>step</code> is pure" in page
 
 
-def test_a_solitaire_names_the_costs_that_it_never_saw():
-    (costs,) = check_claims(ROOT / "examples/puzzles/jugs.py").claims
-    assert any("negative cost" in trusted for trusted in costs["trusts"])
+def test_a_solitaire_with_costs_names_the_paths_that_it_covers():
+    (costs,) = check_claims(ROOT / "examples/puzzles/rolling.py").claims
+    assert "whose moves each cost 0 or more" in costs["statement"]
 
 
-def test_a_strategy_names_the_calls_that_it_never_followed():
+def test_a_strategy_names_the_calls_that_it_covers():
     claim = check_claims("robot", solver=ROOT / "examples/solvers/robot/tour.py").claims[-1]
-    assert any("outside these games" in trusted for trusted in claim["trusts"])
+    assert "in any sequence of those games" in claim["statement"]

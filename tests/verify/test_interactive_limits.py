@@ -269,7 +269,7 @@ def one_step(replies):
 def test_a_solver_is_not_proved_on_rules_that_change_things():
     with pytest.raises(InputError, match="changed its state"):
         puzzleproof.check_claims(FarGoal("cell"), solver=one_step)
-    for kept_in, doubt in ("trail", "changed a part of a state"), ("self", "change self.steps"):
+    for kept_in, doubt in ("trail", "changed a part of a state"), ("self", "changes self.steps"):
         report = puzzleproof.check_claims(FarGoal(kept_in), solver=one_step)
         assert report.claims[0]["strength"] == "tested" and doubt in " ".join(report.notes)
 
@@ -308,7 +308,7 @@ def test_certify_refuses_a_table_that_differs_with_each_load(cli, tmp_path):
     file = walk(tmp_path, act)
     file.write_text(f"{file.read_text()}import os\nNOISE = os.urandom(8).hex()\n")
     done = cli("certify", file, "-o", tmp_path / "c")
-    assert done.returncode == 2 and "loaded or played again" in done.stderr
+    assert done.returncode == 2 and "another table in another run" in done.stderr
 
 
 # ---- Notes for a setter

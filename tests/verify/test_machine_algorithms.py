@@ -15,7 +15,6 @@ from puzzleproof.errors import InputError
 from puzzleproof.models.die import DIE
 from puzzleproof.verify import checker
 from puzzleproof.verify.claims import Refuted, Run, Settings
-from puzzleproof.verify.kinds.machine import search as purity
 from puzzleproof.verify.kinds.machine.conformance import conformance_suite
 from puzzleproof.verify.kinds.machine.least import Partition
 from puzzleproof.verify.kinds.machine.texts import answer_to
@@ -26,11 +25,6 @@ from puzzleproof.verify.rules import guard
 
 SCHEMA = json.loads((ROOT / "docs/certificate.schema.json").read_text())
 STORED = sorted((ROOT / "tests/data/format-2").glob("divisible-*.json"))
-
-
-@pytest.fixture(autouse=True)
-def short_walks(monkeypatch):
-    monkeypatch.setattr(purity, "WALK", 10)
 
 
 @dataclass

@@ -17,12 +17,7 @@ import numpy
 import pytest
 
 import puzzleproof
-from puzzleproof.verify.progress import Budget
-from puzzleproof.verify.puzzle import Origin
-from puzzleproof.verify.registry import puzzle_for
-from puzzleproof.verify.rules.puzzle_file import fresh_rules
 from puzzleproof.verify.rules.structure import ChangeableParts, Snapshot, are_same
-from puzzleproof.verify.rules.user_code import load
 
 
 class Loose:
@@ -256,7 +251,7 @@ def test_no_command_answers_for_such_a_game(slip, game, cli, write, tmp_path):
         {},
         {"moves": f"yield from (Pile(state.stones - k, 1 - state.turn) {TAKES})"},
         {"top": f"@dataclass(frozen=True, slots=True)\n{FIELDS}"},
-        {"top": f"@dataclass(frozen=True)\n{FIELDS}\n    level: object = iter([])"},
+        {"top": f"@dataclass(frozen=True)\n{FIELDS}\n    level: object = object()"},
     ],
 )
 def test_states_that_are_the_same_inside_are_proved(changes, game):
@@ -371,57 +366,3 @@ def test_a_generator_that_is_not_always_watched_is_reported(game, monkeypatch):
         moves=f"yield from (Pile(state.stones - k, 1 - state.turn) {TAKES})",
     )
     assert "is trusted in" in puzzleproof.check_claims(rules).notes[0]
-
-
-MEMO_RULES = {
-    "Game": """
-    def player(self, state): return state[1]
-    def moves(self, state):
-        return memo.setdefault(KEY, [(state[0] - k, 1 - state[1]) for k in (1, 2) if k <= state[0]])
-""",
-    "Solitaire": """
-    def is_goal(self, state): return state[0] == 0
-    def moves(self, state):
-        return memo.setdefault(KEY, [("take", (max(0, state[0] - 1 - state[1]), 1 - state[1]))])
-""",
-    "Machine": """
-    def start(self): return 0, 0
-    def operations(self): return ["a", "b"]
-    def output(self, state): return state[0]
-    def step(self, state, name):
-        return memo.setdefault((KEY, name), ((sum(state) + 1) % 5, int(name == "a")))
-""",
-}
-MEMO = """\
-import random
-from puzzleproof import {0}
-memo, SALT = dict(), random.random()
-class Rules({0}):
-    def inputs(self): return [str(n) for n in range(7)]
-    def start(self, text): return int(text), 0
-"""
-
-
-@pytest.mark.parametrize("kind", MEMO_RULES)
-@pytest.mark.parametrize("key, strength", [("state", "proved"), ("state[0]", "tested")])
-def test_a_memo_needs_the_whole_state_in_its_key(kind, key, strength, write):
-    rules = write("rules.py", MEMO.format(kind) + MEMO_RULES[kind].replace("KEY", key))
-    report = puzzleproof.check_claims(rules)
-    assert report.claims[0]["strength"] == strength
-    assert any("loaded again" in note for note in report.notes) == (strength == "tested")
-
-
-def test_a_twin_whose_memo_is_right_only_breadth_first_is_only_tested(write):
-    head, body = MEMO.format("Machine"), MEMO_RULES["Machine"].partition("memo.")[0]
-    step = "((state[0] + 1 + (name == 'b') * (1 - state[1])) % 5, int(name == 'b'))"
-    twin = write("twin.py", f"{head}{body}memo.setdefault((state[0], name), {step})")
-    report = puzzleproof.check_claims(twin, twin)
-    assert [claim["strength"] for claim in report.claims] == ["tested", "tested"]
-    puzzle = puzzle_for("rules", fresh_rules(Origin(twin, {})), Budget())
-    assert "loaded again" in puzzle.with_solver(load(twin)).pairing.table.doubt
-
-
-def test_states_that_differ_from_load_to_load_are_still_proved(write):
-    text = MEMO.format("Game") + MEMO_RULES["Game"].replace("KEY", "state")
-    salted = text.replace("1 - state[1])", "1 - state[1], SALT)")
-    assert puzzleproof.check_claims(write("rules.py", salted)).claims[0]["strength"] == "proved"

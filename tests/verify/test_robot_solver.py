@@ -129,7 +129,8 @@ IMPURE = {
 @pytest.mark.parametrize("name", PURE)
 def test_ordinary_code_is_proved(write, name):
     result = result_of(write, PURE[name])
-    assert (result.status, result.outcome) == ("holds", None)
+    for_tuples = "proved", "next_command, given a tuple: all 9 placements"
+    assert (result.status, result.outcome) == ("holds", for_tuples if "tuple" in name else None)
 
 
 @pytest.mark.parametrize("name", IMPURE)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from numbers import Integral
@@ -13,9 +13,8 @@ from typing import Any, TypeGuard
 from ...errors import ended
 from ...models.kinds import CaseRules, offers
 from ..progress import Budget
-from ..puzzle import Origin
 from ..rules.guard import Form, Guard, Listing, a_state, a_text, is_encodable, overrides
-from ..rules.replay import Questions, doubt_after_replay
+from ..rules.purity import Purity
 from ..rules.user_code import failure_of, shown
 from .programs import EXAMPLES, refusal
 
@@ -61,7 +60,7 @@ def rare_collections() -> Iterator[None]:
 class GuardedCases:
     """Some rules, whose results raise an `InputError` if they have the wrong form.
 
-    `forms` has those of the kind's own methods. `origin` is the rules' file, if they have one.
+    `forms` has those of the kind's own methods.
     """
 
     def __init__(
@@ -69,11 +68,10 @@ class GuardedCases:
         rules: CaseRules[Any],
         forms: Mapping[str, Form | Listing],
         budget: Budget,
-        origin: Origin | None,
+        purity: Purity | None,
     ) -> None:
-        self.rules, self.budget, self._origin = rules, budget, origin
-        self._replayed = 0  # the most cases in a search that was compared with fresh rules
-        self.guard = Guard(rules, {**FORMS, **forms}, budget)
+        self.rules, self.budget = rules, budget
+        self.guard = Guard(rules, {**FORMS, **forms}, budget, purity)
         self.splits, self.joins = offers(rules, "split_cases"), offers(rules, "join_cases")
         self.validates = offers(rules, "validate_input")
         self.noun = "case" if self.splits else "input"  # for sentences about what is searched
@@ -95,19 +93,6 @@ class GuardedCases:
 
     def state_line(self, state: Any) -> str:
         return " / ".join(self.state_text(state).splitlines())
-
-    def replay(
-        self,
-        cases: Sequence[str],
-        questions_for: Callable[[Any], Questions],
-        was_searched: Callable[[Any], bool],
-    ) -> None:
-        """Compare a search with freshly loaded rules, unless one of as many cases has been."""
-        if self._origin and len(cases) > self._replayed and not self.guard.doubt:
-            self._replayed = len(cases)
-            self.guard.doubt = doubt_after_replay(
-                self.rules, self._origin, questions_for, cases, was_searched
-            )
 
     # ---- Cases
 

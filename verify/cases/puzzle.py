@@ -21,6 +21,7 @@ from ..judge.suite import Suite
 from ..options import Arguments, Option, Usage, positive
 from ..puzzle import EXPORT, AnswerCheck, Puzzle
 from ..rules.guard import overrides
+from ..rules.purity import TRUSTED
 from ..rules.user_code import shown
 from ..rules.whole_input import named_or_piped, whole_text
 from . import programs
@@ -40,7 +41,7 @@ Rules = TypeVar("Rules", bound=CaseRules[Any])
 
 SAMPLES = 3  # cases that a statement shows
 CASE_NUMBER = Option("case", "of an input with several (default: 1)", 1, None, "K", positive)
-TRUSTS = ("the rules, and that their methods are pure", "the search")
+TRUSTS = ("the rules", "the search", TRUSTED)
 
 
 class Searched(NamedTuple):
@@ -75,7 +76,6 @@ def usage_with(explain: str) -> dict[str, Usage]:
 
 class CasePuzzle(Puzzle[Rules]):
     answers_class: ClassVar[type[Answers[Any, Any]]]
-    rule_methods: ClassVar[Sequence[str]]  # those that `solve` may not call
     value_name: ClassVar[str]  # what the search finds for a case, such as "least cost"
 
     given_solver: Solver | None = None  # from `--solver`; the claims are then about this one

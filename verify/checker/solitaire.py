@@ -35,10 +35,11 @@ def least_costs(statement: Any, evidence: Any) -> str:
         require(path_costs.get(start) == cost, f"case {number} has no path of its cost")
     costs = [cost for _, cost in least if cost is not None]
     hardest = f", the hardest at a cost of {max(costs):,}," if costs else ""
+    beyond = " Moves beyond its frontier are taken to cost 0 or more." if FRONTIER in table else ""
     return (
         f"In the table of this statement, with {plural(size, 'state')}, each case has the least "
         f"cost stated: {len(costs):,} can be solved{hardest} and {len(least) - len(costs):,} "
-        "cannot. That is a fact about the table, not about any program."
+        f"cannot.{beyond} That is a fact about the table, not about any program."
     )
 
 

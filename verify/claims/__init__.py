@@ -64,7 +64,7 @@ class Run:
     def weaken_if(self, doubt: str) -> None:
         """Make the claim a test if its search had a doubt, as `Puzzle.doubt` gives it."""
         if doubt:
-            self.weaken("tested", "the states that the search kept, and some that equal them")
+            self.weaken("tested", "the calls that the search made")
             self.notes.append(f"This is tested, not proved: {doubt}.")
 
     def pin(self, name: str, count: int, expected: int) -> None:

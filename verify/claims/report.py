@@ -6,7 +6,8 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 from xml.etree import ElementTree
 
@@ -15,10 +16,15 @@ from ...version import VERSION
 from ..pages import framed, render
 from ..puzzle import Puzzle
 from ..registry import READING, TRUSTED, Trusted, built_in
+from ..rules.other_runs import in_other_runs
+from ..rules.user_code import shown
 from . import Claim, Result, Settings
-from .runner import check_all
+from .runner import check, check_all
 
 Entry = dict[str, Any]
+
+REPEAT_SECONDS = 10  # a claim that takes longer is not checked in other runs
+WORK_DONE = {"states", "moves", "invariant"}  # facts that the order of a search may change
 
 
 @dataclass(frozen=True, repr=False)
@@ -145,6 +151,18 @@ class OwnVerification(Verification):
     def puzzles(self) -> list[Puzzle[Any]]:
         return [self.puzzle]
 
+    def check(
+        self, settings: Settings, on_start: Callable[[Claim], None] = lambda claim: None
+    ) -> Iterator[tuple[Claim, Result]]:
+        """A proof must come out alike in other runs too, if the files could make it differ."""
+        repeat = partial(_results_by_id, settings)
+        other_runs = cache(lambda: list(in_other_runs(self.puzzle.loading, repeat, REPEAT_SECONDS)))
+        for claim, result in super().check(settings, on_start):
+            strength = result.outcome[0] if result.outcome else claim.strength
+            if (result.status, strength) == ("holds", "proved") and result.seconds < REPEAT_SECONDS:
+                result = _held_to_other_runs(claim, result, other_runs())
+            yield claim, result
+
     def about(self) -> Entry:
         origin, story, solver = self.puzzle.origin, self.puzzle.story(), self.solver
         if isinstance(solver, str | os.PathLike):
@@ -185,6 +203,27 @@ class OwnVerification(Verification):
             ("puzzleproof's own checks", ", less what a certificate shows without them."),
             ("Python", ", the libraries that the checks use, and the operating system."),
         ]
+
+
+def _results_by_id(settings: Settings, puzzle: Puzzle[Any]) -> dict[str, Result]:
+    return {claim.id: check(claim, settings, own_code=True) for claim in puzzle.claims()}
+
+
+def _held_to_other_runs(
+    claim: Claim, result: Result, runs: Sequence[tuple[str, Mapping[str, Result]]]
+) -> Result:
+    """Return a run's refutation if there is one, and only a test if a run found other facts."""
+    why = "The file depends on the order of a set, or on what it draws or reads as it loads."
+    for run, results in runs:
+        other = results[claim.id]
+        if other.status == "refuted":
+            return replace(other, notes=[*other.notes, f"It was refuted {run}. {why}"])
+        for name in sorted((result.facts.keys() & other.facts.keys()) - WORK_DONE):
+            if other.status == "holds" and other.facts[name] != result.facts[name]:
+                note = f"This is tested, not proved: `{name}` is {shown(other.facts[name])} {run}."
+                notes = [*result.notes, f"{note} {why}"]
+                return replace(result, outcome=("tested", "the rules in this run"), notes=notes)
+    return result
 
 
 def _entry(claim: Claim, result: Result, settings: Settings, words: Sequence[str]) -> Entry:

@@ -19,15 +19,16 @@ them all again at the end:
 
     sample = Sample(guard)
     for state in states:
-        moves = sample.call("moves", state) if sample.is_due() else rules.moves(state)
+        moves = sample.call("moves", state) if sample.is_due() else guard.methods.moves(state)
         ...
     sample.ask_again()
 
 It keeps its states in a `merging.SeenStates`, which decides when two of them are the same.
 A search that works out a whole row of calls at once repeats those at `Sample.due_among`.
-A sample can find that a method is not pure, but never shows that it is, so claims trust that.
-What the rules raise is not caught here: `user_code.watched` reports it. Exported programs run
-without the guard, so the code that is cut into them must not use it.
+A sample can find that a method is not pure, and name the call. That it is pure is for `purity.py`
+to show, so a search calls the rules through `guard.methods`. What the rules raise is not caught
+here: `user_code.watched` reports it. Exported programs run without the guard, so the code that is
+cut into them must not use it.
 """
 
 from __future__ import annotations
@@ -41,12 +42,12 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ...models import kinds
 from ..progress import Budget, tell
-from .spelling import spelled
-from .structure import ChangeableParts, Snapshot
+from .purity import Purity
+from .structure import ChangeableParts, Snapshot, are_plain, spelled
 from .user_code import mistake, shown
 
 # To ask everything twice would double the time of a large search.
-THOROUGH = 200_000  # calls and listed values, up to which a sample takes every call
+THOROUGH = 40_000  # calls and listed values, up to which a sample takes every call
 STRIDE = 61  # after that, it takes one call in so many
 REPEATED_INPUTS = 2000  # the most inputs that are asked about twice
 # A generator is watched at every yield. If a state holds over so many values in parts that can
@@ -113,9 +114,17 @@ def overrides(rules: object, name: str) -> bool:
 class Guard:
     """Some rules, with the form that each of their methods must return."""
 
-    def __init__(self, rules: object, forms: Mapping[str, Form | Listing], budget: Budget) -> None:
-        self.rules, self.forms, self.budget = rules, forms, budget
-        self.doubt = ""  # why the searches of these rules are only tests; see `merging.py`
+    def __init__(
+        self,
+        rules: Any,
+        forms: Mapping[str, Form | Listing],
+        budget: Budget,
+        purity: Purity | None = None,
+    ) -> None:
+        """Without `purity`, nothing that is asked through this guard may be called proved."""
+        self.rules, self.forms, self.budget, self.purity = rules, forms, budget, purity
+        self.methods: Any = purity.methods if purity else rules
+        self.doubt = ""  # why the searches of these rules are only tests
         self.skipped_watches = 0  # calls of generators in which only the hashes were watched
         self.states_can_change = False  # whether one that can has been met
         self.changeable_parts = ChangeableParts()
@@ -128,7 +137,7 @@ class Guard:
 
     def call(self, method: str, *arguments: object) -> Any:
         """Call a method and return its checked result. A listing comes back as a list."""
-        result = getattr(self.rules, method)(*arguments)
+        result = getattr(self.methods, method)(*arguments)
         if type(result) is GeneratorType and isinstance(self.forms[method], Listing):
             result = self._with_steady_hashes(method, arguments, result)
         return self.check(method, arguments, result)
@@ -145,6 +154,17 @@ class Guard:
             if _hash_or_none(value) != first_hash:
                 raise self.wrong(method, arguments, YIELDED.format(shown(value)))
 
+    def call_leaving(self, method: str, state: object, *more: object) -> Any:
+        """Like `call`, but also see that the state is left as it was, all the way down."""
+        before = fingerprint(state)
+        parts = None if are_plain([state]) else Snapshot(ChangeableParts().within(state))
+        result = self.call(method, state, *more)
+        if fingerprint(state) != before:
+            raise self.wrong(method, (state, *more), CHANGED)
+        if parts and (changed := parts.changed()):  # it may be no more than a cache
+            self.doubt = self.doubt or f"{method} changed a part of a state to {shown(changed[0])}"
+        return result
+
     def call_twice(self, method: str, *arguments: object) -> Any:
         """Like `call`, but also see that a second call gives the same."""
         result = self.call(method, *arguments)
@@ -153,7 +173,7 @@ class Guard:
 
     def first_values(self, method: str, most: int) -> list[Any]:
         """Return the beginning of a listing, which may be endless, whatever the budget."""
-        values: list[Any] = self.check(method, (), getattr(self.rules, method)(), most)
+        values: list[Any] = self.check(method, (), getattr(self.methods, method)(), most)
         return values
 
     def check(
@@ -223,6 +243,11 @@ class Guard:
             self._unwatched = STRIDE - 1 if self._watched_parts > WATCHED_PARTS else 0
         return values
 
+    def conclude(self, doubt: str = "") -> str:
+        """Return the first doubt: an earlier one, this one, or one about the calls' purity."""
+        self.doubt = self.doubt or doubt or (self.purity.doubt() if self.purity else "")
+        return self.doubt
+
     def notes(self) -> list[str]:
         """Return sentences for a claim, about any check that a long search has only sampled."""
         if not self.skipped_watches:
@@ -283,8 +308,8 @@ class _Call(NamedTuple):
 class Sample:
     """The calls of one search that are asked twice: all of them at first, and then a stride."""
 
-    def __init__(self, guard: Guard, thorough: int | None = None) -> None:
-        self.guard, self._thorough = guard, min(thorough or THOROUGH, THOROUGH)
+    def __init__(self, guard: Guard) -> None:
+        self.guard = guard
         self._calls: list[_Call] = []
         self._starts: list[_Call] = []
         self._work, self._stride, self._turn = 0, 1, 0
@@ -320,7 +345,7 @@ class Sample:
 
     def _count(self, work: int) -> None:
         self._work += work
-        if self._work >= self._thorough:
+        if self._work >= THOROUGH:
             self._stride = STRIDE
 
     def start_states(self, method: str, texts: Sequence[str]) -> list[Any]:

@@ -73,7 +73,8 @@ class SeenStates(Numbering):
         self._all_plain = True  # so far, so that == has been exact
         self._with_caches: list[Any] = []  # the kept parts that can change and have caches
         self._recorded = Snapshot()
-        self._parts = guard.changeable_parts = ChangeableParts()
+        parts = ChangeableParts(guard.purity.require_known_part) if guard.purity else None
+        self._parts = guard.changeable_parts = parts or ChangeableParts()
         self._waiting: deque[_Pair] = deque()  # pairs that the rules have not been asked about
         self._met: set[object] = set()
         self._answers = 0
@@ -109,8 +110,7 @@ class SeenStates(Numbering):
         self._look_for_changes()
         self._check_caches(self._with_caches)
         self._follow_differences()
-        self._guard.doubt = self._guard.doubt or self._doubt
-        return self._doubt
+        return self._guard.conclude(self._doubt)
 
     # ---- States that change
 

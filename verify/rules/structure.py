@@ -1,4 +1,4 @@
-"""Look inside states: compare them by type and structure, and see whether they have changed.
+"""Look inside states: compare them by type and structure, see whether they change, and spell them.
 
 Python's `==` says what a class wants it to say. It takes 1 for True, one NamedTuple for another,
 and leaves out any field that `__eq__` forgets. Here two values are *the same* only if they are one
@@ -12,13 +12,15 @@ import gc
 import struct
 from array import array
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
+from dataclasses import fields, is_dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, compress, repeat
+from numbers import Number
 from operator import is_, is_not
 from types import MappingProxyType, MemberDescriptorType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -27,6 +29,7 @@ Parts = Callable[[Any], tuple[Any, ...]]
 
 PLAIN = frozenset({int, str, bytes, type(None)})  # equal values of any of these are the same
 ATOMS = PLAIN | {bool, Fraction, date, timedelta}  # equal values of one of these are the same
+WRITTEN_BY_REPR = PLAIN | {bool, float}
 
 OUTLINED = 160  # about so many parts of a value make its outline
 REMEMBERED = 1000  # shared parts, with what can change inside each
@@ -285,14 +288,22 @@ def _contents_of(objects: Iterable[Any]) -> list[tuple[Any, ...]]:
 class ChangeableParts:
     """Finds the objects inside states that can change. What states share is entered only once."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_opaque: Callable[[object], None] = lambda part: None) -> None:
+        """`on_opaque` is told of each part of a kept state that cannot be seen into."""
+        self._on_opaque = on_opaque
         self._kept: dict[int, object] = {}  # by address, as below: the parts of the kept states
         self._inside: dict[int, dict[int, object]] = {}  # what can change in each shared part
 
     def keep(self, state: object) -> list[Any]:
         """Remember a state's parts, and return those that can change and are new."""
         parts = _parts_within(state, self._kept)[0]
-        found = list(_changeable(parts).values())
+        found = []
+        for part in parts.values():
+            shape = shape_of(type(part))
+            if shape.can_change:
+                found.append(part)
+            elif shape is OPAQUE:
+                self._on_opaque(part)
         if not found:
             parts.pop(id(state), None)  # most states are part of no other, so save the room
         self._kept |= parts
@@ -358,3 +369,37 @@ def outline(value: object) -> tuple[object, ...]:
             if len(waiting) < OUTLINED:
                 waiting += shape.parts(part)[: OUTLINED // 4]
     return tuple(found)
+
+
+# ---- Spelling
+
+
+def spelled(value: object, depth: int = 3) -> str:
+    """Return a text that is the same in every run, or "" if the value is too large.
+
+    A game's certificate numbers its states in the order of these texts, so they must never change.
+    Objects may refer to each other in a cycle, so only `depth` levels of them are entered.
+    """
+    try:
+        return _spelled(value, depth)
+    except (RecursionError, ValueError):
+        return ""
+
+
+def _spelled(value: object, depth: int) -> str:
+    if isinstance(value, tuple | list):
+        if WRITTEN_BY_REPR.issuperset(map(type, value)):
+            return repr(tuple(value))
+        return f"({', '.join(_spelled(item, depth) for item in value)})"
+    if type(value) in WRITTEN_BY_REPR or isinstance(value, Number | range):
+        return repr(value)
+    if isinstance(value, Enum):
+        return str(value.name)
+    if isinstance(value, Set | Mapping):
+        members = value.items() if isinstance(value, Mapping) else value
+        return f"{{{', '.join(sorted(_spelled(member, depth) for member in members))}}}"
+    if is_dataclass(value) and type(value).__eq__ is not object.__eq__:
+        parts = [getattr(value, field.name) for field in fields(value) if field.compare]
+        return type(value).__name__ + _spelled(parts, depth)
+    inside = _spelled(object.__getstate__(value), depth - 1) if depth else ""
+    return f"{getattr(value, '__qualname__', type(value).__name__)}{inside}"

@@ -9,10 +9,9 @@ from ....errors import ended
 from ....models.kinds import Game, offers
 from ...cases.guarded import GuardedCases, an_answer, is_whole
 from ...progress import Budget
-from ...puzzle import Origin
 from ...rules.guard import Form, Listing, Sample, a_state
 from ...rules.merging import Answers, SeenStates
-from ...rules.replay import Questions
+from ...rules.purity import Purity
 from ...rules.structure import shape_of
 from ...rules.user_code import shown
 from .search import WORDS, Cycle, Solution, solved
@@ -50,14 +49,15 @@ class GuardedGame(GuardedCases, Game[Any]):
 
     rules: Game[Any]
 
-    def __init__(self, rules: Game[Any], budget: Budget, origin: Origin | None = None) -> None:
-        super().__init__(rules, FORMS, budget, origin)
+    def __init__(self, rules: Game[Any], budget: Budget, purity: Purity | None = None) -> None:
+        super().__init__(rules, FORMS, budget, purity)
+        self._methods = self.guard.methods
         self.has_scores = offers(rules, "move_gain")
         self._sample = Sample(self.guard)  # each search begins a new one
         self._latest: tuple[object, Sequence[object]] = None, ()  # a state and its moves
 
     def player(self, state: Any) -> int:
-        player = self.rules.player(state)
+        player: int = self._methods.player(state)
         if type(player) is not int or player not in (0, 1):  # the usual answer spares the guard
             self.guard.check("player", [state], player)
         return player
@@ -67,7 +67,7 @@ class GuardedGame(GuardedCases, Game[Any]):
         if self._sample.is_due():
             moves = self._sampled_moves(state)
         else:
-            given = self.rules.moves(state)
+            given = self._methods.moves(state)
             moves = given if type(given) is list else self.guard.check("moves", [state], given)
         self._latest = state, moves
         if self.guard.states_can_change and shape_of(type(state)).can_change:
@@ -95,7 +95,7 @@ class GuardedGame(GuardedCases, Game[Any]):
         return verdict
 
     def move_gain(self, state: Any, after: Any) -> int:
-        gain = self.rules.move_gain(state, after)
+        gain = self._methods.move_gain(state, after)
         if type(gain) is not int:  # the usual answer spares the guard
             gain = int(self.guard.check("move_gain", [state, after], gain))
         if self._sample.is_due():
@@ -133,12 +133,7 @@ class GuardedGame(GuardedCases, Game[Any]):
             raise
         self._sample.ask_again()
         seen.finish()
-        self.replay(texts, self._questions_for, seen.known.__contains__)
         return solution
-
-    def _questions_for(self, rules: Game[Any]) -> Questions:
-        guarded = GuardedGame(rules, self.budget)
-        return Questions(guarded.start, guarded._answers)
 
     def _answers(self, state: Any) -> Answers:
         """Return all that minimax asks about a state."""

@@ -65,7 +65,7 @@ class GamePuzzle(CasePuzzle[Game[Any]]):
 
     @cached_property
     def guarded(self) -> GuardedGame:
-        return GuardedGame(self.rules, self.budget, self.origin)
+        return GuardedGame(self.rules, self.budget, self.purity)
 
     def search(self, cases: Sequence[str]) -> Searched:
         solution = self.guarded.search(cases, keep_first_moves=self.answers.needs_moves)

@@ -80,9 +80,7 @@ def of_games(
             steps = trees[place] if trees else finder.strategy
             if steps is None:
                 raise Invalid(f"{finder.no_strategy}; `verify` tells the limit that would do")
-            certificate = made[f"{name}-wins{number}"] = wins(name, finder, steps)
-            if _mismatch_with_game(finder.loaded_again(), certificate):
-                raise finder.impurity()
+            made[f"{name}-wins{number}"] = wins(name, finder, steps)
             if not trees and finder.fewest:
                 bounds[f"{name}-minimal{number}"] = minimal(name, finder, finder.fewest)
     return made | bounds

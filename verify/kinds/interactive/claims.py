@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ....errors import Undecided, clipped, counted
 from ...checker.values import Invalid
 from ...claims import Claim, Refuted, Run, Strength
+from ...rules.purity import TRUSTED
 from ...rules.user_code import failure_of, function_in, shown
 from .advice import sample_notes
 from .dialogue import play
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 Container = Callable[[Sequence[str]], Sequence[str]]  # `list` or `tuple`
 
 ROUNDS = 3  # times that a solver plays every game, to catch state that is kept between games
-PURE = "that the rules' methods are pure"
 HELD_FIXED = "the rules, held fixed but for self.limit"
 LOWER_LIMITS = "every strategy over the listed commands, at each limit below the fewest"
 ONLY_PLAYED = (
@@ -48,7 +48,7 @@ def claims_about_rules(puzzle: InteractivePuzzle) -> tuple[Claim, Claim]:
             strength,
             f"A strategy wins from every listed start{games} within {_limits(puzzle)}.",
             method="A search over what the player knows finds it, and it is played on the rules.",
-            trusts=(PURE,),
+            trusts=("the rules", TRUSTED),
             covers="the rules",
             cases=f"every listed start{games}, within {_limits(puzzle)}",
             check=partial(_check_searches, _check_wins, puzzle),
@@ -60,7 +60,7 @@ def claims_about_rules(puzzle: InteractivePuzzle) -> tuple[Claim, Claim]:
             f"No strategy over the listed commands wins from every listed start{games} with fewer "
             "than the fewest actions. The rules are held fixed, but for `self.limit`.",
             method="The same search settles the game of each limit in turn, from 0.",
-            trusts=(PURE, "the search; `check` confirms it without that trust"),
+            trusts=("the rules", "the search; `check` confirms it without that trust", TRUSTED),
             covers=HELD_FIXED,
             cases=f"from the listed starts{games}, {LOWER_LIMITS}",
             check=partial(_check_searches, _check_minimal, puzzle),
@@ -101,7 +101,8 @@ def _check_searches(
         run.notes.append(TOO_LARGE)
         raise
     finally:
-        if silent := next(filter(None, (finder.silent_call for finder in puzzle.finders)), None):
+        silent_calls = (finder.guard.silent_call for finder in puzzle.finders)
+        if silent := next(filter(None, silent_calls), None):
             run.notes.append(
                 f"act({shown(silent[0])}, {shown(silent[1])}) gives no reply, and a state that is "
                 "neither WON nor LOST. That loses the game. If another game is meant to follow, "
@@ -214,14 +215,11 @@ class SolverCheck:
         return Claim(
             f"{puzzle.name}.solver",
             "proved" if puzzle.finders else "tested",
-            f"The solver's strategy wins from {starts} within {_limits(puzzle)}.",
+            f"The solver's strategy wins from {starts} within {_limits(puzzle)}, in any sequence "
+            "of those games.",
             method="It is played from every start, and its source is followed through each of "
             "those games, to show that it reads nothing but the replies and constants.",
-            trusts=(
-                "the rules",
-                "the reading of Python source (verify/smt)",
-                "that no call from outside these games has changed what the function reads",
-            ),
+            trusts=("the rules", "the reading of Python source (verify/smt)", TRUSTED),
             covers=self.name,
             cases=cases or starts,
             check=partial(self.check, cases),
@@ -246,8 +244,9 @@ class SolverCheck:
             )
         if not self.puzzle.finders:
             return
-        if not cases:
-            run.weaken("proved", f"{self.name}: {_listed_starts(self.puzzle)}")
+        given = ", given a tuple" if self.container is tuple else ""
+        if given or not cases:
+            run.weaken("proved", f"{self.name}{given}: {cases or _listed_starts(self.puzzle)}")
         run.weaken_if(self.puzzle.doubt())
         try:
             calls = [(self.container(replies), line) for replies, line in self.lines.items()]

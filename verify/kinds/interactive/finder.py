@@ -17,6 +17,7 @@ from ....errors import InputError, Undecided, counted, quoted
 from ....models.kinds import LOST, Interactive
 from ...checker.values import Invalid
 from ...progress import Budget
+from ...rules.purity import Purity
 from ...rules.user_code import mistake, watched
 from .limits import DEEP, LimitTable, stops_at, unplayed_copy
 from .reading import InteractiveGuard, limit_of
@@ -44,12 +45,13 @@ class StrategyFinder:
         self,
         rules: Interactive[Any],
         budget: Budget,
+        purity: Purity | None = None,
         most_work: float = inf,
         reload: Callable[[], Interactive[Any]] | None = None,
     ) -> None:
         """`reload` gives the same rules from a new run of their file, if they have one."""
         self.rules, self.budget, self.limit = rules, budget, limit_of(rules)
-        self.guard = InteractiveGuard(rules, budget)  # it has any doubt about merged states
+        self.guard = InteractiveGuard(rules, budget, purity)  # it has any search's doubt
         self.most_work = most_work  # at which `forcing_command` gives up
         self._fresh_rules = reload or cache(partial(unplayed_copy, rules))
         self._other_searches: dict[int, Search] = {}  # by limit; only the latest is kept
@@ -58,11 +60,7 @@ class StrategyFinder:
     def for_hints(self) -> StrategyFinder:
         """A copy whose search gives up after a few seconds."""
         budget = Budget(min(self.budget.max_states, STATES_FOR_HINT))
-        return StrategyFinder(self.rules, budget, WORK_FOR_HINT)
-
-    def loaded_again(self) -> StrategyFinder:
-        """Return the searches that a later run would make, as `check --model` does."""
-        return StrategyFinder(self._fresh_rules(), self.budget, reload=self._fresh_rules)
+        return StrategyFinder(self.rules, budget, most_work=WORK_FOR_HINT)
 
     def impurity(self) -> InputError:
         cause = "found that the rules answer differently when a game is loaded or played again"
@@ -95,11 +93,6 @@ class StrategyFinder:
     def stated_table(self) -> LimitTable:
         """The table under the limit that the rules state, as far as it has been grown."""
         return LimitTable(self._fresh_rules(), self.limit, self.guard)
-
-    @property
-    def silent_call(self) -> tuple[Any, str] | None:
-        """A state and a command that got no reply and no ending, if the search has met one."""
-        return self.stated_table.silent_call if "stated_table" in vars(self) else None
 
     def ignores_limit_within(self, actions: int) -> bool:
         """Say whether so many actions can be played without the rules reading their limit.

@@ -15,6 +15,7 @@ from math import inf
 from typing import Any
 
 from ....models.kinds import Interactive
+from ...rules.reach import Constant
 from .reading import InteractiveGuard
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 
@@ -23,7 +24,7 @@ LOOK_AHEAD = 2  # the fewest actions past the limit in which no win must be seen
 ENTRIES_TO_FIND_END = 200_000  # a larger table is not grown far just to see where games stop
 
 
-class WatchedLimit:
+class WatchedLimit(Constant):
     """A descriptor that replaces `limit`, be that a field, a class attribute or a property."""
 
     def __init__(self, value: int) -> None:
@@ -43,23 +44,27 @@ class LimitTable(Table):
     def __init__(self, rules: Interactive[Any], limit: int, owner: InteractiveGuard) -> None:
         self.limit, self._owner = WatchedLimit(limit), owner
         self._original = rules  # freshly loaded rules lose their modules once nothing holds them
-        guard = InteractiveGuard(with_limit(rules, self.limit), owner.budget)
+        copy = with_limit(rules, self.limit)
+        guard = InteractiveGuard(copy, owner.budget, owner.purity and owner.purity.for_copy(copy))
         with sized_up():
             super().__init__(guard, guard.starts(), guard.commands())
         # The rows of the states that are fewer actions from a start are the same for every limit.
         self.first_read = 0 if self.limit.reads else inf
         self._growths: list[int] = []
+        self._reads = self.limit.reads  # in making the table, and not in any check of it
 
     def grow(self, depth: int) -> None:
         if not self.reaches(depth):
             self._growths.append(depth)
         super().grow(depth)
         self._owner.doubt = self._owner.doubt or self.guard.doubt
+        self._owner.silent_call = self._owner.silent_call or self.guard.silent_call
 
     def _add_row(self) -> None:
         reads = self.limit.reads
         super()._add_row()
         if self.limit.reads > reads:
+            self._reads += self.limit.reads - reads
             self.first_read = min(self.first_read, self.depths[len(self.rows) - 1])
 
     def is_repeated_by(self, rules: Interactive[Any]) -> bool:
@@ -71,7 +76,7 @@ class LimitTable(Table):
         second = LimitTable(rules, self.limit.value, self._owner)
         for depth in self._growths:
             second.grow(depth)
-        return second.limit.reads == self.limit.reads
+        return second._reads == self._reads
 
 
 def stops_at(table: Table, limit: int) -> bool:

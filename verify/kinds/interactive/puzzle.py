@@ -99,27 +99,33 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
         ),
     }
     case_option = _run_option("play only this start")
+    rule_methods = ("starts", "commands", "opening", "act", "accepts", "tidy", "limit")
 
     def __init__(
         self, name: str, rules: Interactive[Any], budget: Budget, origin: Origin | None = None
     ) -> None:
         super().__init__(name, rules, budget, origin)
-        self.finder = StrategyFinder(rules, budget, reload=origin and partial(_reloaded, origin))
+        self._made_finders: list[StrategyFinder] = []
+        self.finder = self._finder_for(rules)
         self.solver: SolverCheck | None = None  # a user's, in place of the strategy that is found
         self.seed = 0  # of the large games
 
     # ---- starts and games
+
+    def _finder_for(self, game: Interactive[Any], place: int | None = None) -> StrategyFinder:
+        """`place` is that of a small game among the others."""
+        reload = self.origin and partial(_reloaded, self.origin, place)
+        finder = StrategyFinder(game, self.budget, self.purity.for_copy(game), reload=reload)
+        self._made_finders.append(finder)
+        return finder
 
     @cached_property
     def finders(self) -> list[StrategyFinder]:
         """The searches of each small game, in the file's order. There may be none."""
         if not offers(self.rules, "small_games"):
             return [self.finder]
-        origin = self.origin
-        return [
-            StrategyFinder(game, self.budget, reload=origin and partial(_reloaded, origin, place))
-            for place, game in enumerate(self.finder.guard.small_games())
-        ]
+        games = self.finder.guard.small_games()
+        return [self._finder_for(game, place) for place, game in enumerate(games)]
 
     @property
     def has_large_games(self) -> bool:
@@ -273,8 +279,7 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
         return [self.solver.claim()] if self.solver else claims_about_rules(self)
 
     def doubt(self) -> str:
-        finders = vars(self).get("finders", [self.finder])
-        return next((finder.guard.doubt for finder in finders if finder.guard.doubt), "")
+        return next(filter(None, (finder.guard.conclude() for finder in self._made_finders)), "")
 
     def with_solver(self, solver: object) -> InteractivePuzzle:
         from .claims import SolverCheck

@@ -9,8 +9,8 @@ from typing import Any
 
 from ....models.kinds import End, Interactive, offers
 from ...progress import Budget
-from ...rules.guard import CHANGED, Form, Guard, Listing, a_state, fingerprint, overrides
-from ...rules.structure import ChangeableParts, Snapshot, are_plain, are_same
+from ...rules.guard import Form, Guard, Listing, a_state, overrides
+from ...rules.purity import Purity
 from ...rules.user_code import mistake, shown
 from .dialogue import MAX_LINE, is_sendable
 from .player import unclear_pair
@@ -33,35 +33,16 @@ class InteractiveGuard(Guard):
 
     rules: Interactive[Any]
 
-    def __init__(self, rules: Interactive[Any], budget: Budget) -> None:
-        super().__init__(rules, FORMS, budget)
-        self._attributes = dict(vars(rules))  # as they were last seen
-        self._assigned: set[str] = set()  # those that some method has given a new value
-
-    def watch_attributes(self) -> None:
-        """Doubt rules that keep a part of the game on `self`. A cache is assigned only once."""
-        for name, value in list(vars(self.rules).items()):
-            last = self._attributes.get(name)
-            if last is not value and not are_same([last], [value]):
-                if name in self._assigned:
-                    self._doubt_attribute(name)
-                self._attributes[name] = value
-                self._assigned.add(name)
-
-    def _doubt_attribute(self, name: str) -> None:
-        self.doubt = self.doubt or (
-            f"the rules' methods change self.{name}, but all that is hidden or changes in a game "
-            "belongs in its state"
-        )
+    def __init__(
+        self, rules: Interactive[Any], budget: Budget, purity: Purity | None = None
+    ) -> None:
+        super().__init__(rules, FORMS, budget, purity)
+        # The first state and command of a search that got no reply, and neither WON nor LOST.
+        self.silent_call: tuple[Any, str] | None = None
 
     def starts(self) -> list[Any]:
-        starts: list[Any] = self.call("starts")
-        self.watch_attributes()
-        self.confirm("starts", (), starts)
-        self.watch_attributes()
+        starts: list[Any] = self.call_twice("starts")
         self.budget.spend(len(starts), "starts")
-        if self._assigned and len(set(starts)) < len(starts):  # what differs may be on `self`
-            self._doubt_attribute(min(self._assigned))
         return starts
 
     def commands(self) -> list[str]:
@@ -82,15 +63,8 @@ class InteractiveGuard(Guard):
 
     def act(self, state: object, command: str) -> tuple[Any, str | None]:
         """See too that the state is left as it was, or the second call would be a second action."""
-        before = fingerprint(state)
-        parts = None if are_plain([state]) else Snapshot(ChangeableParts().within(state))
-        after, reply = result = self.call("act", state, command)
-        if fingerprint(state) != before:
-            raise self.wrong("act", (state, command), CHANGED)
-        if parts and (changed := parts.changed()):  # it may be no more than a cache
-            self.doubt = self.doubt or f"act changed a part of a state to {shown(changed[0])}"
+        after, reply = result = self.call_leaving("act", state, command)
         self.confirm("act", (state, command), result)
-        self.watch_attributes()
         return after, reply
 
     def small_games(self) -> list[Interactive[Any]]:

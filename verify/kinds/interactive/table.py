@@ -46,7 +46,7 @@ class Table:
         self, guard: InteractiveGuard, starts: Sequence[Any], commands: Sequence[str]
     ) -> None:
         self.guard, self.commands, self.opening = guard, commands, guard.opening()
-        self.rules, self.budget = guard.rules, guard.budget
+        self.budget = guard.budget
         self._seen = SeenStates(guard, self._answers)
         self.states, self.numbers = self._seen.states, self._seen.known
         self._seen.numbers(starts)
@@ -55,8 +55,6 @@ class Table:
         self.rows: list[tuple[int, ...]] = []
         self.after = [LOSES, WINS]
         self.replies: list[str | None] = [None, None]
-        # The first state and command that got no reply, and neither WON nor LOST.
-        self.silent_call: tuple[Any, str] | None = None
         self._outcomes: dict[tuple[int, str], int] = {}  # by the next state's number and the reply
         self._sample = Sample(guard)
         self._checked_rows = 0
@@ -102,7 +100,6 @@ class Table:
         """Work out the next state's row, and ask again for the entries that are in the sample."""
         state, commands = self.states[len(self.rows)], self.commands
         row = self._checked_outcomes(state, commands)
-        self.guard.watch_attributes()
         places = self._sample.due_among(len(commands))
         due = slice(places.start, None, places.step)
         if places and (again := self._checked_outcomes(state, commands[due])) != row[due]:
@@ -110,7 +107,6 @@ class Table:
                 if first != second:
                     results = self._result(first), self._result(second)
                     raise self.guard.inconsistent("act", (state, command), *results)
-        self.guard.watch_attributes()
         deeper = self.depths[len(self.rows)] + 1
         self.depths += repeat(deeper, len(self.states) - len(self.depths))
         self.rows.append(tuple(row))
@@ -136,7 +132,7 @@ class Table:
 
         A state that is given back as the very same object is no merge, and needs no check.
         """
-        act, lost = self.rules.act, LOST
+        act, lost = self.guard.methods.act, LOST
         row: list[int] = []
         staying: dict[str, int] = {}  # the outcomes that keep the state, by reply
         places, moved, replies = [], [], []  # of the results that lead to another state
@@ -153,7 +149,7 @@ class Table:
                     self.guard.check("act", (state, command), result)
                 if reply is None:
                     if after is not WON:
-                        self.silent_call = self.silent_call or (state, command)
+                        self.guard.silent_call = self.guard.silent_call or (state, command)
                     row.append(RIGHT_ANSWER if after is WON else WRONG_ANSWER)
                 elif after is state:
                     staying[reply] = self._outcome(len(self.rows), reply, command)

@@ -59,8 +59,7 @@ def _proved_table(pairing: Pairing) -> Table:
         case = refuted.counterexample
         found = f"found {shown(case['got'])}, expected {shown(case['expected'])}"
         raise Invalid(f"the solver differs on {shown(case['input'])}: {found}") from None
-    changed = ", ".join(table.changed_variables)
-    require(not changed, f"the solver changes {changed}, so no table describes it")
+    require(not pairing.purity.has_state, f"no table describes the solver: {table.doubt}")
     return table
 
 
@@ -96,7 +95,7 @@ def differing_part(puzzle: MachinePuzzle, checked: Certificate) -> str | None:
     if twin is not None and not set(operations) <= set(operations_of(twin)):
         return "solver's operations"
     in_same_order = operations == own_operations
-    table = puzzle.table if in_same_order else puzzle.table_of(puzzle.rules, operations)
+    table = puzzle.table if in_same_order else puzzle.table_of(operations)
     if part := _difference(table, statement["rules"]):
         return part
     if puzzle.program and checked["kind"] == "solver":
@@ -104,7 +103,7 @@ def differing_part(puzzle: MachinePuzzle, checked: Certificate) -> str | None:
         return None if is_same else "solver's table"
     if twin is None:
         return None
-    part = _difference(puzzle.table_of(twin, operations), statement["solver"])
+    part = _difference(puzzle.table_of(operations, puzzle.pairing), statement["solver"])
     return f"solver's {part}" if part else None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -11,18 +10,16 @@ from typing import TYPE_CHECKING
 from ....errors import InputError, counted
 from ...claims import Claim, Run
 from ...rules.guard import overrides
+from ...rules.purity import TRUSTED
 from ...rules.user_code import shown
 from .conformance import first_words
 from .least import start_has_double
-from .search import WALK
 from .texts import answer_to, confirm_texts, input_of, operations_of
 
 if TYPE_CHECKING:
     from .puzzle import MachinePuzzle
     from .twin import Pairing
 
-PURE = "the purity of start, step and output, which is only sampled"
-ASKED_AGAIN = f"Every call is made twice, and then along a walk of {WALK:,} operations."
 WORDS_WRITTEN = 50  # on which `write`, `read` and `answer` are tried
 
 
@@ -33,9 +30,9 @@ def claims_for(puzzle: MachinePuzzle) -> list[Claim]:
         "proved",
         "The counts are right: of the reachable states, and of the states of the smallest machine "
         "with the same outputs.",
-        method=f"Breadth-first search, and Hopcroft's refinement. {ASKED_AGAIN}",
-        trusts=("the rules", PURE, "the search"),
-        covers="the rules, if their methods are pure",
+        method="Breadth-first search, and Hopcroft's refinement.",
+        trusts=("the rules", "the search", TRUSTED),
+        covers="the rules",
         cases="every reachable state and operation",
         check=partial(_check_states, puzzle),
         cost=1,
@@ -47,16 +44,16 @@ def claims_for(puzzle: MachinePuzzle) -> list[Claim]:
             puzzle.whole_program().check(run)
 
         program = claim_for(puzzle.name, puzzle.program.path, False, check)
-        return [states, replace(program, trusts=(*program.trusts, PURE, "the search"))]
+        return [states, replace(program, trusts=(*program.trusts, "the search", TRUSTED))]
     if puzzle.pairing is None:
         return [states]
     solver = Claim(
         f"{puzzle.name}.solver",
         "proved",
         "The solver's machine gives the rules' output after every operation, at every length.",
-        method=f"Breadth-first search of the pairs of states that one input reaches. {ASKED_AGAIN}",
-        trusts=("the rules", PURE, "the search", "induction"),
-        covers="the solver's start, step and output, if they keep nothing outside the state",
+        method="Breadth-first search of the pairs of states that one input reaches.",
+        trusts=("the rules", "the search", "induction", TRUSTED),
+        covers="start, step and output, which keep nothing outside the state but memos",
         cases="every length",
         check=partial(_check_solver, puzzle.pairing),
         cost=1,
@@ -79,7 +76,6 @@ def _check_states(puzzle: MachinePuzzle, run: Run) -> None:
         call = f"step(state={shown(table.states[source])}, operation={shown(operation)})"
         run.notes.append(f"{call} returned None, which was taken for a state.")
     run.weaken_if(table.doubt)
-    _weaken_if_changing(run, "the rules", table.changed_variables)
     _check_texts(puzzle, run)
 
 
@@ -102,9 +98,7 @@ def _check_solver(pairing: Pairing, run: Run) -> None:
     run.notes += [f"The solver has no field for --set {name}." for name in pairing.unused_settings]
     table = pairing.table
     run.facts["states"] = len(table.states)
-    changed = [*table.changed_variables, *pairing.puzzle.table.changed_variables]
     run.weaken_if(table.doubt or pairing.puzzle.table.doubt)
-    _weaken_if_changing(run, "the solver", changed)
     if compared := pairing.compare_answers(run.settings.seed):
         run.notes.append(
             f"The solver's own answer() is outside the proof. It agreed on {compared:,} inputs, "
@@ -114,14 +108,3 @@ def _check_solver(pairing: Pairing, run: Run) -> None:
         run.notes.append("The two starts have different outputs, but no answer holds those.")
     if untried := sorted(set(operations_of(pairing.twin)) - set(table.operations)):
         run.notes.append(f"The solver's further operations were not tried: {shown(untried)}.")
-
-
-def _weaken_if_changing(run: Run, whose: str, changed: Sequence[str]) -> None:
-    """A machine that changes variables outside its state is only tested by its table."""
-    if changed:
-        scope = f"{whose}: every transition twice, and {WALK:,} random operations with seed 0"
-        run.weaken("tested", scope)
-        run.notes.append(
-            f"Nothing is proved of {whose}: running changes {', '.join(changed)}, so a longer run "
-            "may go differently. Whatever changes belongs in the state."
-        )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
 from random import Random
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ....errors import InputError, Undecided
@@ -13,14 +14,14 @@ from ....models.kinds import Machine
 from ...inputs import INPUT_FILE, name_of
 from ...options import Arguments, Usage
 from ...progress import Budget
-from ...puzzle import EXPORT, AnswerCheck, Origin, Puzzle
+from ...puzzle import EXPORT, AnswerCheck, Puzzle
 from ...rules.guard import overrides
-from ...rules.replay import doubt_after_replay
+from ...rules.purity import Purity
 from ...rules.user_code import mistake, shown
 from ...rules.whole_input import named_or_piped, whole_text
 from .least import Least, minimise
 from .proof.task import Task
-from .search import Labeller, Table, checked_table, labeller_for, questions_for
+from .search import Labeller, Table, explore, labeller_for
 from .texts import Word, answer_in_pieces, operations_in, operations_of
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         ),
         "export": EXPORT,
     }
+    rule_methods = ("start", "operations", "step", "output")
 
     pairing: Pairing | None = None  # of the rules with a user's second machine, from `with_solver`
     program: Outline | None = None  # a user's whole program, from `with_program`
@@ -70,20 +72,10 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         """The function that labels outputs: the rules' own, and those of a second machine."""
         return labeller_for(self.rules)
 
-    def table_of(
-        self, machine: Machine[Any], operations: Word = (), origin: Origin | None = None
-    ) -> Table:
-        """Search the rules or a second machine, with these operations or else its own.
-
-        With the `origin` of the machine, it is also compared with a freshly loaded one.
-        """
-        table = checked_table(machine, self.budget, self.labeller, operations)
-        if changed := ", ".join(table.changed_variables):
-            self._doubt = self._doubt or f"running changes {changed}, which is not in the state"
-        elif origin and not table.doubt:
-            questions = partial(questions_for, operations=table.operations, labeller=self.labeller)
-            doubt = doubt_after_replay(machine, origin, questions, [""], lambda state: True)
-            table = table._replace(doubt=doubt)
+    def table_of(self, operations: Word = (), twin: Pairing | None = None) -> Table:
+        """Search the rules, or else a second machine, with these operations or else their own."""
+        machine, purity = (twin.twin, twin.purity) if twin else (self.rules, self.purity)
+        table = explore(machine, self.budget, operations, self.labeller, purity)
         self._doubt = self._doubt or table.doubt
         return table
 
@@ -92,7 +84,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         """The reachable states. Raises Undecided if there are more than the budget allows."""
         if self._gave_up is None:
             try:
-                return self.table_of(self.rules, origin=self.origin)
+                return self.table_of()
             except Undecided as reason:
                 self._gave_up = str(reason)
         raise Undecided(self._gave_up)
@@ -126,7 +118,11 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
 
         settings = self.origin.settings if self.origin else {}
         paired = copy(self)
-        paired.pairing = Pairing(paired, *twin_in(solver, settings))
+        twin, unused_settings = twin_in(solver, settings)
+        purity = Purity(twin, self.rule_methods)
+        if isinstance(solver, ModuleType):
+            purity.require_steady_loading(solver)
+        paired.pairing = Pairing(paired, twin, purity, unused_settings)
         return paired
 
     def with_program(self, path: str, arguments: Arguments) -> MachinePuzzle | None:
@@ -170,7 +166,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
             return ""
         budget = Budget(min(MAX_PICTURED, self.budget.max_states))
         try:
-            return states_picture(checked_table(self.rules, budget, self.labeller), self.rules)
+            return states_picture(explore(self.rules, budget), self.rules)
         except Undecided:
             return ""
 

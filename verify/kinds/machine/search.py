@@ -3,33 +3,27 @@
 Two outputs count as the same when they have the same *label*, which is a text. Python's `==` will
 not do: it takes 1, 1.0 and True for one value, though they print differently, and it tells apart
 the members of two files' enums, though they print alike.
-
-Afterwards every transition is asked again, to look for signs that a machine is more than its
-table. Finding no sign is no proof, and so the claims trust that its methods are pure.
 """
 
 from __future__ import annotations
 
 import dataclasses
-import gc
-import random
-import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, product
-from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from ....models.kinds import Machine, S
-from ...progress import Budget, tell
-from ...rules.guard import overrides
+from ...progress import Budget
+from ...rules.guard import Guard, Sample, overrides
 from ...rules.merging import BATCH, Answers, SeenStates
-from ...rules.modules import modules_beside
-from ...rules.replay import Questions
-from ...rules.user_code import mistake, shown
+from ...rules.purity import Purity
+from ...rules.user_code import shown
 from .texts import Word, guard_on, operations_of
 
 CHECK_EVERY = 4096  # new states, between two looks at the budget
+DOUBTING_CALLS = 2000  # the fewest that are repeated on rules which may not be pure
 
 Labeller = Callable[[Any], str]  # from an output to its label
 
@@ -47,8 +41,7 @@ class Table(NamedTuple):
     labels: Sequence[str]  # of the distinct outputs
     values: Sequence[object]  # one output for each label
     arrivals: Sequence[int]  # by state: the transition by which the search found it
-    doubt: str = ""  # why its merges of states may be wrong, as `SeenStates.finish` gives it
-    changed_variables: Sequence[str] = ()  # those outside the state that were seen to change
+    doubt: str = ""  # why the machine may be more than its table, as `Guard.conclude` gives it
 
     def label(self, state: int) -> str:
         """Return the label of a state's output."""
@@ -80,22 +73,32 @@ def trace_back(operations: Word, arrivals: Sequence[int], state: int) -> Word:
 
 
 def explore(
-    rules: Machine[Any], budget: Budget, operations: Word = (), labeller: Labeller | None = None
+    rules: Machine[Any],
+    budget: Budget,
+    operations: Word = (),
+    labeller: Labeller | None = None,
+    purity: Purity | None = None,
 ) -> Table:
     """Tabulate the rules. The operations and the labeller are their own, unless others are given.
 
+    A user's machine comes with the watch on its `purity`, and is asked some things twice.
     Raises Undecided if there are more states than the budget allows.
     """
-    guard, operations = guard_on(rules), operations or operations_of(rules)
-    labeller, step = labeller or labeller_for(rules), rules.step
-    ask = questions_for(rules, operations, labeller).ask
+    guard, operations = guard_on(rules, purity), operations or operations_of(rules)
+    label, step = labeller or labeller_for(rules), guard.methods.step
+
+    def ask(state: object) -> Answers:
+        following = [(name, guard.call("step", state, name)) for name in operations]
+        return Answers({"output": label(guard.methods.output(state))}, "step", following)
+
     seen, width = SeenStates(guard, ask), len(operations)
     seen.number(guard.call("start"))
     states, arrivals, next_check = seen.states, array("q", [0]), 1
     targets = array("i")  # by transition
     while (done := len(targets) // width) < len(states):
-        # A state that can change has to be recorded before the next call.
-        sources = states[done : done + (1 if guard.states_can_change else BATCH // width + 1)]
+        sources = states[done : done + BATCH // width + 1]
+        if guard.states_can_change:  # it has to be recorded before the next state is asked about
+            sources, step = sources[:1], partial(guard.call_leaving, "step")
         results = [step(state, operation) for state in sources for operation in operations]
         try:
             numbers = seen.numbers(results)
@@ -113,22 +116,36 @@ def explore(
             guard.confirm("step", (states[source], operations[index]), states[-1])
             budget.spend(len(states))
             next_check = min(len(states) + CHECK_EVERY, budget.max_states)
-    doubt = seen.finish()
+    seen.finish()
     del seen  # to make room for the columns
     columns = {name: targets[index::width] for index, name in enumerate(operations)}
-    outputs, labels, values = _label_outputs(rules, states, labeller)
-    return Table(operations, states, columns, outputs, labels, values, arrivals, doubt)
+    table = Table(operations, states, columns, *_label_outputs(guard, states, label), arrivals)
+    if purity:
+        _ask_again(guard, table, label)
+    return table._replace(doubt=guard.conclude())
 
 
-def questions_for(rules: Machine[Any], operations: Word, labeller: Labeller) -> Questions:
-    """Return how to ask a machine all that a search does. Its one start ignores the case."""
-    guard = guard_on(rules)
+def _ask_again(guard: Guard, table: Table, labeller: Labeller) -> None:
+    """Repeat some calls in another order, or all if there is a doubt. Raise if an answer is new."""
+    first, second = operations_of(guard.rules), operations_of(guard.rules)
+    if first != second:
+        raise guard.inconsistent("operations", (), list(first), list(second))
+    states, sample, width = table.states, Sample(guard), len(table.operations)
 
-    def ask(state: object) -> Answers:
-        following = [(name, guard.call("step", state, name)) for name in operations]
-        return Answers({"output": labeller(rules.output(state))}, "step", following)
+    def confirm_output(state: object, number: int) -> None:
+        """`state` equals the table's state with this number, so it must have that one's output."""
+        first, second = table.label(number), labeller(guard.methods.output(state))
+        if first != second:
+            raise guard.inconsistent("output", (state,), first, second)
 
-    return Questions(lambda case: guard.call("start"), ask)
+    confirm_output(guard.confirm("start", (), states[0]), 0)
+    rounds = 1 + DOUBTING_CALLS // (len(states) * width) if guard.doubt else 1
+    for _, source in product(range(rounds), reversed(range(len(states)))):
+        for place in range(width) if guard.doubt else sample.due_among(width):
+            operation = table.operations[place]
+            target = table.next[operation][source]
+            after = guard.confirm("step", (states[source], operation), states[target])
+            confirm_output(after, target)
 
 
 def state_cover(machine: Machine[S]) -> dict[S, Word]:
@@ -141,14 +158,16 @@ def state_cover(machine: Machine[S]) -> dict[S, Word]:
 
 
 def _label_outputs(
-    rules: Machine[Any], states: Sequence[Any], labeller: Labeller
+    guard: Guard, states: Sequence[Any], labeller: Labeller
 ) -> tuple[Sequence[int], list[str], list[object]]:
     """Return a table's `outputs`, `labels` and `values`."""
     numbers: dict[str, int] = {}
     outputs, values = array("i"), list[object]()
-    guard = guard_on(rules)
+    output = (
+        partial(guard.call_leaving, "output") if guard.states_can_change else guard.methods.output
+    )
     for state in states:
-        value = rules.output(state)
+        value = output(state)
         outputs.append(numbers.setdefault(labeller(value), len(values)))
         if len(numbers) > len(values):
             values.append(value)
@@ -200,107 +219,3 @@ def _holds_set(value: Any) -> bool:
     if isinstance(value, (tuple, list)):
         return any(map(_holds_set, value))
     return isinstance(value, (set, frozenset)) and len(value) > 1
-
-
-WALK = 20_000  # operations in one random run from the start
-
-
-def checked_table(
-    rules: Machine[Any], budget: Budget, labeller: Labeller, operations: Word = ()
-) -> Table:
-    """Search a user's machine, ask it again, and raise InputError if an answer is new.
-
-    The table names the variables that changed while it was asked again. A memo is not among them,
-    as the search has already filled it.
-    """
-    table, guard = explore(rules, budget, operations, labeller), guard_on(rules)
-    first, second = operations_of(rules), operations_of(rules)
-    if first != second:
-        raise guard.inconsistent("operations", (), list(first), list(second))
-    start, states = guard.confirm("start", (), table.states[0]), table.states
-
-    def confirm_output(state: object, number: int) -> None:
-        """`state` equals the table's state with this number, so it must have that one's output."""
-        first, second = table.label(number), labeller(rules.output(state))
-        if first == second:
-            return
-        if repr(state) == repr(states[number]):
-            raise guard.inconsistent("output", (state,), first, second)
-        both = f"{shown(states[number])} and {shown(state)}"
-        cause = f"found the outputs {first[:200]} and {second[:200]} for the states {both}"
-        raise mistake(rules.output, f"{cause}, expected one, as the states are equal")
-
-    def confirm_step(state: object, operation: str, target: int) -> object:
-        """This is `guard.confirm` for a hot loop. The search has checked the result's form."""
-        first, second = states[target], rules.step(state, operation)
-        if second is not first and second != first:
-            raise guard.inconsistent("step", (state, operation), first, second)
-        confirm_output(second, target)
-        return second
-
-    confirm_output(start, 0)
-    before = _fingerprint_variables(rules)
-    for operation, targets in table.next.items():
-        for source in reversed(range(len(states))):
-            confirm_step(states[source], operation, targets[source])
-            if source % 65536 == 65535:
-                tell(f"{len(states):,} states, asking again")
-    # The walk goes on from each state that `step` returns, and not from the table's equal one.
-    state, number = start, 0
-    for operation in random.Random(0).choices(table.operations, k=WALK):
-        number = table.next[operation][number]
-        state = confirm_step(state, operation, number)
-    after = _fingerprint_variables(rules)
-    changed = sorted(name for name in after if before.get(name) != after[name])
-    return table._replace(changed_variables=changed)
-
-
-def _fingerprint_variables(rules: Machine[Any]) -> dict[str, int]:
-    """Return a hash of each variable of the machine, its classes and the user's modules."""
-    classes = [base for base in type(rules).__mro__ if base not in Machine.__mro__]
-    modules = {base.__module__ for base in classes}
-    slots = (name for base in classes for name in getattr(base, "__slots__", ()))
-    fields = {name: getattr(rules, name, None) for name in slots} | getattr(rules, "__dict__", {})
-    variables = {f"self.{name}": value for name, value in fields.items()}
-    for base in classes:
-        variables |= {f"{base.__name__}.{name}": value for name, value in vars(base).items()}
-    for method in [value for value in variables.values() if isinstance(value, FunctionType)]:
-        used = method.__code__.co_names
-        variables |= {name: value for name, value in method.__globals__.items() if name in used}
-    for module in modules - {"__main__"}:  # which, in a notebook, holds everything
-        variables |= getattr(sys.modules.get(module), "__dict__", {})
-    for name, helper in modules_beside(type(rules).__module__).items():
-        variables |= {f"{name}.{inner}": value for inner, value in vars(helper).items()}
-        modules.add(helper.__name__)
-    return {
-        name: hash(tuple(_plain_values_in(value, modules)))
-        for name, value in variables.items()
-        if not name.endswith(("__", "._abc_impl"))
-    }
-
-
-def _plain_values_in(root: object, user_modules: set[str]) -> Iterator[object]:
-    """Yield the numbers and texts that can be reached from a value. Other objects give a `repr`."""
-    seen: dict[int, object] = {}  # it keeps them alive, so that no address is used twice
-    waiting = [root]
-    while waiting:
-        value: Any = waiting.pop()
-        if isinstance(value, (int, str, bytes)):
-            yield value
-        elif id(value) not in seen and not isinstance(value, (ModuleType, type)):
-            seen[id(value)] = value
-            if hasattr(type(value), "cache_info"):  # functools' caches may forget
-                waiting.append(value.__wrapped__)
-            elif isinstance(value, FunctionType):
-                if value.__module__ in user_modules:
-                    waiting += value.__closure__, value.__defaults__, vars(value)
-            elif isinstance(value, (tuple, list, set, frozenset)):
-                waiting += value
-            elif isinstance(value, dict):
-                waiting += value.values()
-            elif type(value).__module__ in user_modules and hasattr(value, "__dict__"):
-                waiting.append(vars(value))
-            else:
-                yield shown(value)
-                if type(value).__module__ in ("builtins", "collections", "types", *user_modules):
-                    waiting += gc.get_referents(value)

@@ -102,10 +102,8 @@ class MachineSuite(Suite[Word]):
         were right. What is left to show is that `answer` tells the right last one from any other.
         """
         words, states = self._conformance
-        if changed := self.puzzle.table.changed_variables:
-            return f"The rules change {', '.join(changed)}, so they may have hidden states."
-        if self.puzzle.table.doubt:
-            return "States that differ inside were merged, so the rules may have hidden states."
+        if doubt := self.puzzle.table.doubt:
+            return f"The rules may have hidden states, as {doubt}."
         least, longest = self.puzzle.least.table, self.puzzle.max_operations
         if not states:
             return (

@@ -10,7 +10,8 @@ from typing import Any
 from ....errors import InputError, ended, quoted
 from ....models.kinds import BadLine, Machine
 from ...progress import Budget
-from ...rules.guard import Form, Guard, Listing, a_state, a_text, overrides
+from ...rules.guard import Form, Guard, Listing, a_state, a_text, anything, overrides
+from ...rules.purity import Purity
 from ...rules.user_code import failure_of, mistake, shown
 
 Word = tuple[str, ...]  # a sequence of operations
@@ -30,14 +31,15 @@ FORMS: Mapping[str, Form | Listing] = {
     "start": a_state,
     "operations": Listing("names", a_text, at_least_one=True, allows_dict=True, sort=sorted),
     "step": a_state,
+    "output": anything,
     "answer": a_text,
     "write": a_text,
     "read": _operations_read,
 }
 
 
-def guard_on(rules: Machine[Any]) -> Guard:
-    return Guard(rules, FORMS, Budget())
+def guard_on(rules: Machine[Any], purity: Purity | None = None) -> Guard:
+    return Guard(rules, FORMS, Budget(), purity)
 
 
 def operations_of(rules: Machine[Any]) -> Word:

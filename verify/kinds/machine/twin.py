@@ -18,9 +18,8 @@ from ....errors import InputError
 from ....models.kinds import Machine
 from ...claims import Refuted, observe
 from ...judge.suite import tokens
-from ...puzzle import Origin
 from ...rules.guard import overrides
-from ...rules.modules import PREFIX
+from ...rules.purity import Purity
 from ...rules.puzzle_file import rules_in
 from ...rules.user_code import failure_of, mistake, shown
 from .conformance import first_words, random_words
@@ -31,25 +30,21 @@ if TYPE_CHECKING:
     from .puzzle import MachinePuzzle
 
 
-def twin_in(
-    solver: object, settings: Mapping[str, str]
-) -> tuple[Machine[Any], Origin | None, list[str]]:
+def twin_in(solver: object, settings: Mapping[str, str]) -> tuple[Machine[Any], list[str]]:
     """Find the machine in what `--solver` gives: a loaded file, or an instance.
 
     A file's machine takes the settings that it has a field for. The others' names are returned.
     """
-    twin, origin, unused_settings = solver, None, []
+    twin, unused_settings = solver, []
     if isinstance(solver, ModuleType):
         twin = rules_in(solver, {})
         fields = getattr(twin, "__dataclass_fields__", ())
         unused_settings = [name for name in settings if name not in fields]
         if used_settings := {name: text for name, text in settings.items() if name in fields}:
             twin = rules_in(solver, used_settings)
-        if solver.__name__.startswith(PREFIX):  # one that the caller imported is left alone
-            origin = Origin(str(solver.__file__), used_settings)
     if not isinstance(twin, Machine):
         raise mistake(twin, f"found {type(twin).__name__}, expected a second Machine")
-    return twin, origin, unused_settings
+    return twin, unused_settings
 
 
 @dataclass
@@ -58,7 +53,7 @@ class Pairing:
 
     puzzle: MachinePuzzle
     twin: Machine[Any]
-    origin: Origin | None  # the twin's file, if it was loaded from one
+    purity: Purity  # of the twin
     unused_settings: Sequence[str]  # the `--set` names that the twin has no field for
 
     @cached_property
@@ -69,12 +64,12 @@ class Pairing:
             if operation not in known:
                 self._refute((operation,), f"no operation {shown(operation)}")
         self._search_pairs()
-        return self.puzzle.table_of(self.twin, operations, self.origin)
+        return self.puzzle.table_of(operations, self)
 
     def _search_pairs(self) -> None:
         """Raise Refuted, with a shortest word, if a reachable pair has two different outputs."""
         least, labeller, budget = self.puzzle.least.table, self.puzzle.labeller, self.puzzle.budget
-        twin, guard = self.twin, guard_on(self.twin)
+        twin, guard = self.purity.methods, guard_on(self.twin, self.purity)
         expected = [least.label(state) for state in range(len(least.states))]
         columns = list(enumerate(least.next.items()))
         # The start's output is not printed, so its pair counts as seen only when it recurs.

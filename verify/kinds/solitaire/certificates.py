@@ -17,6 +17,7 @@ def costs_certificate(name: str, solitaire: GuardedSolitaire) -> Certificate:
     """
     cases = sorted(solitaire.cases())
     graph, starts = solitaire.search(cases, by_label=True)
+    solitaire.look_for_negative_costs(graph)
     require_room(len(graph.targets), sum(len(f"0,{target},") for target in graph.targets))
     moves: dict[tuple[str, int], int] = {}
     table = [_row(graph, number, moves) for number in range(len(graph.states))]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import cycle, islice
 from math import inf
 from numbers import Real
@@ -13,9 +14,7 @@ from ....errors import InputError, Undecided
 from ....models.kinds import Solitaire
 from ...cases.guarded import GuardedCases, is_whole, rare_collections
 from ...progress import Budget, tell
-from ...puzzle import Origin
 from ...rules.guard import (
-    THOROUGH,
     Form,
     Listing,
     Sample,
@@ -25,12 +24,14 @@ from ...rules.guard import (
     overrides,
 )
 from ...rules.merging import Answers, SeenStates
-from ...rules.replay import Questions
-from ...rules.user_code import shown
+from ...rules.purity import Purity
+from ...rules.user_code import hurried, shown
 from .search import Graph, Moves, length_of, sorted_by_label
 
 REPORT_EVERY = 10_000  # states
-SAMPLED = 40_000  # calls and moves, up to which every call is asked again
+REFUSALS = 200_000  # about so many labels of other states are tried on `make_move`
+# The moves beyond a search's end whose costs are looked at, and what that may take.
+BEYOND, BEYOND_SECONDS, BEYOND_MEGABYTES = 20_000, 1, 200
 OTHER_LABELS = 2  # the fewest labels of other states that `make_move` must refuse in each state
 COST_DIGITS = 1000  # Python refuses to write a number that is much longer
 COST_LIMIT = 10**COST_DIGITS
@@ -82,8 +83,9 @@ class GuardedSolitaire(GuardedCases):
 
     rules: Solitaire[Any]
 
-    def __init__(self, rules: Solitaire[Any], budget: Budget, origin: Origin | None = None) -> None:
-        super().__init__(rules, FORMS, budget, origin)
+    def __init__(self, rules: Solitaire[Any], budget: Budget, purity: Purity | None = None) -> None:
+        super().__init__(rules, FORMS, budget, purity)
+        self._methods = self.guard.methods
 
     def search(
         self, cases: Sequence[str], by_label: bool = False
@@ -98,12 +100,31 @@ class GuardedSolitaire(GuardedCases):
             graph.finish()
         if graph.was_late:
             return self.search(cases, by_label)
-        self.replay(cases, self._questions_for, graph.was_expanded)
         return graph, starts
 
-    def _questions_for(self, rules: Solitaire[Any]) -> Questions:
-        guarded = GuardedSolitaire(rules, self.budget)
-        return Questions(guarded.start, GuardedGraph(guarded, by_label=False).answers)
+    def look_for_negative_costs(self, graph: GuardedGraph) -> None:
+        """The search stops on the premise that no move has one, so look some way beyond its end.
+
+        The rules need not work out there, as no answer depends on them.
+        """
+        if not overrides(self.rules, "move_cost"):
+            return
+        ends = zip(graph.states, graph.labels, graph.goals, strict=True)
+        waiting = [state for state, labels, is_goal in ends if labels is None and not is_goal]
+        met, asked, negative = set(waiting), 0, None
+        with suppress(Exception), hurried(BEYOND_SECONDS, BEYOND_MEGABYTES):
+            for state in waiting:
+                for label, after in islice(self.rules.moves(state), BEYOND - asked):
+                    asked += 1
+                    if (cost := self.rules.move_cost(state, label)) < 0:
+                        negative = negative or ((state, label), cost)
+                    if not (after in met or graph.has(after) or self.rules.is_goal(after)):
+                        met.add(after)
+                        waiting.append(after)
+                if negative or asked == BEYOND:
+                    break
+        if negative:
+            self.guard.check("move_cost", *negative)
 
     def check_allowed_cost(self, case: str, least: int) -> None:
         allowed = self.guard.call("allowed_cost", case, least)
@@ -117,8 +138,8 @@ class GuardedSolitaire(GuardedCases):
         Those are the labels of other states: all of them in a small graph, and else a few in turn.
         """
         every_label = list(dict.fromkeys(label for row in graph.label_rows for label in row))
-        share = min(len(every_label), max(OTHER_LABELS, THOROUGH // len(graph.states)))
-        others, make_move = cycle(every_label), self.rules.make_move
+        share = min(len(every_label), max(OTHER_LABELS, REFUSALS // len(graph.states)))
+        others, make_move = cycle(every_label), self._methods.make_move
         for number, (state, labels) in enumerate(zip(graph.states, graph.labels, strict=True)):
             if labels is None:
                 continue
@@ -136,7 +157,7 @@ class GuardedSolitaire(GuardedCases):
 
     def _check_refusal(self, state: Any, label: str) -> None:
         try:
-            made = self.rules.make_move(state, label)
+            made = self._methods.make_move(state, label)
         except (InputError, Undecided, MemoryError):
             raise
         except Exception:  # a replay takes this for an illegal move too
@@ -153,7 +174,7 @@ class GuardedGraph(Graph):
         self._merges = SeenStates(guarded.guard, self.answers)
         super().__init__(guarded.rules, self._merges)
         self.guard, self.budget, self.by_label = guarded.guard, guarded.budget, by_label
-        self.sample = Sample(self.guard, SAMPLED)
+        self.sample, self._methods = Sample(self.guard), self.guard.methods
         self.was_late = False  # whether a state that can change waited in a batch, unwatched
         self._has_costs = overrides(self.rules, "move_cost")
         self._next_report, self._most_moves = REPORT_EVERY, self.budget.max_states + 1
@@ -163,10 +184,8 @@ class GuardedGraph(Graph):
         self.sample.ask_again()
         self._merges.finish()
 
-    def was_expanded(self, state: Any) -> bool:
-        """Say whether the state is in the graph, and not on its frontier."""
-        number = self._merges.known.get(state)
-        return number is not None and bool(self.goals[number] or self.labels[number] is not None)
+    def has(self, state: Any) -> bool:
+        return state in self._merges.known
 
     def answers(self, state: Any) -> Answers:
         """Return all that the search asks about a state."""
@@ -183,7 +202,7 @@ class GuardedGraph(Graph):
         return self.budget.max_states
 
     def ask_is_goal(self, state: Any) -> bool:
-        answer = self.rules.is_goal(state)
+        answer = self._methods.is_goal(state)
         if answer is False:  # the usual answer spares the guard
             return False
         self.sample.add("is_goal", (state,), self.guard.check("is_goal", [state], answer))
@@ -197,7 +216,7 @@ class GuardedGraph(Graph):
                 self._next_report = len(self.states) + REPORT_EVERY
                 tell(f"{len(self.states):,} states")
         else:
-            moves = self.rules.moves(state)
+            moves = self._methods.moves(state)
             if type(moves) is GeneratorType and not self.guard.states_can_change:
                 moves = list(islice(moves, self._most_moves))  # which spares the guard
                 if len(moves) == self._most_moves:
@@ -218,7 +237,7 @@ class GuardedGraph(Graph):
         return labels, [UNIT_LENGTH] * len(labels), afters.values()
 
     def _ask_costs(self, state: Any, labels: Sequence[str], is_due: bool) -> list[int]:
-        costs = [self.rules.move_cost(state, label) for label in labels]
+        costs = [self._methods.move_cost(state, label) for label in labels]
         for place, cost in enumerate(costs):
             if type(cost) is not int or not 0 <= cost < COST_LIMIT:
                 costs[place] = int(self.guard.check("move_cost", (state, labels[place]), cost))

@@ -34,11 +34,13 @@ class SolitairePuzzle(CasePuzzle[Solitaire[Any]]):
 
     @cached_property
     def guarded(self) -> GuardedSolitaire:
-        return GuardedSolitaire(self.rules, self.budget, self.origin)
+        return GuardedSolitaire(self.rules, self.budget, self.purity)
 
-    def search(self, cases: Sequence[str], compares_make_move: bool = False) -> Searched:
+    def search(self, cases: Sequence[str], are_listed: bool = False) -> Searched:
         graph, starts = self.guarded.search(cases)
-        if compares_make_move:
+        if are_listed:
+            self.guarded.look_for_negative_costs(graph)
+        if are_listed and overrides(self.rules, "make_move"):
             self.guarded.check_make_move(graph)
         results = dict(zip(cases, graph.results(starts, self.answers.writes), strict=True))
         if overrides(self.rules, "allowed_cost"):
@@ -49,24 +51,27 @@ class SolitairePuzzle(CasePuzzle[Solitaire[Any]]):
 
     @cached_property
     def listed(self) -> Searched:
-        return self.search(self.guarded.cases(), overrides(self.rules, "make_move"))
+        return self.search(self.guarded.cases(), are_listed=True)
 
     # ---- verify, certify and check
 
     def results_claim(self) -> Claim:
         from ...claims import Claim
 
+        has_costs = overrides(self.rules, "move_cost")
+        paths = " whose moves each cost 0 or more" if has_costs else ""
         return Claim(
             f"{self.name}.costs",
             "proved",
-            "Every listed case has the least cost found, or has no solution.",
+            f"Every listed case has the cost found as the least of any path{paths}, or has no "
+            "solution.",
             method=(
                 "Dijkstra's algorithm visits every state that is nearer to a case than its goal. "
                 "A case has no solution if every state in its reach is visited, and none is a goal."
             ),
-            trusts=(*TRUSTS, "that no move beyond the visited states has a negative cost"),
+            trusts=TRUSTS,
             covers="the rules",
-            cases="every path from every listed case",
+            cases=f"from every listed case, every path{paths}",
             check=self._check_costs,
             cost=2,
         )

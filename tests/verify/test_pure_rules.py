@@ -1,0 +1,264 @@
+"""Rules and second machines are `proved` only if their results depend on nothing but arguments."""
+
+import pytest
+
+import puzzleproof
+from puzzleproof.errors import InputError
+from puzzleproof.verify.rules import other_runs, purity
+
+HEAD = """\
+import collections, copy, dataclasses, enum, functools, heapq, io, itertools, math, re, sys, typing
+from puzzleproof import *
+{top}
+"""
+# Each kind asks `hook(state, usual)` for one of its results. A right hook returns `usual`.
+KINDS = {
+    "Game": """
+    def inputs(self): return [str(n) for n in range(7)]
+    def start(self, text): return int(text), 0
+    def player(self, state): return state[1]
+    def moves(self, state):
+        for k in 1, 2:
+            if k <= state[0]: yield self.hook((*state, k), (state[0] - k, 1 - state[1]))
+""",
+    "Solitaire": """
+    def inputs(self): return [str(n) for n in range(7)]
+    def start(self, text): return int(text), 0
+    def is_goal(self, state): return state[0] == 0
+    def moves(self, state):
+        return [("take", self.hook(state, (max(0, state[0] - 1 - state[1]), 1 - state[1])))]
+""",
+    "Machine": """
+    def start(self): return 0, 0
+    def operations(self): return ["a", "b"]
+    def output(self, state): return state[0]
+    def step(self, state, name):
+        return self.hook((*state, name), ((sum(state) + 1) % 5, int(name == "a")))
+""",
+    "Interactive": """
+    limit = 2
+    def starts(self): return range(3)
+    def commands(self): return [f"{sign} {n}" for sign in "?!" for n in range(3)]
+    def act(self, state, command):
+        if command[0] == "!": return (WON if command == f"! {state}" else LOST), None
+        return state, self.hook((state, command), str(state < int(command[2])))
+""",
+}
+
+
+@pytest.fixture
+def rules(write):
+    def written(top="", hook="return usual", kind="Machine", members="", name="rules.py"):
+        body = f"{KINDS[kind]}    {members}\n    def hook(self, key, usual):\n"
+        lines = "".join(f"        {line}\n" for line in hook.split("\n"))
+        return write(name, f"{HEAD.format(top=top)}class Rules({kind}):{body}{lines}")
+
+    return written
+
+
+def checked(*files):
+    """Return the last claim's strength, and the notes."""
+    report = puzzleproof.check_claims(*files)
+    return report.claims[-1]["strength"], " ".join(report.notes)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_is_held_to_one_standard(kind, rules):
+    def with_memo(key):
+        return rules("memo = {}", f"return memo.setdefault({key}, usual)", kind)
+
+    assert checked(with_memo("key"))[0] == "proved"
+    strength, notes = checked(with_memo("key[:1]"))
+    assert strength == "tested" and "key leaves something out" in notes
+    counting = rules("calls = itertools.count()", "next(calls)\nreturn usual", kind)
+    assert "the methods use `calls`" in checked(counting)[1]
+    flipping = rules("flag = [0]", "flag[0] ^= 1\nreturn usual", kind)
+    assert "running changes flag," in checked(flipping)[1]
+
+
+NEVER_PROVED = {
+    "a run that resets": ("run = [0]", "run[0] = (run[0] + 1) * (key[2] == 'a')", "changes run"),
+    "1 for True": ("flag = [1]", "flag[0] = 1 if flag[0] is True else True", "changes flag"),
+    "a dict's order": ("d = {1: 0, 2: 0}", "k = next(iter(d)); d[k] = d.pop(k)", "changes d"),
+    "a bound method": ("log = []; add = log.append", "add(1)", "changes add"),
+    "a library's function": ("heap = []", "heapq.heappush(heap, 1)", "changes heap"),
+    "a closure": (
+        "def make(n=0):\n def tick():\n  nonlocal n; n += 1\n return tick\ntick = make()",
+        "tick()",
+        "changes n",
+    ),
+    "a slot": ("class B: __slots__ = 'n',\nb = B(); b.n = 0", "b.n += 1", "changes b.n"),
+    "an enum": ("E = enum.Enum('E', {'A': []})", "[e.value.append(1) for e in E]", "changes"),
+    "a growing memo": ("memo = {}", "memo[len(memo)] = 1", "changes memo"),
+    "a memo's value": ("memo = {}", "memo.setdefault(0, []).append(1)", "changes memo"),
+    "the first call": ("memo = {}", "memo.setdefault(0, key)", "key leaves something out"),
+    "a cached list": ("box = functools.cache(lambda: [])", "box().append(1)", "changes box"),
+    "a limited cache": ("box = functools.lru_cache(9)(lambda: [])", "box().append(1)", "box"),
+    "by force": ("", "object.__setattr__(self, 'n', vars(self).get('n', 0) + 1)", "changes self"),
+    "an array": ("import numpy; a = numpy.zeros(1)", "a[0] += 1", "changes a"),
+    "a stream": ("out = io.StringIO()", "out.write('x')", "`out`"),
+    "chance": ("import random", "random.random()", "`random.random`"),
+    "numpy's chance": ("import numpy", "numpy.random.rand()", "`numpy.random`"),
+    "a clock": ("", "import time; time.time()", "`time`"),
+    "a hash": ("", "hash('a')", "`hash`"),
+    "the interpreter": ("", "self.step.__func__", "`__func__`"),
+    "a special method": ("class B:\n def __len__(self): return id(self)", "len(B())", "`id`"),
+}
+
+
+@pytest.mark.parametrize("name", NEVER_PROVED)
+def test_what_a_call_could_leave_behind_or_draw_is_never_proved(name, rules):
+    top, statement, cause = NEVER_PROVED[name]
+    strength, notes = checked(rules(top, f"{statement}\nreturn usual"))
+    assert strength == "tested" and cause in notes
+
+
+ORDINARY = {
+    "tables": ("T = [[1], {2: [3]}]", "found = []; found.append(T[1][2]); found += T[0]"),
+    "libraries": ("P = re.compile('a')", "P.match('a', re.I); math.inf; collections.Counter('a')"),
+    "debugging": ("", "print(key); print(key, file=sys.stderr); sys.maxsize"),
+    "an enum": ("class E(enum.Flag): A, B = 1, 2", "~(E.A | E.B); list(E); E(1).name"),
+    "a named tuple": ("class P(typing.NamedTuple): x: int", "P(1)._replace(x=2).x"),
+    "a dataclass": (
+        "@dataclasses.dataclass(frozen=True, order=True)\nclass P:\n x: int\n"
+        " def __post_init__(self): object.__setattr__(self, 'x', abs(self.x))",
+        "repr(copy.deepcopy(dataclasses.replace(P(1), x=2)))",
+    ),
+    "a plain class": (
+        "@functools.total_ordering\nclass P:\n def __init__(self): self.x = 1\n"
+        " def __lt__(self, other): return vars(self) == other.__dict__\n"
+        " def __hash__(self): return hash(self.x)",
+        "{P(), copy.copy(P())}.__len__(); P() >= P()",
+    ),
+    "dispatch": ("", "getattr(self, 'out' + 'put')(key)"),
+    "a cache": ("near = functools.cache(lambda key: [key])", "near(key); near(0)"),
+    "a level for each text": (
+        "class Level: pass\nlevels = collections.defaultdict(Level)",
+        "levels[key[0]]",
+    ),
+    "a table made when first needed": ("T = None", "global T; T = T or [1, 2]"),
+    "numpy": ("import numpy as np; A = np.eye(2)", "np.rot90(A + 1).sum(); np.maximum(A, 0)"),
+    "an import in a method": ("", "from math import gcd; import bisect; gcd(1, 2)"),
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_ordinary_code_is_proved(name, rules):
+    top, statement = ORDINARY[name]
+    assert checked(rules(top, f"{statement}\nreturn usual"))[0] == "proved"
+
+
+def test_a_method_that_no_search_calls_may_use_chance(rules):
+    members = "def inputs(self): return [str(random.Random(n).randrange(9)) for n in range(5)]"
+    assert checked(rules("import random", kind="Game", members=members))[0] == "proved"
+
+
+def test_a_cached_property_is_watched_like_any_other_value(rules):
+    members = "table = functools.cached_property(lambda self: [0])"
+    assert checked(rules("", "self.table[0]\nreturn usual", members=members))[0] == "proved"
+    counting = rules("", "self.table[0] ^= 1\nreturn usual", members=members)
+    assert "running changes self.table," in checked(counting)[1]
+
+
+def test_a_state_may_not_hide_what_changes(rules):
+    top = (
+        "@dataclasses.dataclass(frozen=True)\nclass S:\n n: int\n"
+        " hidden: object = dataclasses.field(compare=False)"
+    )
+    for hidden, change, doubt in (
+        ("itertools.count()", "next(s.hidden)", "a state holds a count"),
+        ("[0]", "s.hidden[0] ^= 1", "step changed a part of a state"),
+    ):
+        members = (
+            f"start = lambda self: S(0, {hidden}); output = lambda self, s: s.n\n"
+            f"    def step(self, s, name): {change}; return S(1 - s.n, s.hidden)"
+        )
+        strength, notes = checked(rules(top, members=members))
+        assert strength == "tested" and doubt in notes
+
+
+def test_what_is_too_slow_to_check_is_only_tested(rules, monkeypatch):
+    monkeypatch.setattr(purity, "MOST_COMPARED", 100)
+    monkeypatch.setattr(purity, "TRIAL", -1)
+    monkeypatch.setattr(purity, "PATIENCE", -1)
+    assert "T is too large" in checked(rules("T = [0] * 99", "[].append(T)\nreturn usual"))[1]
+    assert checked(rules("T = [0] * 99", "T[0]\nreturn usual"))[0] == "proved"
+    assert "was not checked" in checked(rules("M = {}", "return M.setdefault(key, usual)"))[1]
+    for result, strength in ("(key,)", "proved"), ("[key]", "tested"):
+        top = f"near = functools.cache(lambda key: {result})"
+        assert checked(rules(top, "near(key)\nreturn usual"))[0] == strength
+
+
+def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
+    monkeypatch.setattr(purity, "BATCH", 2)
+    hook = "return memo.setdefault(key if key[0] < 4 else key[:2], usual)"
+    assert checked(rules("memo = {}", hook))[0] == "tested"
+    assert checked(rules("memo = {}", hook.replace("< 4", "< 9")))[0] == "proved"
+
+
+def test_small_games_that_share_a_memo():
+    memo = {}
+
+    class Sized(puzzleproof.Interactive):
+        limit = 1
+
+        def __init__(self, size=1):
+            self.size = size
+
+        def small_games(self):
+            return [Sized(1), Sized(2)]
+
+        def opening(self):
+            return str(self.size)
+
+        def starts(self):
+            return [0]
+
+        def commands(self):
+            return ["go"]
+
+        def act(self, state, command):
+            return memo.setdefault(command, puzzleproof.WON if self.size == 1 else state), "ok"
+
+    assert checked(Sized())[0] == "tested"
+
+
+# ---- What differs from run to run
+
+
+def test_only_a_solver_must_load_alike(rules):
+    salted = rules("import random; SALT = random.random()", "SALT\nreturn usual", name="salted.py")
+    assert checked(salted)[0] == "proved"
+    strength, notes = checked(rules(), salted)
+    assert strength == "tested" and "as it loads, the solver's file uses `random.random`" in notes
+    hidden = rules("from random import random; SALT = random(); del random", name="hidden.py")
+    assert checked(rules(), hidden)[0] == "tested"
+    demo = rules("import random\nif __name__ == '__main__': random.seed(input())", name="demo.py")
+    assert checked(rules(), demo)[0] == "proved"
+
+
+def test_a_twin_that_is_wrong_in_another_run_is_refuted(rules, monkeypatch):
+    monkeypatch.setattr(other_runs, "ENOUGH", 100)
+    order = list({f"word {n}" for n in range(30)})
+    top = "WORDS = list({f'word {n}' for n in range(30)})"
+    twin = rules(top, f"return usual if WORDS == {order} else (0, 0)", name="twin.py")
+    report = puzzleproof.check_claims(rules(), twin)
+    assert report.claims[1]["status"] == "refuted" and "PYTHONHASHSEED" in report.notes[-1]
+
+
+def test_no_certificate_holds_the_order_of_a_set(rules):
+    reply = "' '.join({f'{usual} {n}' for n in range(30)})"
+    with pytest.raises(InputError, match="another table in another run"):
+        puzzleproof.make_certificates(rules("", f"return {reply}", "Interactive"))
+    in_order = reply.replace("({", "(sorted({").replace("})", "}))")
+    assert len(puzzleproof.make_certificates(rules("", f"return {in_order}", "Interactive"))) == 2
+
+
+def test_a_negative_cost_beyond_the_search_is_a_mistake(rules):
+    members = (
+        "moves = lambda self, s: [('on', (s[0] + 1, 0)), ('home', (0, 0))]\n"
+        "    move_cost = lambda self, s, label: -500 if s[0] == 99 else 1"
+    )
+    for work in puzzleproof.check_claims, puzzleproof.make_certificates:
+        with pytest.raises(InputError, match="returned -500"):
+            work(rules(kind="Solitaire", members=members))

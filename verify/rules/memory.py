@@ -1,0 +1,170 @@
+"""The memory of a user's rules: what its variables and containers hold, and how that has changed.
+
+Values are compared by identity, so no code of the user's runs, and `True` never passes for 1.
+"""
+
+from __future__ import annotations
+
+import gc
+import operator
+from array import array
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from .reach import UNSET, Reach, Variable
+
+END = (object(),)  # it follows a container's values, so that a change of its length shows
+BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
+
+
+class Memo(NamedTuple):
+    """A dict that calls have added to, or an empty variable that they have given a value."""
+
+    name: str
+    holder: dict[Any, Any]  # the dict, or the variable's namespace
+    loaded: Any  # the dict's length at first, or the variable's value: None or UNSET
+    key: str | None = None  # the variable's
+
+    def take_entries(self) -> dict[Any, Any]:
+        """Put the memo as it was loaded, and return what has been taken out."""
+        if self.key is None:
+            added = [self.holder.popitem() for _ in range(len(self.holder) - self.loaded)]
+            return dict(reversed(added))
+        value = self.holder.pop(self.key, UNSET)
+        if self.loaded is None:
+            self.holder[self.key] = None
+        return {} if value is self.loaded else {self.key: value}
+
+
+@contextmanager
+def emptied(memos: Sequence[Memo]) -> Iterator[list[dict[Any, Any]]]:
+    """Put the memos as they were loaded for a while, and give the entries that each had."""
+    contents = [memo.take_entries() for memo in memos]
+    try:
+        yield contents
+    finally:
+        for memo, entries in zip(memos, contents, strict=True):
+            memo.take_entries()
+            for key, value in entries.items():
+                memo.holder[key] = value
+
+
+def cached_values(cache: Any) -> tuple[object, ...]:
+    """Return what a cache of `functools` holds, which only the garbage collector can tell.
+
+    The last of the dicts that it lists is the cache's table. A cache with a limit on its size
+    lists its keys and values before that, and one without has the values in the table.
+    """
+    parts = [part for part in gc.get_referents(cache) if part is not vars(cache)]
+    table = max(place for place, part in enumerate(parts) if type(part) is dict)
+    values = parts[table].values() if cache.cache_info().maxsize is None else parts[:table]
+    return tuple(value for value in values if not isinstance(value, type | FunctionType))
+
+
+class Changes(NamedTuple):
+    memos: list[Memo]
+    others: list[str]  # by name
+
+    def names(self) -> list[str]:
+        return [*(memo.name for memo in self.memos), *self.others]
+
+
+class _Container(NamedTuple):
+    name: str
+    held: Any
+    views: list[Iterable[object]]
+    contents: list[object]  # what they gave at first
+
+
+class Memory:
+    """The variables and containers in reach, with what they hold at this moment."""
+
+    def __init__(self, reach: Reach) -> None:
+        self._variables = [(variable, variable.read()) for variable in reach.variables.values()]
+        views = {address: _views(held) for address, (_, held) in reach.containers.items()}
+        self._containers = [
+            _Container(name, held, views[address], list(chain(*views[address])))
+            for address, (name, held) in reach.containers.items()
+        ]
+        assigned = [pair for pair in self._variables if reach.may_change_unseen(*pair)]
+        self._readers = [variable.read for variable, _ in assigned]
+        self._watched = list(chain(*views.values())) if reach.can_change_containers else []
+        self._expected = [*(value for _, value in assigned), *chain(*self._watched)]
+        self.size = len(self._expected)  # of all that the code has the means to change
+
+    def is_unchanged(self) -> bool:
+        """Take a quick look at all that the code has the means to change."""
+        return _are_identical(
+            chain(map(operator.call, self._readers), *self._watched), self._expected
+        )
+
+    def changes(self) -> Changes:
+        """Look at everything, and tell the memos that have been filled from other changes."""
+        found = Changes([], [])
+        for variable, value in self._variables:
+            if variable.read() is value:
+                continue
+            namespace = _namespace(variable)
+            if namespace is not None and (value is None or value is UNSET):
+                found.memos.append(Memo(variable.name, namespace, value, variable.key))
+            else:
+                found.others.append(variable.name)
+        for name, container, views, contents in self._containers:
+            if _are_identical(chain(*views), contents):
+                continue
+            length = len(contents) // 2  # of a dict, whose keys come first and then its values
+            if (
+                isinstance(container, dict)
+                and len(container) > length
+                and _are_identical(views[0], contents[:length])
+                and _are_identical(views[1], contents[length:-1])
+            ):
+                found.memos.append(Memo(name, container, length))
+            else:
+                found.others.append(name)
+        return found
+
+    def largest(self) -> str:
+        """Name the container that holds the most, with all that is found under its name."""
+        sizes: dict[str, int] = {}
+        for name, _, _, contents in self._containers:
+            sizes[name] = sizes.get(name, 0) + len(contents)
+        return max(sizes, key=sizes.__getitem__, default="the memory")
+
+
+def _are_identical(values: Iterable[object], expected: Iterable[object]) -> bool:
+    """Compare as far as the shorter goes."""
+    return all(map(operator.is_, values, expected))
+
+
+def _views(container: Any) -> list[Iterable[object]]:
+    """Return what gives a container's parts as they are, whenever it is looped over."""
+    if isinstance(container, dict):
+        kind: Any = OrderedDict if isinstance(container, OrderedDict) else dict
+        return [kind.keys(container), kind.values(container), END]
+    is_array = isinstance(container, array) or type(container).__module__ == "numpy"
+    return [_ArrayView(container) if is_array else container, END]
+
+
+class _ArrayView:
+    """An array's items are new objects at each look, so this gives whether its bytes are new."""
+
+    def __init__(self, viewed: Any) -> None:
+        self._viewed, self._first = viewed, viewed.tobytes()
+
+    def __iter__(self) -> Iterator[object]:
+        is_same = self._viewed.tobytes() == self._first
+        return iter([is_same] * (1 + len(self._first) // BYTES_A_VALUE))
+
+
+def _namespace(variable: Variable) -> dict[str, Any] | None:
+    """Return the dict that holds a variable, unless it is a class's, a slot or a closure's."""
+    owner = variable.owner
+    if type(owner) is dict:
+        return owner
+    is_in_dict = not isinstance(owner, type) and variable.key in getattr(owner, "__dict__", ())
+    return vars(owner) if is_in_dict else None

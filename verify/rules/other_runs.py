@@ -1,0 +1,107 @@
+"""Repeat some work on a puzzle file in other processes, where it might come out differently.
+
+Within one process, `purity.py` sees that the rules always answer alike. But a set of texts has
+another order in each process, and a file may draw random numbers as it loads. So if a file may do
+either, its claims are checked again, and its certificates compared, under a few other hash seeds.
+That is only a test, and a proof still trusts that no set's order matters.
+"""
+
+from __future__ import annotations
+
+import ast
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple, TypeVar
+
+from ..pool import python_command, python_environment
+from .modules import modules_beside
+from .reach import unknown_in_loading
+from .user_code import watched
+
+Found = TypeVar("Found")
+
+SEEDS = (1, 2, 3)
+ENOUGH = 3  # seconds, after which no further seed is tried
+SET_TYPES = ("set", "frozenset")
+BLIND_TO_ORDER = ("len", "sorted")
+
+
+class Loading(NamedTuple):
+    """How a puzzle was made from files."""
+
+    again: Callable[[], Any]  # it returns a new `Puzzle`, and can be pickled
+    modules: Sequence[ModuleType]  # of the rules, and of any solver
+
+
+def in_other_runs(
+    loading: Loading | None, work: Callable[[Any], Found], seconds: float | None = None
+) -> Iterator[tuple[str, Found]]:
+    """Yield a phrase that names each other run, and what `work` returned there for the puzzle.
+
+    `work` is pickled. A run that takes more than `seconds`, or that fails, shows nothing.
+    """
+    if not (loading and any(map(_may_vary, loading.modules))):
+        return
+    request, started = pickle.dumps((loading.again, work)), time.monotonic()
+    for seed in SEEDS:
+        environment = python_environment() | {"PYTHONHASHSEED": str(seed)}
+        with suppress(subprocess.SubprocessError):
+            done = subprocess.run(
+                python_command(__name__),
+                input=request,
+                env=environment,
+                timeout=seconds,
+                capture_output=True,
+                check=True,
+            )
+            yield f"in another run, with PYTHONHASHSEED={seed}", pickle.loads(done.stdout)
+        if time.monotonic() - started > ENOUGH:
+            return
+
+
+def _may_vary(module: ModuleType) -> bool:
+    files = [loaded.__file__ for loaded in (module, *modules_beside(module.__name__).values())]
+    paths = [Path(file) for file in files if file and file.endswith(".py")]
+    if not all(path.is_file() for path in paths):  # a pipe can be read only once
+        return False
+    trees = (ast.parse(path.read_bytes()) for path in paths)
+    return any(map(_may_order_a_set, trees)) or bool(unknown_in_loading(module))
+
+
+def _may_order_a_set(tree: ast.Module) -> bool:
+    """Say whether the source makes a set, and does more than count, sort or compare it at once."""
+    for parent in ast.walk(tree):
+        is_plain_call = isinstance(parent, ast.Call) and not parent.keywords
+        if isinstance(parent, ast.Compare) or (is_plain_call and _called(parent) in BLIND_TO_ORDER):
+            continue
+        for node in ast.iter_child_nodes(parent):
+            is_keys = isinstance(parent, ast.BinOp) and _called(node) in ("keys", "items")
+            if isinstance(node, ast.Set | ast.SetComp) or _called(node) in SET_TYPES or is_keys:
+                return True
+    return False
+
+
+def _called(node: ast.AST) -> str | None:
+    """Return the name of the function or method that a node calls, if it is a call."""
+    function = node.func if isinstance(node, ast.Call) else None
+    return getattr(function, "id", None) or getattr(function, "attr", None)
+
+
+def _serve() -> None:
+    """Do the work that standard input holds. What the user's code prints is kept apart."""
+    reply = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    again, work = pickle.load(sys.stdin.buffer)
+    with reply, watched():
+        pickle.dump(work(again()), reply)
+
+
+if __name__ == "__main__":
+    _serve()

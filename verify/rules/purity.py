@@ -1,0 +1,294 @@
+"""Establish that some methods of a user's rules are pure, or say why that is in doubt.
+
+`reach.py` finds all that the methods can reach beside their arguments, and sees that it is
+understood. Their results can then depend only on the arguments and on the *memory*: the variables
+and containers that were found. So it is enough to see, before every call, that the memory is as it
+was when the rules were loaded. Rules that have no means to change it are called directly.
+
+    purity = Purity(rules, ["start", "step"])
+    after = purity.methods.step(state, operation)
+    doubt = purity.doubt()
+
+One change is allowed, which is to fill a *memo*: to add to a dict, to give an empty variable its
+first value, or to use a cache of `functools`. From then on every call is recorded, and later made
+twice more. With the memos full, it must change nothing. With the memos emptied, it must put in them
+only what they came to hold. Both times it must give the result that it first gave.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum
+from functools import cached_property
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from ...errors import InputError, Undecided
+from .memory import Memo, Memory, cached_values, emptied
+from .reach import Reach, unknown_in_loading
+from .structure import ChangeableParts, are_same, spelled
+from .user_code import failure_of, shown
+
+# What a claim still trusts, once there is no doubt.
+TRUSTED = (
+    "that no result depends on a set's order or an object's identity, "
+    "and that a memo which is right when empty and when full is right in between"
+)
+
+MOST_COMPARED = 400_000_000  # values of the memory, over all calls; that takes some seconds
+BATCH = 200_000  # recorded calls, which are then made again
+PATIENCE = 10  # the seconds that a batch may take with the memos emptied
+TRIAL = 0.5  # the seconds after which that time is estimated
+
+
+class _Call(NamedTuple):
+    method: str
+    arguments: tuple[object, ...]
+    result: object  # an iterator's values are in a list
+
+    def __str__(self) -> str:
+        return f"{self.method}({', '.join(map(shown, self.arguments))})"
+
+
+class _Doubt(Exception):
+    """Its argument is a sentence, without the capital and the full stop."""
+
+
+class _Unchecked(_Doubt):
+    """The calls could not all be made with the memos emptied."""
+
+
+class _Methods:
+    """Stands for the rules. The watched methods are set on it, and hide the rules' own."""
+
+    def __init__(self, rules: object) -> None:
+        self.__rules = rules
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__rules, name)
+
+
+class Purity:
+    """Make this before the rules are first called, and make every call through `methods`."""
+
+    def __init__(self, rules: object, names: Sequence[str]) -> None:
+        self._rules, self._names = rules, names
+        self._doubt = ""
+        self.has_state = False  # whether calls are known to leave more behind than a memo
+        self._calls: dict[tuple[object, ...], _Call] = {}  # by the method and the addresses
+        self._compared = 0
+        with self._doubting():
+            self._remember_memory()
+        self.methods: Any = rules
+        if self._is_watching or self._is_recording:
+            self.methods = _Methods(rules)
+            for name in names:
+                if callable(getattr(type(rules), name, None)):
+                    setattr(self.methods, name, self._watched(name))
+
+    def _remember_memory(self) -> None:
+        self._reach = Reach(self._rules, self._names)
+        self._memory = Memory(self._reach)
+        self._is_watching, self._is_recording = self._memory.size > 0, bool(self._reach.caches)
+        self._require_known(self._reach)
+
+    def for_copy(self, rules: object) -> Purity:
+        """Return the watch on another instance, which may share memos with this one."""
+        if rules is self._rules:
+            return self
+        with emptied(self._memory.changes().memos):
+            return Purity(rules, self._names)
+
+    def doubt(self) -> str:
+        """Say why the calls made so far may have depended on more than their arguments, if so."""
+        if not self._doubt:
+            with self._doubting():
+                self._check_recorded_calls()
+        return self._doubt
+
+    def require_steady_loading(self, module: ModuleType) -> None:
+        """Doubt a solver whose file could define other values when it is loaded again."""
+        if unknown := unknown_in_loading(module):
+            self._give_up(f"as it loads, the solver's file uses {unknown}, which may vary")
+
+    def require_known_part(self, part: object) -> None:
+        """Doubt a state's part that cannot be seen into, unless it is watched with the memory."""
+        if not (isinstance(part, Enum) or self._reach.has(part)):
+            self._give_up(f"a state holds a {type(part).__name__}, which may change unseen")
+
+    @contextmanager
+    def _doubting(self) -> Iterator[None]:
+        try:
+            yield
+        except _Doubt as doubt:
+            self._give_up(str(doubt))
+
+    def _give_up(self, doubt: str) -> None:
+        self._doubt = self._doubt or doubt
+        self._is_watching = self._is_recording = False
+
+    def _require_known(self, reach: Reach) -> None:
+        if reach.unknown:
+            self.has_state = reach.has_iterator
+            raise _Doubt(f"the methods use {reach.unknown}, which is not known to be pure")
+
+    def _require_unchanged(self, names: Sequence[str]) -> None:
+        if names:
+            self.has_state = True
+            raise _Doubt(f"running changes {names[0]}, which is not in the state")
+
+    # ---- The watch on each call
+
+    def _watched(self, name: str) -> Callable[..., Any]:
+        method = getattr(self._rules, name)
+
+        def call(*arguments: object) -> Any:
+            if self._is_watching:
+                self._compared += self._memory.size
+                if not self._memory.is_unchanged() or self._compared > MOST_COMPARED:
+                    with self._doubting():
+                        self._notice_change()
+            if self._is_recording:
+                return self._recorded(name, arguments, method)
+            return method(*arguments)
+
+        return call
+
+    def _notice_change(self) -> None:
+        memos, others = self._memory.changes()
+        self._require_unchanged(others)
+        if not memos:
+            large = f"{self._memory.largest()} is too large to be compared at every call"
+            raise _Doubt(f"{large}, and could change; tuples would need no comparing")
+        if all(map(self._is_property, memos)):
+            # It has no key to get wrong. It is made anew, as its first use may have changed it.
+            for memo in memos:
+                memo.take_entries()
+            for memo in memos:
+                getattr(self._rules, str(memo.key))
+            self._remember_memory()
+        else:
+            self._is_watching, self._is_recording = False, True
+
+    def _is_property(self, memo: Memo) -> bool:
+        member = getattr(type(self._rules), memo.key or "", None)
+        return isinstance(member, cached_property) and memo.holder is vars(self._rules)
+
+    def _recorded(self, name: str, arguments: tuple[object, ...], method: Any) -> Any:
+        # Memos are emptied only in the main thread, as the judge's threads share the rules.
+        if len(self._calls) >= BATCH and threading.current_thread() is threading.main_thread():
+            self.doubt()
+        result = method(*arguments)
+
+        def keep(kept: object) -> None:
+            self._calls.setdefault((name, *map(id, arguments)), _Call(name, arguments, kept))
+
+        def passing_on() -> Iterator[object]:
+            values = []
+            for value in result:
+                values.append(value)
+                yield value
+            keep(values)
+
+        if isinstance(result, Iterator):
+            return passing_on()
+        keep(result.copy() if type(result) is list else result)
+        return result
+
+    # ---- The check of memos
+
+    def _check_recorded_calls(self) -> None:
+        calls, self._calls = list(self._calls.values()), {}
+        memos, others = self._memory.changes()
+        self._require_unchanged(others)
+        if not calls:
+            return
+        cached = [(name, cached_values(cache)) for name, cache in self._reach.caches]
+        self._repeat_with_memos_full(calls[::-1], cached)
+        try:
+            self._repeat_with_memos_emptied(calls, memos)
+        except _Unchecked as why:
+            # A cache has all the arguments in its key, so only what it gives out could go wrong.
+            names = [memo.name for memo in memos]
+            names += (name for name, values in cached if ChangeableParts().within(values))
+            if names:
+                advice = "a functools.cache that returns tuples needs no such check"
+                unchecked = f"the memo {names[0]} was not checked, since without it {why}"
+                raise _Doubt(f"{unchecked}; {advice}") from None
+
+    def _repeat_with_memos_full(
+        self, calls: Sequence[_Call], cached: Sequence[tuple[str, object]]
+    ) -> None:
+        reach = Reach(self._rules, self._names)
+        for name, values in cached:
+            reach.include(name, values)
+        self._require_known(reach)
+        full = Memory(reach)
+        results = list(map(self._repeated, calls))
+        self._require_unchanged(full.changes().names())
+        _require_first_results(calls, results, "later")
+
+    def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+        results, started = [], time.process_time()
+        places, put, held = [], [], []  # of each entry that a call makes
+        with emptied(memos) as contents:
+            for call in calls:
+                for _, cache in self._reach.caches:
+                    cache.cache_clear()
+                results.append(self._repeated(call))
+                for memo, full in zip(memos, contents, strict=True):
+                    for key, value in memo.take_entries().items():
+                        places.append((memo.name, key))
+                        put.append(value)
+                        held.append(full.get(key, value))
+                if not self._memory.is_unchanged():
+                    self._require_unchanged(self._memory.changes().names())
+                spent = time.process_time() - started
+                if spent > TRIAL and spent * len(calls) > PATIENCE * len(results):
+                    raise _Unchecked("the calls take too long")
+        _require_first_results(calls, results, "with the memos emptied")
+        if (number := _first_unlike(held, put)) is not None:
+            name, key = places[number]
+            raise _Doubt(
+                f"the memo {name} has {shown(held[number])} for {shown(key)}, but another call "
+                f"would put {shown(put[number])} there. So its key leaves something out"
+            )
+
+    def _repeated(self, call: _Call) -> object:
+        try:
+            result = getattr(self._rules, call.method)(*call.arguments)
+            return list(result) if isinstance(result, Iterator) or type(result) is list else result
+        except (InputError, Undecided, MemoryError):
+            raise
+        except RecursionError:
+            raise _Unchecked(f"{call} recurses too deeply") from None
+        except (Exception, SystemExit) as error:
+            raise _Doubt(f"when it was asked again, {call} {failure_of(error)}") from None
+
+
+def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:
+    if (number := _first_unlike([call.result for call in calls], results)) is not None:
+        call = calls[number]
+        raise _Doubt(
+            f"{call} gave {shown(call.result)}, but {shown(results[number])} {when}. So the rules "
+            "remember earlier calls, as by a memo whose key leaves something out"
+        )
+
+
+def _first_unlike(firsts: Sequence[object], seconds: Sequence[object]) -> int | None:
+    """Return the first place at which the values differ, if there is one.
+
+    An object that equals only itself, as a level may, is made anew once its memo is emptied. Such
+    values are compared by their texts.
+    """
+    if are_same(firsts, seconds):
+        return None
+    for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
+        if not are_same([first], [second]):
+            text = spelled(first)
+            if not (text and text == spelled(second) and first != second):
+                return number
+    return None

@@ -1,0 +1,437 @@
+"""Find all that some methods of a user's rules can reach, apart from their arguments.
+
+Code gets at a value only by a name. So the search starts from the methods' names, reads in their
+bytecode which further names they use, and looks each up wherever it might be found: among the
+globals, and in every module, class and object met so far.
+
+Each thing found must be of a sort that is understood: a constant, the user's own code, a library
+function whose result depends only on its arguments, or *memory*, which is a container or a
+variable. Anything else, such as a clock, a file or an iterator, is `unknown`, and ends the search.
+`purity.py` watches the memory.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import dataclasses
+import dis
+import gc
+import operator
+import re
+import sys
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+from functools import cache, cached_property, cmp_to_key, partial
+from inspect import CO_OPTIMIZED
+from pathlib import Path
+from types import (
+    BuiltinFunctionType,
+    CellType,
+    CodeType,
+    FunctionType,
+    GetSetDescriptorType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+    UnionType,
+)
+from typing import Any, NamedTuple, get_origin
+
+from .modules import LIBRARIES, PACKAGE, modules_beside
+from .structure import ATOMS, OPAQUE, shape_of
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What these libraries give depends only on what they are given.
+PURE_MODULES = _words(
+    "abc array bisect cmath collections copy dataclasses enum fractions functools graphlib heapq "
+    "itertools json math numbers operator re string textwrap typing unicodedata"
+)
+# Of these, only some functions are so. All of Python's own types and numpy's ufuncs are too.
+PURE_MEMBERS = {
+    "builtins": _words(
+        "abs all any ascii bin callable chr divmod format getattr hasattr hex isinstance "
+        "issubclass iter len max min next oct ord pow print repr round sorted sum vars"
+    ),
+    "numpy": _words(
+        "all any arange argmax argmin argsort array array_equal asarray concatenate copy "
+        "count_nonzero cumsum diag dot eye flip fliplr flipud full int8 int16 int32 int64 max min "
+        "nonzero ones prod reshape roll rot90 sort stack sum transpose uint8 uint16 uint32 uint64 "
+        "unique where zeros"
+    ),
+    "sys": _words("exit intern setrecursionlimit"),
+    "time": _words("sleep"),
+    "types": _words("SimpleNamespace"),
+}
+# The other special attributes lead into the interpreter, where names do not tell what is reached.
+PLAIN_SPECIAL_NAMES = _words(
+    "__class__ __contains__ __dict__ __doc__ __eq__ __getitem__ __init__ __len__ __lt__ "
+    "__members__ __name__ __new__ __post_init__ __qualname__ __setattr__"
+)
+SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame")
+ONLY_FOR_NEW_CLASSES = _words("__init_subclass__ __annotate__ __annotate_func__")
+CALLED_BY_LIBRARIES = _words("flush get items keys values write")  # as `dict` calls `keys`
+GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
+
+CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array)
+# The methods and functions that can change a container, and some that cannot.
+CHANGING_NAMES = _words(
+    "heapify heappop heappush heappushpop heapreplace insort_left insort_right subtract "
+    "iadd iand iconcat imul ior isub ixor setitem delitem "
+    "__init__ __setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
+).union(
+    name
+    for container in CONTAINERS
+    for name in dir(container)
+    if not any(hasattr(fixed, name) for fixed in (tuple, frozenset, bytes, MappingProxyType))
+)
+READING_ANY_NAME = (getattr, vars, operator.attrgetter, operator.methodcaller)
+
+CONSTANTS = ATOMS | {float, complex, range, re.Pattern, UnionType, type(...), type(NotImplemented)}
+DESCRIPTORS = (MemberDescriptorType, GetSetDescriptorType, type(str.upper), type(str.__len__))
+# These only pass a call or a look-up on to what they hold.
+WRAPPERS: tuple[type, ...] = (
+    *(partial, property, staticmethod, classmethod, MethodType, MappingProxyType, slice),
+    *(operator.itemgetter, type(cmp_to_key(max)), type({}.keys()), type({}.values())),
+)
+CACHE = type(cache(len))
+UNSET = object()
+
+
+class _Unknown(Exception):
+    """Its argument names something that is not understood."""
+
+
+class Constant:
+    """A base for what this package puts into a user's rules, and need not be watched."""
+
+
+class Variable(NamedTuple):
+    """A name in a module, a class, an object or a closure."""
+
+    name: str  # for messages
+    owner: Any  # a module's globals, or else the class, object or cell
+    key: str
+    read: Callable[[], object]  # which gives UNSET if it has no value
+
+
+class Reach:
+    """`unknown` names the first thing found that is not understood, and is "" if there is none."""
+
+    def __init__(self, rules: object, methods: Iterable[str]) -> None:
+        self.unknown = ""
+        self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
+        self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
+        self.caches: list[tuple[str, Any]] = []  # those of `functools`
+        self.can_change_containers = False  # whether the code has any means to
+        self.has_iterator = False  # whether that is what is unknown
+        self._rules = rules
+        self._attributes, self._assigned = {*methods, *CALLED_BY_LIBRARIES}, set[str]()
+        self._reads_any_name = self._assigns_any_name = self._deletes = False
+        self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
+        self._met: dict[int, object] = {id(rules): rules}
+        self._waiting: list[tuple[str, Any]] = []
+        self.include(type(rules).__name__, type(rules))
+
+    def may_change_unseen(self, variable: Variable, value: object) -> bool:
+        """Say whether the code could assign a variable, and later give it back this value.
+
+        A new attribute stays, unless it is deleted. A new global or one of `self` may be a memo.
+        """
+        if value is not UNSET:
+            return self._assigns_any_name or variable.key in self._assigned
+        may_be_memo = isinstance(variable.owner, dict) or variable.owner is self._rules
+        return variable.key in self._assigned and (may_be_memo or self._deletes)
+
+    def has(self, value: object) -> bool:
+        return type(value) in CONSTANTS or id(value) in self._met
+
+    def include(self, name: str, value: object) -> None:
+        """Go on from one more value."""
+        with self._searching():
+            self._follow(name, [value])
+
+    def include_loading(self, module: ModuleType) -> None:
+        """Go on from the statements that ran when a file was loaded, by the names that it left."""
+        path = str(module.__file__)
+        tree = ast.parse(Path(path).read_bytes())
+        tree.body = [statement for statement in tree.body if not _is_main_block(statement)]
+        with self._searching():
+            self._read_code(compile(tree, path, "exec", dont_inherit=True), vars(module), True)
+        if name := _rebound_definition(tree):
+            self.unknown = self.unknown or f"`{name}` (defined twice)"
+
+    @contextmanager
+    def _searching(self) -> Iterator[None]:
+        """New code may name more attributes of what has been met, and those may hold more code."""
+        try:
+            yield
+            while self._waiting and not self.unknown:
+                for name, value in self._waiting:
+                    if not self.has(value):
+                        self._met[id(value)] = value
+                        self._visit(name, value)
+                self._waiting = []
+                for name, owner in self._owners:
+                    self._look_up_attributes(name, owner)
+        except _Unknown as unknown:
+            self.unknown = self.unknown or str(unknown)
+
+    def _follow(self, name: str, values: Iterable[object]) -> None:
+        self._waiting += ((name, value) for value in values if type(value) not in ATOMS)
+
+    def _add(self, variable: Variable) -> None:
+        if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
+            self._follow(variable.name, [variable.read()])
+
+    # ---- Values
+
+    def _visit(self, name: str, value: Any) -> None:
+        kind = type(value)
+        if any(value is function for function in READING_ANY_NAME):
+            self._use_attribute("__dict__")
+        if isinstance(value, ModuleType | type):
+            self._visit_namespace(name, value)
+        elif kind is FunctionType:
+            self._visit_function(name, value)
+        elif kind in (BuiltinFunctionType, MethodWrapperType, *DESCRIPTORS):
+            self._use_attribute(value.__name__)
+            if not isinstance(bound := getattr(value, "__self__", None), ModuleType):
+                self._follow(name, [bound, getattr(value, "__objclass__", None)])
+            elif not _is_pure(value):
+                raise _Unknown(f"`{name}`")
+        elif kind is CACHE:
+            self.caches.append((name, value))
+            self._follow(name, [value.__wrapped__])
+        elif kind is cached_property:
+            self._assigned.add(value.attrname)
+            self._follow(name, [value.func])
+        elif kind in WRAPPERS:
+            is_print = kind is partial and value.func is print  # as a puzzle file's `print` is
+            self._follow(name, [] if is_print else gc.get_referents(value))
+        elif kind.__module__ == "typing" or get_origin(value):
+            self._follow(name, [get_origin(value)])
+        elif not _is_inert(value):
+            self._visit_object(name, value)
+
+    def _visit_namespace(self, name: str, value: Any) -> None:
+        if not (_is_own(value) or _is_pure(value)):
+            raise _Unknown(f"`{name}`")
+        if isinstance(value, type) and _is_own(value):
+            self._follow(name, [*value.__bases__, type(value)])
+            self._follow(name, value.__members__.values() if issubclass(value, Enum) else ())
+            for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
+                self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
+        self._owners.append((value.__name__ if isinstance(value, type) else name, value))
+
+    def _visit_object(self, name: str, value: Any) -> None:
+        kind, shape = type(value), shape_of(type(value))
+        base = next((base for base in CONTAINERS if isinstance(value, base)), None)
+        is_opaque = shape is OPAQUE and not isinstance(value, Enum)
+        if is_opaque or (base and kind.__iter__ is not base.__iter__):
+            self.has_iterator = isinstance(value, Iterator)
+            raise _Unknown(f"`{name}` (of type {kind.__name__})")
+        is_numpy = kind.__module__ == "numpy"
+        if base or (is_numpy and shape.can_change):
+            self.containers[id(value)] = name, value
+            self.can_change_containers |= is_numpy or base is defaultdict
+        if kind.__module__ != "builtins" and not is_numpy:
+            self._follow(name, [kind])
+            self._owners.append((name, value))
+        self._follow(name, value if kind in (set, frozenset) else shape.parts(value))
+
+    def _look_up_attributes(self, name: str, owner: Any) -> None:
+        members = getattr(owner, "__dict__", {})
+        is_namespace, is_own = isinstance(owner, ModuleType | type), _is_own(owner)
+        keys = self._attributes & self._assigned
+        if is_own or not isinstance(owner, type):  # a library's class is understood as a whole
+            keys |= (
+                self._attributes if self._assigns_any_name else members.keys() & self._attributes
+            )
+        if self._assigns_any_name and not is_namespace and hasattr(owner, "__dict__"):
+            self.containers[id(members)] = name, members
+        if is_namespace and is_own:
+            keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
+        elif not is_namespace and (self._reads_any_name or owner is not self._rules):
+            keys |= members.keys() - {"__annotations__", "__annotate__"}
+        for key in _slots(type(owner)):
+            self._add(Variable(f"{name}.{key}", owner, key, partial(getattr, owner, key, UNSET)))
+        for key in sorted(keys):
+            self._add(Variable(f"{name}.{key}", owner, key, partial(members.get, key, UNSET)))
+
+    def _is_reached_unnamed(self, owner: Any, key: str) -> bool:
+        """Python calls special methods by itself, and `getattr` can reach any other member."""
+        if not (key.startswith("_") and key.endswith("_")):
+            return self._reads_any_name and _home(owner) != PACKAGE
+        member = vars(owner)[key]
+        is_code = callable(member) or isinstance(member, property | classmethod)
+        return is_code and key not in ONLY_FOR_NEW_CLASSES
+
+    # ---- Code
+
+    def _visit_function(self, name: str, function: FunctionType) -> None:
+        code = function.__code__
+        self._owners.append((name, function))
+        if code.co_qualname.startswith(GENERATED):
+            return
+        if not (_is_own(function) or _is_pure(function)):
+            raise _Unknown(f"`{name}`")
+        for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+            self._add(Variable(key, cell, key, partial(_contents, cell)))
+        if _is_own(function):
+            defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+            self._follow(function.__qualname__, defaults)
+            self._read_code(code, function.__globals__)
+
+    def _read_code(self, code: CodeType, scope: dict[str, Any], is_loading: bool = False) -> None:
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
+            action, _, target = step.opname.partition("_")
+            name, is_change = step.argval, action in ("STORE", "DELETE")
+            is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
+            if is_in_place or (is_change and target in ("SUBSCR", "SLICE")):
+                self.can_change_containers = True
+            if is_change and target in ("GLOBAL", "ATTR", "DEREF"):
+                self._assigned.add(name)
+                self._deletes |= action == "DELETE"
+            if step.opname == "IMPORT_NAME":
+                if not is_loading:
+                    self._import(name, before.argval, scope)
+            elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
+                is_for_dicts = (name, code.co_name) == ("hash", "__hash__")
+                if not (is_for_dicts or step.opname == "STORE_NAME"):
+                    self._look_up_global(name, scope, after)
+            elif step.opcode in dis.hasname:
+                if SPECIAL_NAME.fullmatch(name) and (is_change or name not in PLAIN_SPECIAL_NAMES):
+                    raise _Unknown(f"`{name}`")
+                self._use_attribute(name)
+        for constant in code.co_consts:
+            if isinstance(constant, CodeType) and not (is_loading and _is_definition(constant)):
+                self._read_code(constant, scope, is_loading)
+
+    def _use_attribute(self, name: str) -> None:
+        self._attributes |= {name} - {"__dict__"}
+        self._reads_any_name |= name == "__dict__"
+        self._assigns_any_name |= name in ("__dict__", "__setattr__")
+        self.can_change_containers |= name in CHANGING_NAMES or self._assigns_any_name
+
+    def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
+        """In `sys.maxsize`, only that member of the module is reached."""
+        value = scope.get(name)
+        if isinstance(value, ModuleType) and after.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            variable = Variable(name, scope, name, partial(scope.get, name, UNSET))
+            self.variables.setdefault((id(scope), f"{name}."), variable)
+            key = after.argval
+            if (value, key) == (sys, "stderr"):  # which is only written to, and may be redirected
+                return
+            self._add(Variable(f"{name}.{key}", value, key, partial(getattr, value, key, UNSET)))
+            return
+        self._add(Variable(name, scope, name, partial(scope.get, name, UNSET)))
+        if name not in scope:
+            self._follow(name, [getattr(builtins, name, None)])
+
+    def _import(self, name: str, members: Any, scope: dict[str, Any]) -> None:
+        """Do an import that a function would do when it is called."""
+        given = scope.get("__builtins__", builtins)
+        importer = (given if isinstance(given, dict) else vars(given))["__import__"]
+        try:
+            module = importer(name, scope, None, members, 0)
+        except Exception:
+            raise _Unknown(f"`{name}`") from None
+        self._attributes.update(name.split("."))
+        self._follow(name, [module])
+
+
+def _home(value: Any) -> str:
+    """Return the name of the top package that defines a module, a class or a function."""
+    if isinstance(value, FunctionType):
+        module = value.__globals__.get("__name__")
+    else:
+        module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return str(module).partition(".")[0]
+
+
+def _is_own(value: object) -> bool:
+    """Say whether this is a module, class or function of the user's, or of this package."""
+    if not isinstance(value, ModuleType | type | FunctionType):
+        return False
+    home = _home(value)
+    file = getattr(sys.modules.get(home), "__file__", None) or ""
+    return home == PACKAGE or not (home in sys.stdlib_module_names or file.startswith(LIBRARIES))
+
+
+def _is_pure(value: Any) -> bool:
+    """Say whether a library's module, class or function is among those that are allowed."""
+    home = _home(value).lstrip("_")
+    if home in PURE_MODULES or (home == "builtins" and isinstance(value, type)):
+        return True
+    return value.__name__ in PURE_MEMBERS.get(home, ())
+
+
+def _is_inert(value: Any) -> bool:
+    """Say whether an object holds nothing that one call could change and another read."""
+    kind = type(value).__name__
+    if kind == "_ArrayFunctionDispatcher":
+        return _is_pure(value)
+    is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))
+    is_machinery = kind in ("ufunc", "_tuplegetter", "_abc_data") and not _is_own(type(value))
+    return is_marker or is_machinery or isinstance(value, Constant)
+
+
+def _slots(kind: type) -> list[str]:
+    members = (member for base in kind.__mro__ if _is_own(base) for member in vars(base).values())
+    return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
+
+
+def _contents(cell: CellType) -> object:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return UNSET
+
+
+# ---- The statements of a file
+
+
+def unknown_in_loading(module: ModuleType) -> str:
+    """Name something that a file or a module beside it uses as it loads, and is not understood."""
+    reach = Reach(object(), ())
+    for loaded in module, *modules_beside(module.__name__).values():
+        if Path(file := loaded.__file__ or "").is_file() and file.lower().endswith(".py"):
+            reach.include_loading(loaded)
+    return reach.unknown
+
+
+def _is_definition(code: CodeType) -> bool:
+    """Say whether this is the body of a `def`, which runs only if it is called by some name."""
+    return bool(code.co_flags & CO_OPTIMIZED) and not code.co_name.startswith("<")
+
+
+def _is_main_block(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.If) or statement.orelse:
+        return False
+    return ast.unparse(statement.test) == "__name__ == '__main__'"
+
+
+def _rebound_definition(tree: ast.Module) -> str | None:
+    """Find an import or a definition whose name may no longer lead to it."""
+    defined, assigned, waiting = Counter[str](), set[str](), list[ast.AST](tree.body)
+    for node in waiting:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            defined[node.name] += 1
+            continue
+        if isinstance(node, ast.alias):
+            defined[node.asname or node.name] += 1
+        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            assigned.add(node.id)
+        waiting += ast.iter_child_nodes(node)
+    return next((name for name in defined if defined[name] > 1 or name in assigned), None)
