@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import field, fields, is_dataclass
@@ -95,7 +96,12 @@ class _WithLaterMembers(ABC):  # noqa: B024
     def __init_subclass__(cls, **options: Any) -> None:
         """Keep a dataclass from taking one of `LATER_MEMBERS` as its own field's default."""
         super().__init_subclass__(**options)
-        for name in LATER_MEMBERS.intersection(vars(cls).get("__annotations__", ())):
+        annotated = vars(cls).get("__annotations__", ())
+        if sys.version_info >= (3, 14):
+            from annotationlib import Format, get_annotations
+
+            annotated = get_annotations(cls, format=Format.FORWARDREF)
+        for name in LATER_MEMBERS.intersection(annotated):
             if name not in vars(cls):
                 setattr(cls, name, field())
 
@@ -251,6 +257,14 @@ class Solitaire(CaseRules[S]):
     def allowed_cost(self, case: str, least: int) -> int:
         """The most that a program's path may cost."""
         return least
+
+
+def overrides(rules: object, name: str) -> bool:
+    """Whether the rules replace their kind's default method, in a class or on the instance."""
+    kinds = Machine, Interactive, Game, Solitaire
+    kind = next(base for base in type(rules).__mro__ if base in kinds)
+    member = getattr(rules, name)
+    return getattr(member, "__func__", member) is not getattr(kind, name)
 
 
 def offers(rules: object, name: str) -> bool:

@@ -8,10 +8,10 @@ from itertools import count
 import pytest
 
 from puzzleproof.errors import InputError, Undecided
-from puzzleproof.models.kinds import Machine
+from puzzleproof.models.kinds import Machine, overrides
 from puzzleproof.verify.progress import Budget
 from puzzleproof.verify.rules import guard, user_code
-from puzzleproof.verify.rules.guard import Guard, Listing, Sample, a_state, a_text, overrides
+from puzzleproof.verify.rules.guard import Guard, Listing, Sample, a_state, a_text
 from puzzleproof.verify.rules.user_code import watched
 
 FORMS = {

@@ -14,7 +14,7 @@ from ..judge.suite import tokens
 from ..puzzle import AnswerCheck
 from ..rules.user_code import failure_of, hurried
 from .answers import Case, Words, WrongAnswer, require_the_end
-from .reading import as_input, try_reading
+from .guarded import as_input, try_reading
 
 if TYPE_CHECKING:
     from .puzzle import CasePuzzle

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from numbers import Integral
 from random import Random
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, TypeVar
 
-from ...errors import ended
-from ...models.kinds import CaseRules, offers
+from ...errors import InputError, Undecided, ended, quoted
+from ...models.kinds import CaseRules, offers, overrides
+from ..inputs import name_of
 from ..progress import Budget
-from ..rules.guard import Form, Guard, Listing, a_state, a_text, is_encodable, overrides
+from ..rules.guard import Form, Guard, Listing, a_state, a_text, is_encodable
 from ..rules.purity import Purity
 from ..rules.user_code import failure_of, shown
-from .programs import EXAMPLES, refusal
+from .programs import EXAMPLES, like_one_of, refusal
 
 
 def is_whole(value: object) -> TypeGuard[Integral]:
@@ -160,3 +161,39 @@ class GuardedCases:
         if why := self.refusal(text):
             cause = f"{why}, expected it to accept an input from {source}"
             raise self.guard.wrong("validate_input", [text], cause)
+
+
+# ---- An input from a file. Only the rules know its form, so the text goes to them whole.
+
+Read = TypeVar("Read")
+
+
+def as_input(rules: GuardedCases, path: str, text: str) -> str:
+    """Return the text that came from this file as the rules expect it."""
+    examples = rules.examples
+    if not text.strip() and all(example.strip() for example in examples):
+        cause = f"found nothing, expected an input such as {quoted(examples[-1].rstrip())}"
+        raise InputError(name_of(path), 1, cause)
+    return like_one_of(examples, text)
+
+
+def legal_input(rules: GuardedCases, path: str, text: str) -> tuple[str, list[str]]:
+    """Return a file's text as the rules expect it, and its cases, unless the rules refuse it."""
+    text = as_input(rules, path, text)
+    if rules.refusal(text):  # a validator is stricter about spaces than a person who types
+        text = like_one_of(rules.examples, "\n".join(map(str.rstrip, text.split("\n"))))
+    if refusal := rules.refusal(text):
+        cause = f"found {quoted(text.rstrip())}, expected a legal input; validate_input {refusal}"
+        raise InputError(name_of(path), None, cause)
+    return text, try_reading(rules.split, path, text)
+
+
+def try_reading(read: Callable[[str], Read], path: str, text: str) -> Read:
+    """Hand some of a file's text to the user's code, and blame the file for what that raises."""
+    try:
+        return read(text)
+    except (InputError, Undecided, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        cause = f"found {quoted(text.rstrip())}, expected an input of this puzzle; reading it"
+        raise InputError(name_of(path), None, f"{cause} {failure_of(error)}") from None

@@ -1,7 +1,7 @@
 """`CasePuzzle`: what the commands make of rules that list inputs, and answer the cases in them.
 
 A kind's subclass finds the results of cases, and this class does the rest. `answers.py` spells
-and judges results, `guarded.py` and `reading.py` get the cases, and `suite.py` has the judge's.
+and judges results, `guarded.py` gets the cases, and `suite.py` has the judge's.
 """
 
 from __future__ import annotations
@@ -15,19 +15,17 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from ...errors import UsageError, counted, ended, quoted
-from ...models.kinds import LATER_MEMBERS, CaseRules, offers
+from ...models.kinds import LATER_MEMBERS, CaseRules, offers, overrides
 from ..inputs import INPUT_FILE
 from ..judge.suite import Suite
 from ..options import Arguments, Option, Usage, positive
 from ..puzzle import EXPORT, AnswerCheck, Puzzle
-from ..rules.guard import overrides
 from ..rules.purity import TRUSTED
 from ..rules.user_code import shown
 from ..rules.whole_input import named_or_piped, whole_text
 from . import programs
 from .answers import Answers, Case, WrongAnswer
-from .guarded import GuardedCases, rare_collections
-from .reading import legal_input, try_reading
+from .guarded import GuardedCases, legal_input, rare_collections, try_reading
 from .solver import Disagreement, Solver, kind_of, solver_in, why_wrong
 from .suite import CaseSuite, Input
 

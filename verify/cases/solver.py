@@ -10,9 +10,9 @@ from types import CodeType, FrameType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import InputError, Undecided, clipped, ended
-from ...models.kinds import LATER_MEMBERS, CaseRules, offers
+from ...models.kinds import LATER_MEMBERS, CaseRules, offers, overrides
 from ..judge.suite import tokens
-from ..rules.guard import REPEATED_INPUTS, overrides, wrong_call
+from ..rules.guard import REPEATED_INPUTS, wrong_call
 from ..rules.puzzle_file import field_defaults, make_instance, subclasses_in
 from ..rules.user_code import failure_of, function_in, mistake, shown
 from .answers import Case, Words, WrongAnswer, require_the_end

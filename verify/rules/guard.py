@@ -40,7 +40,6 @@ from types import GeneratorType
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ...models import kinds
 from ..progress import Budget, tell
 from .purity import Purity
 from .structure import ChangeableParts, Snapshot, are_plain, spelled
@@ -102,13 +101,6 @@ def is_hashable(value: object) -> bool:
 def is_encodable(text: str) -> bool:
     """Say whether a text can be written in UTF-8, which has no lone surrogates."""
     return text.isascii() or not any("\ud800" <= char <= "\udfff" for char in text)
-
-
-def overrides(rules: object, name: str) -> bool:
-    """Say whether the rules replace their kind's default, in a class or on the instance."""
-    kind = next(base for base in type(rules).__mro__ if base.__module__ == kinds.__name__)
-    member = getattr(rules, name)
-    return getattr(member, "__func__", member) is not getattr(kind, name)
 
 
 class Guard:

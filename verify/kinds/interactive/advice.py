@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ....errors import InputError, printable
-from ...rules.guard import overrides
+from ....models.kinds import overrides
 from ...rules.user_code import failure_of, shown
 from .dialogue import Slip
-from .reading import InteractiveGuard
+from .guarded import InteractiveGuard
 
 if TYPE_CHECKING:
     from .puzzle import InteractivePuzzle

@@ -14,7 +14,7 @@ from ...certificates import Certificate, of_table
 from ...checker import MAX_BYTES
 from ...checker.values import Invalid
 from .finder import NO_SMALL_GAMES, StrategyFinder, naming_game
-from .reading import spelled
+from .guarded import spelled
 from .search import Belief, Recalled, Search
 from .strategy import Step
 from .table import LOSES, WINS, Table

@@ -13,8 +13,8 @@ from ....models.kinds import WON
 from ...pages import Explanation, StateTexts, render
 from .dialogue import Dialogue, play
 from .finder import StrategyFinder, naming_game
+from .guarded import spelled
 from .puzzle import InteractivePuzzle
-from .reading import spelled
 from .search import Belief, Search
 from .strategy import Step, following
 from .table import LOSES

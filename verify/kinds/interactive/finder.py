@@ -19,8 +19,8 @@ from ...checker.values import Invalid
 from ...progress import Budget
 from ...rules.purity import Purity
 from ...rules.user_code import mistake, watched
+from .guarded import InteractiveGuard, limit_of
 from .limits import DEEP, LimitTable, stops_at, unplayed_copy
-from .reading import InteractiveGuard, limit_of
 from .search import Belief, Search, TooMuchWork
 from .strategy import Step, decision_tree
 from .table import Table, TooLarge, sized_up

@@ -16,7 +16,7 @@ from typing import Any
 
 from ....models.kinds import Interactive
 from ...rules.reach import Constant
-from .reading import InteractiveGuard
+from .guarded import InteractiveGuard
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 
 DEEP = 32  # actions; most games are shorter

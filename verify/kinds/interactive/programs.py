@@ -10,22 +10,19 @@ from random import Random
 from typing import Any
 
 from ....errors import UsageError, clipped
-from ....models.kinds import Interactive, offers
+from ....models.kinds import Interactive, offers, overrides
 from ...export.problem import Problem
 from ...export.programs import conclude, is_kattis
 from ...export.statement import code, some
 from ...judge.validation import input_lines, insist
 from ...pages import render
-from ...rules.guard import overrides
 from .advice import sample_notes
 from .dialogue import AdaptiveDialogue, Dialogue, LargeDialogue, Strategy, play
 from .finder import StrategyFinder
-from .player import play_trees
-from .protocol import Session, serve
+from .guarded import in_order
+from .protocol import Round, RunBounds, Session, rounds_in, run_name, serve
 from .puzzle import InteractivePuzzle, RunName, StartName
-from .reading import in_order
-from .runs import Round, RunBounds, rounds_in, run_name
-from .strategy import following
+from .strategy import following, play_trees
 from .suite import StartsSuite
 
 SAMPLES_TRIED = 100

@@ -11,11 +11,13 @@ start that fits, until they can tell. In the last game of a run, nothing then co
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from select import select
 from threading import Thread
+from typing import NamedTuple
 
 from .dialogue import MAX_LINE, Dialogue
 
@@ -210,3 +212,51 @@ def _read_now() -> bytes:
     with suppress(OSError):
         return os.read(0, 2**16)
     return b""
+
+
+# ---- The names of runs
+#
+# A run is the games that one process plays, and its name is also its test's input. Starts are
+# numbered from 1, through the small games and then the large ones. `3,7` names the games from two
+# starts, and `any3` the game of start 3 with no start fixed.
+
+
+class Round(NamedTuple):
+    """One game of a run."""
+
+    start: int
+    is_adaptive: bool = False
+
+    def __str__(self) -> str:
+        return f"{'any' if self.is_adaptive else ''}{self.start}"
+
+
+def rounds_in(name: int | str) -> list[Round]:
+    """Read a run's name. One that is malformed has no games."""
+    found = [re.fullmatch("(any)?([1-9][0-9]{0,9})", word) for word in str(name).split(",")]
+    rounds = [Round(int(match[2]), bool(match[1])) for match in found if match]
+    return rounds if len(rounds) == len(found) else []
+
+
+def run_name(rounds: Iterable[Round]) -> int | str:
+    """A run of one game from a fixed start is named by a number."""
+    name = ",".join(map(str, rounds))
+    return int(name) if name.isdigit() else name
+
+
+class RunBounds(NamedTuple):
+    """Which runs a puzzle has."""
+
+    small_starts: int
+    starts: int  # with those of the large games
+    max_games: int | None
+
+    def admit(self, rounds: list[Round]) -> bool:
+        return 1 <= len(rounds) <= (self.max_games or 1) and all(
+            start <= (self.small_starts if is_adaptive else self.starts)
+            for start, is_adaptive in rounds
+        )
+
+    def __str__(self) -> str:
+        several = f", or up to {self.max_games:,} of them with commas" if self.max_games else ""
+        return f"a number from 1 to {self.starts}{several}"

@@ -24,11 +24,10 @@ from ...rules.user_code import mistake, shown, watched
 from ...rules.whole_input import whole_text
 from .dialogue import AdaptiveDialogue, Dialogue, LargeDialogue
 from .finder import NO_SMALL_GAMES, StrategyFinder, in_game
-from .player import Listener, Tree, converse, unclear_pair
-from .protocol import Session
-from .reading import InteractiveGuard, spelled
+from .guarded import InteractiveGuard, spelled
+from .protocol import RunBounds, Session, rounds_in, run_name
 from .referee import Adversary, CheckedDialogue, Referee, turning_point
-from .runs import RunBounds, rounds_in, run_name
+from .strategy import Listener, Tree, converse, unclear_pair
 
 if TYPE_CHECKING:
     from ...certificates import Certificate
@@ -40,7 +39,7 @@ if TYPE_CHECKING:
 
 # What a user calls a start: its number from 1, unless a built-in has names.
 StartName = int | str
-RunName = int | str  # the name of a start, or of a longer run as in `runs.py`
+RunName = int | str  # the name of a start, or of a longer run as in `protocol.py`
 
 _GIVING_HINTS = threading.Lock()  # a class's submissions are graded side by side
 

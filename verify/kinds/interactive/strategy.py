@@ -1,13 +1,19 @@
-"""A strategy as a decision tree: a list of steps in breadth-first order, with the root first."""
+"""A strategy as a decision tree: making one, and playing it over pipes.
+
+A tree is a list of steps in breadth-first order, with the root first. `solve` plays it, and so does
+a package's accepted solution, which is cut from this file.
+"""
 
 from __future__ import annotations
 
+import sys
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ....errors import InputError, quoted
 from ....models.kinds import LOST, WON, Interactive
-from .dialogue import Strategy
+from .dialogue import MAX_LINE, Strategy
 
 
 class Step(NamedTuple):
@@ -73,3 +79,108 @@ def following(steps: Sequence[Step]) -> Strategy:
         return step.command
 
     return command_after
+
+
+# ---- Playing over pipes
+
+TEXTS_SHOWN = 8  # in a message that lists the possible ones
+
+# A step is a command, the next step for each reply, and the replies that can come with a win.
+Tree = Sequence["tuple[str, Mapping[str, int], Sequence[str | None]]"]
+
+
+class Listener:
+    """Reads what the judge sends, no further than the text that is due."""
+
+    def __init__(self, readline: Callable[[int], bytes], file: str) -> None:
+        self.readline, self.file, self.lines = readline, file, 0
+
+    def line(self) -> str | None:
+        """Return the next line without its line end, or None at the end of the input."""
+        data = self.readline(2 * MAX_LINE)  # with room for stray spaces
+        self.lines += 1
+        text = data.decode(errors="surrogateescape").removeprefix("\ufeff").rstrip("\r\n")
+        return text if data else None
+
+    def refusal(self, line: str | None, expected: str) -> InputError:
+        found = "the end of the input" if line is None else quoted(line)
+        return InputError(self.file, self.lines, f"found {found}{expected}")
+
+    def one_of(self, texts: Collection[str], what: str, line: str | None, why: str) -> str:
+        """Read the text that begins with this line. Spacing is free where that leaves one text."""
+        candidates, place = [text.split("\n") for text in texts], 0
+        while True:
+            if line is None:
+                raise self.refusal(line, f", expected {what}")
+            possible = dict.fromkeys(lines[place] for lines in candidates)
+            alike = [line] if line in possible else _spaced_otherwise(line, possible)
+            if len(alike) != 1:
+                shown = [*map(quoted, sorted(possible)[:TEXTS_SHOWN]), "..."][: len(possible)]
+                raise self.refusal(line, f" as {what}, expected {' or '.join(shown)}: {why}")
+            candidates = [lines for lines in candidates if lines[place] == alike[0]]
+            place += 1
+            if len(candidates[0]) == place:
+                return "\n".join(candidates[0])
+            line = self.line()
+
+
+def _spaced_otherwise(line: str, possible: Collection[str]) -> list[str]:
+    words = line.split()
+    return [other for other in possible if other.split() == words]
+
+
+def unclear_pair(texts: Collection[str | None]) -> tuple[str | None, str | None] | None:
+    """Find a text whose lines begin another's. A reader could not tell where that one ends."""
+    ordered = sorted(set(texts), key=lambda text: [] if text is None else text.split("\n"))
+    for text, longer in zip(ordered, ordered[1:]):
+        if text is None or f"{longer}".startswith(f"{text}\n"):
+            return text, longer
+    return None
+
+
+def converse(
+    openings: Collection[str | None],
+    tree_for: Callable[[str | None], Tree],
+    reads_count: bool,
+    judge: Listener,
+) -> Iterator[str]:
+    """Yield each command, and read its reply once the caller has sent it."""
+    games = 1
+    if reads_count:
+        line = judge.line()
+        count = (line or "").strip()
+        if not (count.isascii() and count.isdigit() and len(count) < 19):
+            raise judge.refusal(line, ", expected the number of games")
+        games = int(count)
+    texts = [opening for opening in openings if opening is not None]
+    why = "there is a strategy only for the games that are searched"
+    for _ in range(games):
+        opening = judge.one_of(texts, "the opening", judge.line(), why) if texts else None
+        yield from _one_game(tree_for(opening), judge)
+
+
+def _one_game(tree: Tree, judge: Listener) -> Iterator[str]:
+    step, may_be_over = 0, False
+    while True:
+        command, onward, winning = tree[step]
+        yield command
+        possible = [reply for reply in (*onward, *winning) if reply is not None]
+        if not possible:
+            return
+        line = judge.line()
+        # Some judges hang up in place of the last reply, and a win need not show in a reply.
+        if line is None and (may_be_over or not onward or None in winning):
+            return
+        what = f"the reply to {quoted(command)}"
+        reply = judge.one_of(possible, what, line, "no start gives anything else here")
+        if reply not in onward:
+            return
+        step, may_be_over = onward[reply], reply in winning
+
+
+def play_trees(reads_count: bool, trees: Sequence[tuple[str | None, Tree]]) -> None:
+    """Be the accepted solution, given the tree for each opening."""
+    by_opening, judge = dict(trees), Listener(sys.stdin.buffer.readline, "<stdin>")
+    for command in converse(by_opening, by_opening.__getitem__, reads_count, judge):
+        sys.stdout.buffer.write(f"{command}\n".encode())
+        sys.stdout.flush()

@@ -15,9 +15,8 @@ from ...judge.suite import Attempt, Suite, shorter
 from ...progress import warn
 from .advice import slip_note, try_large_games
 from .dialogue import AdaptiveDialogue, Slip
-from .protocol import Session
+from .protocol import Round, Session, rounds_in, run_name
 from .puzzle import InteractivePuzzle, RunName, StartName
-from .runs import Round, rounds_in, run_name
 
 GROUPS = 4  # of the small games' starts
 MIXED_RUNS = 3

@@ -11,7 +11,7 @@ from ....errors import Undecided
 from ....models.kinds import LOST, WON, End
 from ...rules.guard import CHANGED, Sample, fingerprint
 from ...rules.merging import Answers, SeenStates
-from .reading import InteractiveGuard
+from .guarded import InteractiveGuard
 
 WINS, LOSES = -1, -2  # in place of a next state's number
 WRONG_ANSWER, RIGHT_ANSWER = 0, 1  # the two outcomes that have no reply

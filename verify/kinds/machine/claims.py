@@ -8,8 +8,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ....errors import InputError, counted
+from ....models.kinds import overrides
 from ...claims import Claim, Run
-from ...rules.guard import overrides
 from ...rules.purity import TRUSTED
 from ...rules.user_code import shown
 from .conformance import first_words

@@ -10,12 +10,11 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ....errors import InputError, Undecided
-from ....models.kinds import Machine
+from ....models.kinds import Machine, overrides
 from ...inputs import INPUT_FILE, name_of
 from ...options import Arguments, Usage
 from ...progress import Budget
 from ...puzzle import EXPORT, AnswerCheck, Puzzle
-from ...rules.guard import overrides
 from ...rules.purity import Purity
 from ...rules.user_code import mistake, shown
 from ...rules.whole_input import named_or_piped, whole_text

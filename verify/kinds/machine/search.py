@@ -14,9 +14,9 @@ from functools import partial
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
-from ....models.kinds import Machine, S
+from ....models.kinds import Machine, S, overrides
 from ...progress import Budget
-from ...rules.guard import Guard, Sample, overrides
+from ...rules.guard import Guard, Sample
 from ...rules.merging import BATCH, Answers, SeenStates
 from ...rules.purity import Purity
 from ...rules.user_code import shown

@@ -8,8 +8,8 @@ from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
 from ....errors import counted, printable
+from ....models.kinds import overrides
 from ...judge.suite import Suite, shorter, tokens
-from ...rules.guard import overrides
 from ...rules.user_code import shown
 from .conformance import MAX_WORDS, MEDIUM, Conformance, conformance, first_words, random_words
 from .texts import Word, answer_of, answer_to, confirm_texts, input_of, outputs_after

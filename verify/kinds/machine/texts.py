@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any
 
 from ....errors import InputError, ended, quoted
-from ....models.kinds import BadLine, Machine
+from ....models.kinds import BadLine, Machine, overrides
 from ...progress import Budget
-from ...rules.guard import Form, Guard, Listing, a_state, a_text, anything, overrides
+from ...rules.guard import Form, Guard, Listing, a_state, a_text, anything
 from ...rules.purity import Purity
 from ...rules.user_code import failure_of, mistake, shown
 

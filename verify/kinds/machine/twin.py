@@ -15,10 +15,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ....errors import InputError
-from ....models.kinds import Machine
+from ....models.kinds import Machine, overrides
 from ...claims import Refuted, observe
 from ...judge.suite import tokens
-from ...rules.guard import overrides
 from ...rules.purity import Purity
 from ...rules.puzzle_file import rules_in
 from ...rules.user_code import failure_of, mistake, shown

@@ -10,7 +10,7 @@ from math import inf
 from typing import Any
 
 from ....errors import counted, quoted
-from ....models.kinds import Solitaire, SolitaireResult
+from ....models.kinds import Solitaire, SolitaireResult, overrides
 from ...cases.answers import Answers, WrongAnswer, WrongVerdict
 from .search import Graph
 
@@ -52,7 +52,7 @@ class SolitaireAnswers(Answers[Solitaire[Any], SolitaireResult]):
         It stops once the cost is too high, since further moves might make a state grow without end.
         """
         rules, cost = self.rules, 0
-        state, has_make_move = rules.start(case), _has_make_move(rules)
+        state, has_make_move = rules.start(case), overrides(rules, "make_move")
         for number, label in enumerate(labels, 1):
             if has_make_move:
                 label, after = self._made(state, label)
@@ -90,10 +90,6 @@ class SolitaireAnswers(Answers[Solitaire[Any], SolitaireResult]):
             if after is not None:
                 return spelling, after
         return label, ILLEGAL
-
-
-def _has_make_move(rules: Solitaire[Any]) -> bool:
-    return getattr(rules.make_move, "__func__", None) is not Solitaire.make_move
 
 
 def _as_labels(claimed: Any) -> list[str]:

@@ -11,18 +11,10 @@ from types import GeneratorType
 from typing import Any
 
 from ....errors import InputError, Undecided
-from ....models.kinds import Solitaire
+from ....models.kinds import Solitaire, overrides
 from ...cases.guarded import GuardedCases, is_whole, rare_collections
 from ...progress import Budget, tell
-from ...rules.guard import (
-    Form,
-    Listing,
-    Sample,
-    a_state,
-    is_encodable,
-    is_hashable,
-    overrides,
-)
+from ...rules.guard import Form, Listing, Sample, a_state, is_encodable, is_hashable
 from ...rules.merging import Answers, SeenStates
 from ...rules.purity import Purity
 from ...rules.user_code import hurried, shown

@@ -11,10 +11,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ....errors import counted
-from ....models.kinds import Solitaire
+from ....models.kinds import Solitaire, overrides
 from ...cases.answers import Case
 from ...cases.puzzle import TRUSTS, CasePuzzle, Searched, usage_with
-from ...rules.guard import overrides
 from .answers import SolitaireAnswers
 from .guarded import GuardedSolitaire
 

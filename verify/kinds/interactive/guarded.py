@@ -1,4 +1,4 @@
-"""What an Interactive's methods must return, and the order in which a set's members are taken."""
+"""An Interactive behind the guard: the forms of its results, and the order of a set's members."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from dataclasses import fields, is_dataclass
 from random import Random
 from typing import Any
 
-from ....models.kinds import End, Interactive, offers
+from ....models.kinds import End, Interactive, offers, overrides
 from ...progress import Budget
-from ...rules.guard import Form, Guard, Listing, a_state, overrides
+from ...rules.guard import Form, Guard, Listing, a_state
 from ...rules.purity import Purity
 from ...rules.user_code import mistake, shown
 from .dialogue import MAX_LINE, is_sendable
-from .player import unclear_pair
+from .strategy import unclear_pair
 
 LINE = f"a line of text of at most {MAX_LINE:,} bytes, with no line end"
 LINES = f"text in lines of at most {MAX_LINE:,} bytes, with no line end after the last"
