@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP = -m pip install --quiet --disable-pip-version-check
+# The default editable install adds an import hook, which doubles the time that Python takes to start.
+EDITABLE = --config-settings editable_mode=compat --editable
 
 .PHONY: verify test lint mutants bench clean
 
@@ -23,7 +25,7 @@ lint: .venv/dev
 mutants: .venv/base
 	$(BIN)/puzzleproof verify --mutants
 
-# A plain install, as users have: an editable one slows even `python -c pass`, the baseline.
+# A plain install, as users have.
 bench:
 	rm -rf build/lib
 	$(PYTHON) -m venv build/bench-venv
@@ -36,9 +38,9 @@ clean:
 .venv/base: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python $(PIP) --editable .
+	$(BIN)/python $(PIP) $(EDITABLE) .
 	@touch $@
 
 .venv/dev: .venv/base
-	$(BIN)/python $(PIP) --editable '.[dev,cvc5]'
+	$(BIN)/python $(PIP) $(EDITABLE) '.[dev,cvc5]'
 	@touch $@

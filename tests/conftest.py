@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import shutil
 import signal
@@ -27,6 +28,9 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 
+# With the default threshold, the search for reference cycles takes a tenth of the time.
+gc.set_threshold(50_000)
+
 # A shell starts a background job with SIGINT ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -39,6 +43,16 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # which marks a worker of pytest-xdist
         for folder in "cli", "models", "puzzleproof", "solvers", "verify":
             compileall.compile_dir(ROOT / folder, quiet=2)
+
+
+def pytest_runtest_logfinish():
+    """Keep the heap small, for quick forks, and spare later collections what has survived this one.
+
+    `solve snakes` turns the collector off, as it expects its process to end.
+    """
+    gc.enable()
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

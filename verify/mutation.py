@@ -184,8 +184,8 @@ def try_mutants(
 
     with tempfile.TemporaryDirectory(prefix="puzzleproof-mutants-") as folder, Pool() as pool:
         original = Path(folder, PACKAGE.name)
-        shutil.copytree(PACKAGE, original, ignore=shutil.ignore_patterns("__pycache__"))
-        compileall.compile_dir(original, quiet=2)
+        shutil.copytree(PACKAGE, original)
+        compileall.compile_dir(original, quiet=2)  # only the files that have no bytecode yet
         yield from pool.each(work, mutants)
 
 

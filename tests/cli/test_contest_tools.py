@@ -9,10 +9,15 @@ from conftest import needs
 
 # The tools start a hundred programs for a package, and PyPy starts slowly. `export` tries that one.
 # Each is compiled once, and then started from its bytecode.
-LANGUAGES = f"""\
+PYTHON = f"""\
 python3:
   compile: '{sys.executable} -S -m compileall -q -b {{files}}'
   run: '{sys.executable} -S "{{mainfile}}c"'
+"""
+# `bt` builds the same comparer of outputs for each package, in seconds. This builds it once.
+BUILD_ONCE = """\
+built=$(dirname "$0")/$(sha256sum <"$2" | cut -c -64)
+[ -e "$built" ] || g++ -std=gnu++23 -o "$built" "$2" && cp "$built" "$1"
 """
 # A right guess gets no reply, and the second secret is won by a reply that does not show it.
 AWKWARD = r'''
@@ -46,8 +51,16 @@ class Awkward_Guess2(Interactive):
 '''
 
 
+@pytest.fixture(scope="module")
+def languages(tmp_path_factory):
+    script = tmp_path_factory.mktemp("built") / "build.sh"
+    script.write_text(BUILD_ONCE)
+    cpp = f"cpp:\n  compile: 'sh {script} {{binary}} {{files}}'\n"
+    return {"problemtools": PYTHON, "bapctools": PYTHON + cpp}
+
+
 @pytest.fixture
-def checked(tmp_path, write, cli, monkeypatch):
+def checked(tmp_path, write, cli, monkeypatch, languages):
     def output(arguments, chosen, *commands):
         if chosen != "legacy":  # the programs are the same
             monkeypatch.setattr("puzzleproof.verify.export.package.rehearse_on_pypy", lambda *_: [])
@@ -60,9 +73,9 @@ def checked(tmp_path, write, cli, monkeypatch):
         assert done.returncode == 0 and "pypy3" not in done.stderr, done.stderr
         for later in tmp_path.glob("problem/data/sample/00[23].*"):  # bt spends long on each
             later.unlink()
-        for tool in "problemtools", "bapctools":
+        for tool, table in languages.items():
             (tmp_path / tool).mkdir()
-            write(f"{tool}/languages.yaml", LANGUAGES)
+            write(f"{tool}/languages.yaml", table)
         environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
         printed = ""
         for command in commands:
