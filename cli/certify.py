@@ -163,7 +163,7 @@ def _summary(
 
 
 def _is_our_summary(text: str) -> bool:
-    """With so much as a line added, it is the user's."""
+    """Say whether `certify` wrote this summary. With so much as a line added, it is the user's."""
     header = HEADER_FOR_TABLES if text.startswith(HEADER_FOR_TABLES) else HEADER
     rows = ATTACHED.sub("", text.removeprefix(header)).splitlines(keepends=True)
     return text.startswith(header) and all(map(ROW.fullmatch, rows))

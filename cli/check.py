@@ -39,6 +39,7 @@ def main(parser: Parser, words: list[str]) -> int:
 
 
 def _with_model(model: Puzzle[Any], args: Arguments, checked: Certificate) -> list[str]:
+    """Compare a valid certificate with a puzzle file's table, and return notes."""
     part = model.mismatch(checked) if checked["format"] == 2 else "format"
     require(part is None, f"it is not about {args.model}: they differ in the {part}")
     _refuse_options_for_format_1(args)
@@ -57,7 +58,7 @@ def _refuse_options_for_format_1(args: Arguments) -> None:
 
 
 def _compare(args: Arguments, checked: Certificate) -> list[str]:
-    """What lies outside the checker: input files, and the installed solver."""
+    """Compare a valid certificate with input files and the installed solver, and return notes."""
     if checked["format"] == 2:
         _refuse_options_for_format_1(args)
         return []

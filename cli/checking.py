@@ -42,7 +42,7 @@ def report(paths: Sequence[str], as_json: bool, quiet: bool, compare: Compare) -
 
 
 def _files(folder: Path, seen: set[str]) -> Iterator[Path]:
-    """Nothing that could be or hide a certificate is skipped: what cannot be read is reported."""
+    """Yield the JSON files at any depth, and whatever cannot be read and so might hide one."""
     if os.path.realpath(folder) in seen:
         return
     seen.add(os.path.realpath(folder))

@@ -53,7 +53,7 @@ def refuse_settings(args: Arguments) -> None:
 
 
 def options_of_built_ins(topic: str) -> dict[Option, str]:
-    """For a command that learns its puzzle only by parsing: each option, and whose it is."""
+    """Return the built-ins' options for one topic of their `USAGE`, each with its puzzle's name."""
     usages = {name: quick_entry(name).USAGE.get(topic) for name in BUILT_IN}
     return {option: name for name, usage in usages.items() if usage for option in usage.options}
 
@@ -71,7 +71,10 @@ def solver_options(args: Arguments, puzzle: str | None) -> dict[str, object]:
 
 @contextmanager
 def chosen(name: str, args: Arguments) -> Iterator[Puzzle[Any]]:
-    """Inside, a mistake in the user's code becomes a message, and a terminal shows progress."""
+    """Load the puzzle that a command line names, for the length of a block.
+
+    In the block, a mistake in the user's code becomes a message, and a terminal shows progress.
+    """
     solver = getattr(args, "solver", None)
     if is_file(name):
         note_input(name)
@@ -122,7 +125,7 @@ def puzzle_first(
 
 @contextmanager
 def _showing_progress() -> Iterator[None]:
-    """The cursor goes back to the line's start, so that whatever is printed next covers it."""
+    """Show progress on one line of a terminal, which whatever is printed next will cover."""
 
     def show(doing: str) -> None:
         print(f"{doing}\x1b[K\r", end="", file=sys.stderr, flush=True)

@@ -26,9 +26,9 @@ from ..verify.export.package import (
     make_single_file,
 )
 from ..verify.export.problem import problem_of
-from ..verify.judge.judging import Options
+from ..verify.judge.judging import RUNNING
 from ..verify.opened import note_input
-from ..verify.options import Arguments, positive, seconds
+from ..verify.options import Arguments, positive
 from ..verify.puzzle import Puzzle
 from . import checking
 from .choosing import puzzle_first
@@ -57,7 +57,7 @@ def main(general: Parser, words: list[str]) -> int:
 
 
 def _parse(parser: Parser, words: list[str]) -> Arguments:
-    add, judged = parser.add_argument, Options()
+    add = parser.add_argument
     add(
         "-o",
         "--output",
@@ -68,21 +68,7 @@ def _parse(parser: Parser, words: list[str]) -> Arguments:
     what = parser.add_mutually_exclusive_group().add_argument
     what("--package", choices=FORMATS, help=f"the package's format (default: {FORMATS[0]})")
     what("--single-file", action="store_true", help="only a stand-alone submission")
-    usual = "(default: %(default)s)"
-    add(
-        "--time-limit",
-        type=typed(seconds),
-        default=judged.time_limit,
-        metavar="S",
-        help=f"seconds for each test {usual}",
-    )
-    add(
-        "--memory-limit",
-        type=typed(positive),
-        default=judged.memory_limit,
-        metavar="MB",
-        help=f"memory for each test {usual}",
-    )
+    parser.add_options(option for option in RUNNING if option.name != "language")
     add(
         "--max-tests",
         type=typed(positive),
@@ -94,13 +80,12 @@ def _parse(parser: Parser, words: list[str]) -> Arguments:
         choices=LICENCES,
         default=LICENCES[0],
         metavar="NAME",
-        help=f"{', '.join(LICENCES)} {usual}",
+        help=f"{', '.join(LICENCES)} (default: %(default)s)",
     )
     add("--author", metavar="NAME", help="who owns the rights")
     for name, how in ("accepted", "pass"), ("wrong", "fail"):
         about = f"a solution of yours, which must {how} the tests; may be repeated"
         add(f"--{name}", action="append", default=[], metavar="SOURCE", help=about)
-    add("--languages", metavar="FILE", help="a TOML file that adds languages for those")
     add("--statement", metavar="FILE", help="your own, in TeX or Markdown")
     add("--uuid", type=UUID, help="the problem's identity (default: made from its name)")
     args = parser.read(words)
@@ -131,17 +116,15 @@ def _export_single_file(puzzle: Puzzle[Any], args: Arguments) -> list[str]:
 
 
 def _export_package(puzzle: Puzzle[Any], args: Arguments) -> list[str]:
-    """Return the notes for the setter."""
+    """Write the package, and return the notes for the setter."""
     chosen, stem = args.package or FORMATS[0], os.path.basename(os.path.abspath(args.output))
-    place: Archive | EmptyFolder
+    is_zip = args.output.lower().endswith(".zip")
     if args.output == "-" or args.output.startswith(("/dev/stdout", "/dev/fd/")):
-        stem = re.sub("[^a-z0-9]", "", puzzle.name.lower()) or "problem"
-        place = Archive(args.output, "" if chosen == "domjudge" else stem)
-    elif args.output.lower().endswith(".zip"):
+        is_zip, stem = True, re.sub("[^a-z0-9]", "", puzzle.name.lower()) or "problem"
+    elif is_zip:
         stem = Path(stem).stem
-        place = Archive(args.output, "" if chosen == "domjudge" else stem)
-    else:
-        place = EmptyFolder(args.output)
+    folder = "" if chosen == "domjudge" else stem
+    place = Archive(args.output, folder) if is_zip else EmptyFolder(args.output)
     terms = Terms(
         chosen,
         args.time_limit,
@@ -159,7 +142,7 @@ def _export_package(puzzle: Puzzle[Any], args: Arguments) -> list[str]:
     place.write(files)
     if chosen != "domjudge" and not re.fullmatch("[a-z0-9]+", stem):
         notes.append("the contest tools want a folder's name of a-z and 0-9 only")
-    if chosen == "domjudge" and isinstance(place, EmptyFolder):
+    if chosen == "domjudge" and not is_zip:
         notes.append("DOMjudge imports a ZIP of this folder's files: -o NAME.zip writes one")
     return notes
 
@@ -206,7 +189,7 @@ class EmptyFolder:
         self._refuse_used()
 
     def write(self, files: Mapping[str, Content]) -> None:
-        """A failure leaves the folder as it was."""
+        """Write the files. A failure leaves the folder as it was."""
         self._refuse_used()
         folder = Path(self._path)
         was_there = folder.exists()

@@ -142,7 +142,7 @@ class Folder:
 
 
 def replace_all(folder: Path, files: Mapping[str, Content]) -> None:
-    """Every file is drafted beside its target before any is renamed over one."""
+    """Write files into a folder. All are drafted there before any is renamed over its target."""
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as scratch:
         drafts = {folder / name: Path(scratch, str(number)) for number, name in enumerate(files)}
@@ -170,7 +170,7 @@ def _locked(folder: str) -> Iterator[None]:
 
 @contextmanager
 def _naming(path: str) -> Iterator[None]:
-    """An error names the user's path, never the scratch one."""
+    """Make an OSError of the block name the user's path, and never the scratch one."""
     try:
         yield
     except BrokenPipeError:
@@ -196,7 +196,7 @@ def _is_open_as(path: str, descriptor: int) -> bool:
 
 
 def _is_a_stream(path: str) -> bool:
-    """A pipe, a device, or a descriptor that the shell has opened."""
+    """Say whether a path is a pipe, a device, or a descriptor that the shell has opened."""
     by_descriptor = path.startswith(("/dev/fd/", "/proc/self/fd/"))
     return by_descriptor or (os.path.exists(path) and not os.path.isfile(path))
 
@@ -214,13 +214,13 @@ def _refuse_no_place(path: str) -> None:
 
 
 def _refuse_read_only(path: str) -> None:
-    """The mode is read too, since the superuser may write anything."""
+    """Refuse a read-only file. Its mode is read too, since the superuser may write anything."""
     if os.path.exists(path) and not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
         raise InputError(path, None, "found it read-only, expected a file that may be replaced")
 
 
 def _refuse_imported(path: str) -> None:
-    """A module that a puzzle file or a solver has imported is an input too."""
+    """Refuse a module that a puzzle file or a solver has imported, which is an input too."""
     if os.path.exists(path):
         for module in sys.modules.copy().values():
             source = getattr(module, "__dict__", {}).get("__file__")
@@ -229,7 +229,7 @@ def _refuse_imported(path: str) -> None:
 
 
 def _refuse_closed_folder(path: str, folder: Path) -> None:
-    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    nearest = next(filter(os.path.lexists, (folder, *folder.absolute().parents)))
     if not os.path.isdir(nearest):
         raise InputError(path, None, f"cannot be written: {nearest.name} is not a folder")
     if not os.access(nearest, os.W_OK | os.X_OK):

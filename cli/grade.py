@@ -19,7 +19,7 @@ from rich.text import Text
 
 from ..errors import UsageError, counted, printable, quoted
 from ..verify.judge import grading, languages, report
-from ..verify.judge.grading import Mark, grade, row
+from ..verify.judge.grading import Mark
 from ..verify.judge.judging import Options, suite_and_options
 from ..verify.judge.process import scratch_folder
 from ..verify.judge.submissions import FEEDBACK_START, Finder, Submission
@@ -90,7 +90,7 @@ def _grade(puzzle: Puzzle[Any], args: Arguments, scratch: Path) -> int:
 
     try:
         with _live_table(found, marks) as watch:
-            grade(suite, found, options, keep, watch)
+            grading.grade(suite, found, options, keep, watch)
     finally:
         if marks:
             marks.sort(key=lambda mark: found.index(mark.submission))
@@ -102,10 +102,10 @@ def _grade(puzzle: Puzzle[Any], args: Arguments, scratch: Path) -> int:
 def _finder(args: Arguments, puzzle: str, scratch: Path) -> Finder:
     known = languages.load(args.languages)
     if args.language is not None:
-        languages.named(known, args.language)  # a misspelt name is one error, not one a row
+        languages.by_name(known, args.language)  # a misspelt name is one error, not one a row
     return Finder(
         scratch,
-        lambda path: languages.of_file(known, path) is not None,
+        lambda path: languages.by_extension(known, path) is not None,
         puzzle,
         args.match,
         args.student,
@@ -173,7 +173,7 @@ def _table(marks: Sequence[Mark], live: bool = False) -> Table:
         table.add_column(name, justify="right", no_wrap=True)
     table.add_column("doing" if live else "reason", overflow="fold")
     for mark in marks:
-        cells = row(mark)
+        cells = grading.row(mark)
         groups = mark.judgement.groups if mark.judgement else {}
         failed = [name for name in groups if not groups[name]]
         partly = f" (fails {', '.join(failed)})" if failed and cells.score else ""
@@ -271,8 +271,8 @@ def _name(submission: Submission) -> str:
 
 
 def _feedback(mark: Mark) -> str:
-    """It stands alone, so it holds the whole input and no replay command."""
-    summary, judged = row(mark), mark.judgement
+    """Write a student's feedback. It stands alone, with the whole input and no replay command."""
+    summary, judged = grading.row(mark), mark.judgement
     lines = [printable(f"{FEEDBACK_START}{summary.file or summary.submission}")]
     lines += [printable(f"Note: {note}") for note in mark.notes]
     lines.append("Score: none yet" if mark.score is None else f"Score: {mark.score:.0%}")

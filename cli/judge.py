@@ -129,7 +129,7 @@ def _feeder(args: Arguments, failure: Counterexample) -> list[str]:
 
 
 def _kept(text: str) -> str | None:
-    """A long case goes into the user's cache, under the name of its content."""
+    """Keep a long case in the user's cache, and return its path if that could be done."""
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     name = hashlib.sha256(text.encode()).hexdigest()[:16]
     path = Path(cache, "puzzleproof", f"case-{name}.txt").absolute()
@@ -145,7 +145,7 @@ def _plain(path: str) -> str:
 
 
 def _shell(words: Iterable[str]) -> str:
-    """A command line that is safe to print, and means these very words."""
+    """Write a command line that is safe to print, and means these very words."""
 
     def quote(word: str) -> str:
         if word.isprintable():

@@ -82,7 +82,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _flush(stream: TextIO, name: str) -> None:
-    """Python flushes once more on the way out, and must then have nothing to complain of."""
+    """Flush a stream. If that fails, silence it, since Python flushes again on the way out."""
     try:
         stream.flush()
     except OSError as error:

@@ -17,7 +17,7 @@ class _Console(Console):
 
 
 def console(stderr: bool = False) -> Console:
-    """Markup is off, so that a user's text in brackets stays text."""
+    """Make a console without markup, so that a user's text in brackets stays text."""
     made = _Console(stderr=stderr, markup=False, highlight=False, emoji=False)
     if not made.is_terminal:
         made.width = 120

@@ -105,7 +105,7 @@ def _selected(names: list[str]) -> list[Claim]:
 
 def _verify(args: Arguments, verification: Verification, plan: Plan | None = None) -> int:
     keep_queries = bool(args.smt2 or args.second_opinion)
-    settings = Settings.of(args.deep, args.seed, args.timeout, keep_queries)
+    settings = Settings.chosen(args.deep, args.seed, args.timeout, keep_queries)
     if args.list:
         listed = verification.listing(settings)
         _print_json(listed) if args.json else _show_list(listed)
@@ -115,7 +115,9 @@ def _verify(args: Arguments, verification: Verification, plan: Plan | None = Non
     queries = None if args.smt2 is None else _query_folder(args.smt2, verification.claims)
     results = _check(verification, settings)
     if args.second_opinion:
-        with progress("Asking cvc5", sum(len(each.queries) for each in results.values())) as bar:
+        with progress(
+            "Asking cvc5", sum(len(result.queries) for result in results.values())
+        ) as bar:
             confirm(list(results.values()), bar.advance)
     report = verification.report(results, settings)
     if plan and report.holds:
@@ -220,13 +222,13 @@ def _show_results(report: Report) -> None:
     if asked := [entry for entry in report.claims if "second_opinion" in entry]:
         out.print("\nSecond opinion of cvc5:")
     for entry in asked:
-        counts = Counter(each["opinion"] for each in entry["second_opinion"])
+        counts = Counter(query["opinion"] for query in entry["second_opinion"])
         out.print(
             f"  {entry['id']}: {', '.join(f'{n} {opinion}' for opinion, n in counts.items())}"
         )
-        for each in entry["second_opinion"]:
-            if each["opinion"] != "confirmed":
-                out.print(f"    {each['opinion']}: {each['query']}")
+        for query in entry["second_opinion"]:
+            if query["opinion"] != "confirmed":
+                out.print(f"    {query['opinion']}: {query['query']}")
     for entry in report.claims:
         if entry["status"] != "holds":
             out.print(
@@ -245,6 +247,8 @@ def _show_results(report: Report) -> None:
 
 
 class Plan(NamedTuple):
+    """The mutants to try, and the claims to try them on."""
+
     mutants: list[Mutant]
     claims: dict[str, list[Claim]]  # by file, in the order to try them
 
@@ -259,9 +263,9 @@ def _plan_mutants(args: Arguments, claims: list[Claim]) -> Plan:
     shared = {core.file for name in set(BUILT_IN) - chosen for core in built_in(name).cores()}
     by_id, trials = {claim.id: claim for claim in claims}, {}
     for file, covers in covering(cores).items():
-        ids = [each for each in dict.fromkeys([*covers, *args.names]) if each in by_id]
+        ids = [name for name in dict.fromkeys([*covers, *args.names]) if name in by_id]
         if ids and file not in shared:
-            trials[file] = [by_id[each] for each in ids]
+            trials[file] = [by_id[name] for name in ids]
     if not trials:
         raise UsageError("found no code to change: mutants are made of the built-in solvers")
     for file in args.only or ():
@@ -276,10 +280,10 @@ def _plan_mutants(args: Arguments, claims: list[Claim]) -> Plan:
 def _run_mutants(
     plan: Plan, sound: Mapping[str, Result], settings: Settings, args: Arguments
 ) -> int:
-    """The claims have just held on the real source, in the times that `sound` gives."""
+    """Try the mutants and report. `sound` has the claims' results on the unchanged source."""
 
     def limited(claim: Claim) -> Settings:
-        """A limit that sound code barely meets would pass for a kill, so it can only be raised."""
+        """Let `--timeout` only raise the limit, since running out of time counts as a kill."""
         return settings._replace(timeout=max(time_limit(sound[claim.id]), args.timeout or 0))
 
     files = {mutant.file for mutant in plan.mutants}
@@ -289,7 +293,7 @@ def _run_mutants(
         for mutant, finding in try_mutants(plan.mutants, trials, args.recheck):
             found[mutant] = finding
             bar.advance()
-            bar.show(f"{sum(each.kind == 'survived' for each in found.values())} survived")
+            bar.show(f"{sum(known.kind == 'survived' for known in found.values())} survived")
     findings = {mutant: found[mutant] for mutant in plan.mutants}
     _print_findings_as_json(findings) if args.json else _show_findings(findings)
     survived = any(finding.kind == "survived" for finding in findings.values())

@@ -49,7 +49,7 @@ def check_claims(
         is_named = isinstance(puzzle, str | os.PathLike)
         loaded = _load(puzzle, set, max_states, solver, format=format)
         verification = OwnVerification(loaded, solver, is_named)
-    settings = Settings.of(deep, seed, timeout)
+    settings = Settings.chosen(deep, seed, timeout)
     results = {claim.id: result for claim, result in verification.check(settings)}
     return verification.report(results, settings)
 

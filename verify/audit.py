@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,10 +11,9 @@ from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
 from ..errors import CannotRun, InputError, Undecided, clipped, counted, labelled, printable, quoted
-from ..solvers.formats.text import Text
 from .judge import languages, report
 from .judge.archives import unpack_zip
-from .judge.judging import JUDGING, Options, judge, suite_and_options
+from .judge.judging import JUDGING, Options, Watcher, judge, suite_and_options
 from .judge.naming import natural_order
 from .judge.process import scratch_folder
 from .judge.report import Judgement
@@ -25,9 +23,9 @@ from .puzzle import AnswerCheck, Puzzle
 from .rules.whole_input import whole_text
 
 Entry = dict[str, Any]  # one item of the JSON output
-Watcher = Callable[[str, int, int], None]  # gets the file at hand, the files done, and all files
 
 STATUSES = ("confirmed", "agrees-with-solve", "unchecked", "wrong")
+TEST_INPUT = "<input>"  # the file that an InputError names if a test's input cannot be read
 KEPT_CASE = 4000  # characters of a wrongly answered case, and of its right answer
 NOT_TESTS = re.compile(r"\..*|__MACOSX|submissions|(checker|validator)-tests")
 # In these folders of `data`, the package format keeps tests that are meant to be refused.
@@ -261,6 +259,11 @@ def _check_test(puzzle: Puzzle[Any], test: _Test, arguments: Arguments) -> Answe
         return puzzle.check_answer_file(texts[0], texts[1], arguments)
     except Undecided as reason:
         return AnswerCheck("unchecked", str(reason))
+    except InputError as error:
+        if error.file != TEST_INPUT:  # a mistake in the rules
+            raise
+        place = f" at line {error.line:,}" if error.line else ""
+        return AnswerCheck("unchecked", f"the input cannot be read{place}: {error.cause}")
 
 
 def compare_answers(
@@ -284,17 +287,6 @@ def compare_answers(
     if (extra := next(words, None)) is not None:
         return AnswerCheck("wrong", f"it has {quoted(extra)} after the last answer")
     return AnswerCheck(status)
-
-
-def text_of_input(input_text: str) -> Text:
-    """Give a test's input to the built-in puzzles' forgiving reader."""
-    return Text(io.BytesIO(input_text.encode()), "<input>")
-
-
-def unreadable(error: InputError) -> AnswerCheck:
-    """Return the result for an input that a puzzle's reader refuses."""
-    place = f" at line {error.line:,}" if error.line else ""
-    return AnswerCheck("unchecked", f"the input cannot be read{place}: {error.cause}")
 
 
 def _answer_entry(folder: Path, test: _Test, check: AnswerCheck) -> Entry:
@@ -351,7 +343,7 @@ def _judged(path: Path, suite: Suite[Any], options: Options) -> Judgement:
     if not path.is_dir():
         return judge(suite, path, options)
     known = languages.load(options.languages)
-    sources = [file for file in sorted(path.iterdir()) if languages.of_file(known, file)]
+    sources = [file for file in sorted(path.iterdir()) if languages.by_extension(known, file)]
     mains = [file for file in sources if file.stem.lower().strip("_") == "main"]
     if len(sources) != 1 and len(mains) != 1:
         raise CannotRun(f"found {counted(len(sources), 'source file')}, expected one, or a main")

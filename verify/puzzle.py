@@ -289,7 +289,8 @@ class Puzzle(ABC, Generic[RulesOfKind]):
     ) -> AnswerCheck:
         """Hold a test's answer to the rules. `arguments` has the options of `usage["judge"]`.
 
-        Both texts have LF for their line ends. An input that cannot be read is "unchecked".
+        Both texts have LF for their line ends. An input that cannot be read is "unchecked",
+        and it is enough to raise an InputError for the file `audit.TEST_INPUT`.
         """
         return AnswerCheck("unchecked", "this kind of puzzle has no answer files")
 

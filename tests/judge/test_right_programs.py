@@ -102,7 +102,7 @@ def test_a_right_program_passes_and_a_broken_one_is_named(language, write, tmp_p
     [(".c", "C"), (".C", "C++"), (".CPP", "C++"), (".py3", "Python"), (".txt", None)],
 )
 def test_extensions(suffix, language, tmp_path):
-    found = languages.of_file(languages.load(), tmp_path / f"a{suffix}")
+    found = languages.by_extension(languages.load(), tmp_path / f"a{suffix}")
     assert (found and found.name) == language
 
 

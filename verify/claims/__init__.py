@@ -25,7 +25,9 @@ class Settings(NamedTuple):
     memory: int | None = None  # bytes by which a worker's address space may grow, on Linux
 
     @classmethod
-    def of(cls, deep: bool, seed: int, timeout: float | None, queries: bool = False) -> Settings:
+    def chosen(
+        cls, deep: bool, seed: int, timeout: float | None, queries: bool = False
+    ) -> Settings:
         """Make settings from a user's choices, with the default time limit if they gave none."""
         return cls(deep, seed, timeout or (DEEP_TIMEOUT if deep else TIMEOUT), queries)
 

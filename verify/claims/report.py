@@ -29,7 +29,7 @@ WORK_DONE = {"states", "moves", "invariant"}  # facts that the order of a search
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """`about`, `claims` and `notes` are what `verify --json` prints."""
+    """The results of some claims. `about`, `claims` and `notes` are what `verify --json` prints."""
 
     claims: list[Entry]
     notes: list[str]
@@ -83,7 +83,7 @@ class Report:
 
     def __repr__(self) -> str:
         failed = (entry for entry in self.claims if entry["status"] != "holds")
-        failures = (f"{each['id']} is {each['status']}\n{failure(each)}" for each in failed)
+        failures = (f"{entry['id']} is {entry['status']}\n{failure(entry)}" for entry in failed)
         return "\n".join([*failures, printable(self.subject), *self.notes, summary(self.claims)])
 
     def _repr_html_(self) -> str:
@@ -178,7 +178,7 @@ class OwnVerification(Verification):
         }
 
     def words(self, claim: Claim) -> Sequence[str]:
-        """No command line can name rules or a solver that were given as Python values."""
+        """Return no words if the rules or the solver were given as Python values."""
         words = self.puzzle.words() if self.is_named else []
         if not words or self.solver is None:
             return words
@@ -187,7 +187,7 @@ class OwnVerification(Verification):
         return []
 
     def trusted(self) -> Sequence[Trusted]:
-        """What is special to the puzzle comes from its claims."""
+        """List what is trusted. The part that is special to the puzzle comes from its claims."""
         origin = self.puzzle.origin
         model = f" in {origin.path}" if origin else f" of the {self.puzzle.name} puzzle"
         named = dict.fromkeys(premise for claim in self.claims for premise in claim.trusts)
@@ -243,7 +243,7 @@ def _entry(claim: Claim, result: Result, settings: Settings, words: Sequence[str
         entry["table"] = result.table
     if result.opinions:
         entry["second_opinion"] = result.opinions
-    if any(each["opinion"] in ("disagrees", "failed") for each in result.opinions):
+    if any(query["opinion"] in ("disagrees", "failed") for query in result.opinions):
         entry["reproduce"] += " --second-opinion"
     if result.counterexample is not None:
         entry["counterexample"] = result.counterexample
@@ -269,19 +269,19 @@ def summary(report: list[Entry]) -> str:
 
 
 def failure(entry: Entry) -> str:
-    """What went wrong with a claim that does not hold, and how to see it again."""
+    """Say what went wrong with a claim that does not hold, and how to see it again."""
     parts = entry.get("counterexample") or {"reason": entry["reason"]}
     parts = {**parts, "reproduce": entry["reproduce"]}
     return "\n".join(labelled(name.replace("_", " "), text) for name, text in parts.items())
 
 
 def strength(entry: Entry) -> str:
-    """A claim that does not hold has none."""
+    """Return a claim's strength, or nothing if it does not hold."""
     return str(entry["strength"]) if entry["status"] == "holds" else ""
 
 
 def junit(report: Report) -> str:
-    """An undecided claim is an error, so that no CI system shows it as passed or skipped."""
+    """Write JUnit XML. An undecided claim is an error, so that no CI shows it as passed."""
     statuses = Counter(entry["status"] for entry in report.claims)
     totals = {
         "name": "puzzleproof",

@@ -30,7 +30,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from ...errors import InputError, Undecided, quoted
 from ..pool import LONGEST_WAIT, PACKAGE, Pool, python_command, python_environment
@@ -132,11 +132,6 @@ class _StartOfOutput(io.StringIO):
         return len(text)
 
 
-class _Message(NamedTuple):
-    subject: Subject
-    content: Any = None
-
-
 # The parent's side.
 
 
@@ -146,7 +141,7 @@ class _Worker:
     def __init__(self, pipe: int, why_ended: Callable[[], str]) -> None:
         self.is_lost = False  # whether it has crashed or run out of time
         self._why_ended = why_ended
-        self._messages: SimpleQueue[_Message] = SimpleQueue()
+        self._messages: SimpleQueue[tuple[Subject, Any]] = SimpleQueue()
         # A thread reads, because on Windows a wait for a pipe cannot be given a time limit.
         threading.Thread(target=self._read_messages, args=(pipe,), daemon=True).start()
 
@@ -154,9 +149,9 @@ class _Worker:
         try:
             with open(pipe, "rb") as stream, suppress(EOFError, pickle.UnpicklingError):
                 while True:
-                    self._messages.put(_Message(*pickle.load(stream)))
+                    self._messages.put(pickle.load(stream))
         finally:
-            self._messages.put(_Message("ended"))
+            self._messages.put(("ended", None))
 
     def next_result(self, settings: Settings) -> Result:
         """Wait for the next claim's result, within the time limit, and pass on its progress."""

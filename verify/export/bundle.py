@@ -15,7 +15,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec, resolve_name
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 from pathlib import Path
 from types import FunctionType
 from typing import TYPE_CHECKING, NamedTuple
@@ -38,18 +38,18 @@ _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 class GlobalName(NamedTuple):
-    """What a global name stands for. A whole module has no name."""
+    """A top-level definition, by its module and its name. For a whole module, `name` is empty."""
 
     module: str
     name: str = ""
 
-    @staticmethod
-    def of(value: Callable[..., object]) -> GlobalName:
-        return GlobalName(value.__module__, value.__name__)
-
     @property
     def is_ours(self) -> bool:
         return self.module.partition(".")[0] == PACKAGE
+
+
+def global_name(value: Callable[..., object]) -> GlobalName:
+    return GlobalName(value.__module__, value.__name__)
 
 
 class Use(NamedTuple):
@@ -73,13 +73,14 @@ class Source:
         return start, self._starts[node.end_lineno - 1] + node.end_col_offset
 
     def lines(self, node: ast.stmt) -> Span:
-        """A statement's whole lines, with its decorators and the comment above it."""
-        first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))) - 1
+        """Return a statement's whole lines, with its decorators and the comment above it."""
+        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) - 1
         while first and self.data.startswith(b"#", self._starts[first - 1]):
             first -= 1
         return self._starts[first], self._starts[node.end_lineno or node.lineno]
 
     def edited(self, span: Span, edits: Iterable[tuple[Span, str]]) -> str:
+        """Return the text of a span, with some spans inside it replaced."""
         at, parts = span[0], []
         for (start, end), text in sorted(edits):
             parts += [self.data[at:start].decode(), text]
@@ -100,9 +101,7 @@ class Module(Source):
         for node in self.tree.body:
             match node:
                 case ast.Import(aliases):
-                    self.imports |= {
-                        each.asname or each.name: GlobalName(each.name) for each in aliases
-                    }
+                    self.imports |= {a.asname or a.name: GlobalName(a.name) for a in aliases}
                 case ast.ImportFrom(origin, aliases, level):
                     home = resolve_name("." * level + (origin or ""), spec.parent)
                     self.imports |= {a.asname or a.name: _imported(home, a.name) for a in aliases}
@@ -122,7 +121,7 @@ class Module(Source):
         return GlobalName("builtins", name) if name[0] != "_" and hasattr(builtins, name) else None
 
     def uses(self, definition: ast.stmt) -> Iterator[Use]:
-        """Each place where a definition names something global, itself included."""
+        """Yield each place where a definition names something global, itself included."""
         if isinstance(definition, ast.FunctionDef | ast.ClassDef):
             start = self.data.index(f" {definition.name}".encode(), self.span(definition)[0]) + 1
             span = start, start + len(definition.name)
@@ -159,7 +158,7 @@ def _imported(home: str, name: str) -> GlobalName:
 
 
 def _bound(node: ast.AST) -> Iterator[str]:
-    """The names that this binds in the scope round it."""
+    """Yield the names that a node binds in the scope round it."""
     match node:
         case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
             yield name
@@ -230,8 +229,8 @@ class _Bundle:
             elif not self._is_copied(target) and (target.module, name) != ("builtins", own):
                 parts[PACKAGE if target.is_ours else target.module].append(spelled)
         lines = {
-            home: f"from {home} import {', '.join(sorted(each, key=_constants_first))}\n"
-            for home, each in parts.items()
+            home: f"from {home} import {', '.join(sorted(members, key=_constants_first))}\n"
+            for home, members in parts.items()
         }
         ours = lines.pop(PACKAGE, "")
         groups = "from __future__ import annotations\n", "".join([*whole, *lines.values()]), ours
@@ -240,7 +239,7 @@ class _Bundle:
     def sections(self, names: Names) -> Iterator[tuple[str, list[str]]]:
         """Yield each module's blocks of text, after those of the modules that it imports."""
         seen: set[str] = set()
-        for name in (each for root in self.roots for each in _in_order(root.module, seen)):
+        for name in chain.from_iterable(_in_order(root.module, seen) for root in self.roots):
             home, blocks, end = module(name), [""], 0
             copied = (
                 target for target in names if target.module == name and self._is_copied(target)
@@ -266,7 +265,7 @@ def _in_order(name: str, seen: set[str]) -> Iterator[str]:
 
 
 def _prefixed(target: GlobalName, depth: int) -> str:
-    """`State`, then `RobotState`, then `ModelsRobotState`, in the style of the name."""
+    """Put `depth` words of its module before a name: `State`, `RobotState`, `ModelsRobotState`."""
     name = target.name or target.module
     words = ["own"] * depth + target.module.split(".")
     words, bare = words[len(words) - depth :], name.lstrip("_")
@@ -282,7 +281,7 @@ def _constants_first(name: str) -> tuple[bool, bool, str]:
 
 
 def _joined(blocks: Iterable[str]) -> str:
-    """Two blank lines round a function, a class or a heading, and one between other blocks."""
+    """Join blocks with a blank line, or with two round a function, a class or a heading."""
     text, was_wide = "", False
     for block in blocks:
         is_wide = bool(re.match(r"(#.*\n)*(def |class |@|# ---- |if __name__)", block))
@@ -305,8 +304,8 @@ def bundle(
     """
     call = partial(main)
     values = [*call.args, *call.keywords.values(), call.func]
-    shipped = [GlobalName.of(each) for each in values if isinstance(each, FunctionType | type)]
-    carried = file if file and any(each is file.rules for each in values) else None
+    shipped = [global_name(value) for value in values if isinstance(value, FunctionType | type)]
+    carried = file if file and any(value is file.rules for value in values) else None
     made = _Bundle([*(carried.needs if carried else ()), *shipped])
     names = made.names(carried.has_taken) if carried else made.names()
     origin = f"Generated by puzzleproof {VERSION} (MIT licence), for Python 3.9 and later."
@@ -323,7 +322,7 @@ def bundle(
 
     def spelled(value: object) -> str:
         if isinstance(value, FunctionType | type):
-            return names[GlobalName.of(value)]
+            return names[global_name(value)]
         if carried and value is carried.rules:
             return carried.call
         if isinstance(value, list):
@@ -340,7 +339,7 @@ def bundle(
 def rules_file(rules: type) -> str:
     """Write a shipped model as a puzzle file, which imports its kind from puzzleproof."""
     public = {GlobalName(Game.__module__, name) for name in import_module(PACKAGE).__all__}
-    made = _Bundle([GlobalName.of(rules)], public)
+    made = _Bundle([global_name(rules)], public)
     names = made.names()
     blocks = (block for _, section in made.sections(names) for block in section)
     docstring = module(rules.__module__).docstring

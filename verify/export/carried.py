@@ -16,16 +16,19 @@ from ...errors import InputError
 from ...models.kinds import Game
 from ..puzzle import Puzzle, Story
 from ..rules.puzzle_file import setting
-from .bundle import PACKAGE, GlobalName, Source, Span, module
+from .bundle import PACKAGE, GlobalName, Source, Span, global_name, module
 from .programs import print_aside
 from .statement import Statement, code
 
-_PRINT = GlobalName.of(print_aside)
-_NAMESPACE = GlobalName.of(SimpleNamespace)
+_PRINT = global_name(print_aside)
+_NAMESPACE = global_name(SimpleNamespace)
 
 
 class Carried:
-    """The file stays as it was written, but for its imports of puzzleproof and its main block."""
+    """A puzzle file as an exported program carries it.
+
+    It stays as it was written, but for its imports of puzzleproof and its main block.
+    """
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         assert puzzle.origin
@@ -38,7 +41,7 @@ class Carried:
         self._words = set(re.findall(r"\w+", self._source.data.decode()))
         self._dropped = [node for node in self._source.tree.body if _is_left_out(node)]
         kept = (node for node in self._source.tree.body if node not in self._dropped)
-        self._imports = {node: self._bindings(node) for each in kept for node in _imports(each)}
+        self._imports = {node: self._bindings(node) for top in kept for node in _imports(top)}
         self._prints = "print" in self._words
         name = next(name for name, value in self._globals.items() if value is rules)
         values = (
@@ -48,7 +51,7 @@ class Carried:
         self.call = ast.unparse(ast.Call(ast.Name(name), [], list(values)))
 
     def statement(self, body: str, varying: Container[str] = ()) -> Statement:
-        """The class's name, docstring and fields, and then what its kind has to say."""
+        """Make a statement of the class's name, docstring and fields, and then its kind's text."""
         name = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])", " ", self._name)
         fixed = (pair for pair in self._story.fields.items() if pair[0] not in varying)
         values = ", ".join(code(f"{field} = {text}") for field, text in fixed)
@@ -64,6 +67,7 @@ class Carried:
 
     @property
     def needs(self) -> list[GlobalName]:
+        """The definitions that must be copied in, to stand for what the file imports."""
         found = [_PRINT] if self._prints else []
         for bindings in self._imports.values():
             for value in (bindings or {}).values():
@@ -71,13 +75,14 @@ class Carried:
         return found
 
     def has_taken(self, name: str, target: GlobalName) -> bool:
-        """Whether the file uses this name for something else."""
+        """Say whether the file uses this name for something else."""
         if name not in self._globals or (name == "print" and not self._prints):
             return False
         home = import_module(target.module)
         return self._globals[name] is not (getattr(home, target.name) if target.name else home)
 
     def text(self, names: Mapping[GlobalName, str]) -> str:
+        """Return the file's text, with its imports of puzzleproof bound to these names."""
         source = self._source
         edits = list(map(self._removal, self._dropped))
         for node, bindings in self._imports.items():
@@ -94,15 +99,15 @@ class Carried:
         return (f"print = {names[_PRINT]}\n\n" if self._prints else "") + f"{text}\n"
 
     def _removal(self, node: ast.stmt) -> tuple[Span, str]:
-        """With the blank lines before it."""
+        """Return the edit that removes a statement, with the blank lines before it."""
         start, end = self._source.span(node)
         return (len(self._source.data[:start].rstrip(b"\n")), end), ""
 
     def _bindings(
         self, node: ast.Import | ast.ImportFrom
     ) -> dict[str, GlobalName | dict[str, GlobalName]] | None:
-        """What an import of puzzleproof defines. None for one of the standard library."""
-        homes = [each.name for each in node.names]
+        """Return what an import of puzzleproof defines, or None for a standard library one."""
+        homes = [alias.name for alias in node.names]
         if isinstance(node, ast.ImportFrom):
             homes = ["." * node.level + (node.module or "")]
         for home in homes:
@@ -118,20 +123,20 @@ class Carried:
             name: _public(name) for name in import_module(PACKAGE).__all__ if name in self._words
         }
         if isinstance(node, ast.Import):
-            return {each.asname or PACKAGE: used for each in node.names if each.name == PACKAGE}
+            return {alias.asname or PACKAGE: used for alias in node.names if alias.name == PACKAGE}
         if node.names[0].name == "*":
             return dict(used)
-        for each in node.names:
-            if each.name not in used:
-                cause = f"found an import of {each.name}, expected a public name of puzzleproof"
+        for alias in node.names:
+            if alias.name not in used:
+                cause = f"found an import of {alias.name}, expected a public name of puzzleproof"
                 raise InputError(self.path, node.lineno, cause)
-        return {each.asname or each.name: used[each.name] for each in node.names}
+        return {alias.asname or alias.name: used[alias.name] for alias in node.names}
 
 
 def _public(name: str) -> GlobalName:
     if name in module(Game.__module__).definitions:
         return GlobalName(Game.__module__, name)
-    return GlobalName.of(getattr(import_module(PACKAGE), name))
+    return global_name(getattr(import_module(PACKAGE), name))
 
 
 def _spelled(value: GlobalName | dict[str, GlobalName], names: Mapping[GlobalName, str]) -> str:
@@ -142,9 +147,9 @@ def _spelled(value: GlobalName | dict[str, GlobalName], names: Mapping[GlobalNam
 
 
 def _other_imports(node: ast.Import | ast.ImportFrom) -> list[str]:
-    """What must stay of `import enum, puzzleproof`."""
+    """Return what must stay of `import enum, puzzleproof`."""
     modules = node.names if isinstance(node, ast.Import) else []
-    return [f"import {ast.unparse(each)}" for each in modules if each.name != PACKAGE]
+    return [f"import {ast.unparse(alias)}" for alias in modules if alias.name != PACKAGE]
 
 
 def _is_left_out(node: ast.stmt) -> bool:
@@ -161,4 +166,4 @@ def _is_left_out(node: ast.stmt) -> bool:
 
 
 def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
-    return (each for each in ast.walk(node) if isinstance(each, ast.Import | ast.ImportFrom))
+    return (inner for inner in ast.walk(node) if isinstance(inner, ast.Import | ast.ImportFrom))

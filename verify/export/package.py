@@ -17,14 +17,14 @@ from ..judge.languages import read_source
 from ..pages import render
 from .bundle import bundle
 from .problem import Problem
-from .rehearsal import PackageSuite, Solution, command_for, rehearse, rehearse_on_pypy, tried
+from .rehearsal import PackageSuite, Solution, command_for, rehearse, rehearse_on_pypy, try_solution
 from .statement import SettersStatement, Statement, tex_text
 
 CASE_SENSITIVE = "output_validator_args: [case_sensitive]\n"
 FORMATS = ("legacy", "2025-09", "domjudge")
 LICENCES = ("unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
 MAX_TESTS = 300  # secret tests in a package, by default
-SINGLE_FILE_TESTS = 40  # on which a single file is tried, by default
+SINGLE_FILE_TESTS = 40  # on which a single file is try_solution, by default
 NO_SOLUTION = "the rules alone give no solution for games that are too large to search"
 NAMES_A_FILE = r"\\(includegraphics|illustration|input)\b|!\["  # in a statement
 _UNKNOWN_LETTERS = """\
@@ -190,8 +190,8 @@ class _Package:
         tests = PackageSuite(problem.suite, cases)
         advice = problem.advice_if_cut if len(problem.suite.cases()) > terms.max_tests else ""
         return [
-            *(tried(source, True, tests, options) for source in terms.accepted),
-            *(tried(source, False, tests, options, advice) for source in terms.wrong),
+            *(try_solution(source, True, tests, options) for source in terms.accepted),
+            *(try_solution(source, False, tests, options, advice) for source in terms.wrong),
         ]
 
     def _note_if_slow(self, solution: str, seconds: float) -> None:

@@ -53,7 +53,10 @@ class Programs(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """A solution gives the answer to an input's text or, if there is an interactor, plays."""
+    """A puzzle as a contest problem: its tests, its statement, and the functions for its programs.
+
+    A solution turns an input's text into the answer or, if there is an interactor, plays the game.
+    """
 
     suite: Suite[Any]  # the judge's
     samples: Sequence[object]  # cases
@@ -85,7 +88,7 @@ class Problem(NamedTuple):
 
     def programs(self) -> Programs:
         def script(about: str, function: Shipped, main: Shipped | None = None) -> str:
-            """One that calls the function, or hands it with its keywords to `main`."""
+            """Write a script that calls the function, or hands it and its keywords to `main`."""
             call = partial(function)
             if main:
                 call = partial(main, call.func, **call.keywords)
@@ -95,7 +98,7 @@ class Problem(NamedTuple):
         made = Programs(
             script(ACCEPTED, self.accepted, main) if self.accepted else "",
             validator=script(VALIDATOR, self.validate, validate_input),
-            wrong={name: script(WRONG, each, main) for name, each in self.wrong.items()},
+            wrong={name: script(WRONG, solve, main) for name, solve in self.wrong.items()},
             ignore_case=self.ignore_case,
         )
         if self.interactor:

@@ -22,10 +22,12 @@ OWN_FAILURE = 3  # in either convention, this is no verdict on the submission
 
 
 def answer_input(answer: Callable[..., str], **options: object) -> None:
+    """Be a solution: print the answer to standard input."""
     sys.stdout.buffer.write(answer(sys.stdin.buffer.read().decode(), **options).encode())
 
 
 def validate_input(validate: Callable[..., None], **options: object) -> None:
+    """Be a validator: the exit status says whether standard input is valid."""
     try:
         validate(sys.stdin.buffer.read(), **options)
     except Refused as refusal:
@@ -35,14 +37,14 @@ def validate_input(validate: Callable[..., None], **options: object) -> None:
 
 
 def validate_answer(answer: Callable[..., str], **options: object) -> None:
-    """The first argument names the input, and standard input is what its `.ans` file holds."""
+    """Be a validator of `.ans` files. One is on standard input, and an argument names its input."""
     with open(sys.argv[1], encoding="utf-8") as given:
         right = answer(given.read(), **options)
     validate_input(lambda data: insist(data == right.encode(), "the right answer, byte for byte"))
 
 
 def is_kattis() -> bool:
-    """Say which convention the arguments show.
+    """Say whether the arguments follow Kattis's convention, and not testlib's.
 
     Kattis's are INPUT ANSWER FEEDBACK_FOLDER, and testlib's are INPUT OUTPUT [ANSWER [REPORT]].
     """
@@ -115,7 +117,7 @@ def _decoded(data: bytes) -> str:
 
 
 def print_aside(*values: object, **options: Any) -> None:
-    """What the rules print is never part of an answer."""
+    """Print to standard error, since what the rules print is never part of an answer."""
     print(*values, **{"file": sys.stderr, **options})
 
 

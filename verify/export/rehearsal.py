@@ -25,7 +25,7 @@ from ...errors import CannotRun, Failed, quoted
 from ..judge import languages
 from ..judge.judging import Options, judge, language_of
 from ..judge.process import Program, scratch_folder
-from ..judge.report import Judgement
+from ..judge.report import Judgement, first_error
 from ..judge.suite import Attempt, Suite, first_difference
 from ..pool import LONGEST_WAIT, Pool
 from ..progress import tell
@@ -43,12 +43,15 @@ class Rehearsed(NamedTuple):
 
 
 class _Run(NamedTuple):
+    """How one run of a program on one test ended."""
+
     status: str | None  # None if it had to be stopped
     output: str = ""
     errors: str = ""
     seconds: float = 0
 
     def fault(self, status: int = 0) -> str | None:
+        """Say what went wrong, unless the run ended with this status."""
         if self.status == str(status):
             return None
         if self.status is None:
@@ -70,15 +73,15 @@ def rehearse(
     """
     with scratch_folder() as folder, Pool() as pool:
         patience = max(PATIENCE, 10 * time_limit)
-        stage = _Stage(pool, python, Path(folder), programs, tests, patience, player)
-        stage.write()
+        rehearsal = _Rehearsal(pool, python, Path(folder), programs, tests, patience, player)
+        rehearsal.write()
         slowest = 0.0
         for batch, seconds in zip(
-            stage.batches, pool.map(stage.confirm, stage.batches), strict=True
+            rehearsal.batches, pool.map(rehearsal.confirm, rehearsal.batches), strict=True
         ):
             slowest = max(slowest, seconds)
             tell(f"test {batch.stop:,} of {len(tests):,}")
-        caught = compress(programs.wrong.items(), pool.map(stage.catches, programs.wrong))
+        caught = compress(programs.wrong.items(), pool.map(rehearsal.catches, programs.wrong))
         return Rehearsed(slowest, dict(caught))
 
 
@@ -92,7 +95,7 @@ def rehearse_on_pypy(programs: Programs, tests: list[Test], time_limit: float) -
     return []
 
 
-class _Stage(NamedTuple):
+class _Rehearsal(NamedTuple):
     """A scratch folder that holds the programs and the tests, and the ways to run them there."""
 
     pool: Pool
@@ -120,7 +123,7 @@ class _Stage(NamedTuple):
             (self.folder / name).write_bytes(text.encode())
 
     def confirm(self, batch: range) -> float:
-        """The accepted solution's longest time."""
+        """Try the solution and the validators on some tests. Return the solution's longest time."""
         slowest = 0.0
         faults = self._faults("accepted", batch) if self.programs.accepted or self.player else ()
         for number, (fault, seconds) in zip(batch, faults, strict=False):
@@ -142,6 +145,7 @@ class _Stage(NamedTuple):
             raise Failed(f"on the test {quoted(self.tests[number].input)}, the {role} {fault}")
 
     def _faults(self, solution: str, batch: range) -> Iterator[tuple[str | None, float]]:
+        """Yield for each test what the solution does wrong, if anything, and its CPU time."""
         if self.programs.interactor:
             yield from ((self._loss(solution, number), 0) for number in batch)
             return
@@ -174,7 +178,7 @@ class _Stage(NamedTuple):
         return None
 
     def _runs(self, program: str, batch: Sequence[int], suffix: str = ".in") -> list[_Run]:
-        """One for each test, up to the first that takes the whole process with it."""
+        """Run a program on each test, up to the first that takes the whole process with it."""
         results = self.folder / f"{program}{suffix}-{batch[0]}.json"
         results.write_text("")
         arguments = f"{program}.py", suffix, results.name, *map(str, batch)
@@ -187,6 +191,7 @@ class _Stage(NamedTuple):
         return runs
 
     def _loss(self, solution: str, number: int) -> str | None:
+        """Join a solution to the interactor on one test, and say how it loses if it does."""
         feedback = Path(tempfile.mkdtemp(dir=self.folder))
         arguments = f"{number}.in", f"{number}.ans", f"{feedback}{os.sep}"
         with ExitStack() as running:
@@ -236,6 +241,8 @@ FOLDERS = {
 
 
 class Solution(NamedTuple):
+    """A setter's solution, and what the judge made of it."""
+
     source: Path
     data: bytes
     judgement: Judgement
@@ -276,7 +283,7 @@ class PackageSuite(Suite[Any]):
         return "It passed the package's tests."
 
 
-def tried(
+def try_solution(
     source: Path, is_accepted: bool, tests: PackageSuite, options: Options, advice: str = ""
 ) -> Solution:
     """Judge a solution, and raise Failed unless the tests treat it as the setter says.
@@ -290,8 +297,7 @@ def tried(
     plain = options._replace(shrink=False, diagnose=False, alone=True)
     judgement = judge(tests, source, plain, watch)
     if judgement.verdict == "CE":
-        complaint = re.search(r"(?im)^.*error.*$", judgement.stderr)
-        raise CannotRun(f"{source}: it does not compile: {complaint[0] if complaint else ''}")
+        raise CannotRun(f"{source}: it does not compile: {first_error(judgement.stderr)}")
     if is_accepted and (failure := judgement.counterexample):
         raise Failed(
             f"the package would reject --accepted {source}: on the test {quoted(failure.input)} it "

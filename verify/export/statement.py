@@ -53,6 +53,8 @@ _ESCAPES = str.maketrans(
 
 
 class Statement(NamedTuple):
+    """A statement that puzzleproof writes."""
+
     title: str
     body: str  # paragraphs, headings, lists, *emphasis* and `code`
     story: str = ""  # a user's, set first; only its paragraphs, lists, `code` and indents count
@@ -67,7 +69,7 @@ class Statement(NamedTuple):
         return "".join(_tex(self._tokens())).rstrip() + "\n"
 
     def beyond_latin(self) -> str:
-        """The characters that the contest tools' TeX fonts may lack."""
+        """Return the characters that the contest tools' TeX fonts may lack."""
         usual = "\0-\u017f\u2013\u2014\u2018\u2019\u201c\u201d\u2026"
         return "".join(dict.fromkeys(re.findall(f"[^{usual}]", self.title + self.tex())))
 
@@ -88,7 +90,7 @@ class SettersStatement(NamedTuple):
 
     @classmethod
     def read(cls, path: str, default_title: str) -> SettersStatement:
-        """The title is that of `\\problemname` in TeX, and an opening `#` heading in Markdown."""
+        """Read the file. Its title is its `\\problemname`, or in Markdown its opening heading."""
         if not path.lower().endswith((".tex", ".md")):
             raise InputError(path, None, "found another kind of file, expected NAME.tex or NAME.md")
         text = whole_text(path) + "\n"
@@ -142,26 +144,26 @@ class SettersStatement(NamedTuple):
 
 
 def code(value: object) -> str:
-    """A user's text as Markdown that shows it as it is."""
+    """Write a user's text as Markdown that shows it as it is."""
     text = printable(str(value))
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if text.strip() else "an empty line"
 
 
 def some(values: Sequence[object], most: int = 12, show: Callable[[Any], str] = code) -> str:
-    """A list in a sentence: all of them, or a few from start to end."""
+    """List values for a sentence: all of them, or five from start to end if there are many."""
     if len(values) > most:
         return ", ".join(show(values[(len(values) - 1) * n // 4]) for n in range(5))
     return ", ".join(map(show, values))
 
 
 def tex_text(text: str) -> str:
-    """TeX would also join some pairs of characters into one."""
+    """Escape a text for TeX, and keep it from joining pairs such as `--` into one character."""
     return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_ESCAPES))
 
 
 def _visible(line: str) -> str:
-    """Joiners and direction marks belong to the writing of some languages."""
+    """Escape what is not printable, but for the joiners and marks that some languages need."""
     return "".join(
         char if char in "\xa0\u200c\u200d\u200e\u200f" else printable(char) for char in line
     )

@@ -135,6 +135,8 @@ STOPPED = "the run was stopped before it had a mark"
 
 
 class Row(NamedTuple):
+    """One submission's cells. The fields' names are the CSV's headings."""
+
     submission: str
     file: str
     language: str
@@ -151,34 +153,24 @@ def row(mark: Mark) -> Row:
     if judged is None:
         return Row(name, file, "", mark.verdict, mark.score, None, reason, "")
     seconds = None if judged.verdict == "CE" else round(judged.seconds, 3)
-    hint = " ".join(each.removeprefix("Hint: ") for each in report.advice(judged))
+    hint = " ".join(line.removeprefix("Hint: ") for line in report.advice(judged))
     score = round(judged.score, 4)
     return Row(name, file, judged.language or "", mark.verdict, score, seconds, reason, hint)
 
 
 def _why(judged: Judgement) -> str:
-    """One line."""
+    """Say in one line why a program is not accepted."""
+    reason, detail = judged.reason, ""
     if judged.verdict == "CE":
-        return "compile error" + (_complaint(judged.stderr) or _first_line(judged.stderr))
-    if judged.verdict == "RTE":
-        return judged.reason + _complaint(judged.stderr)
-    if judged.counterexample and judged.reason == "wrong answer":
-        right, got = first_difference(judged.counterexample.expected, judged.counterexample.got)
-        return f"wrong answer: expected {_token(right)}, got {_token(got)}"
-    return judged.reason
-
-
-def _token(token: str) -> str:
-    return quoted(token) if token else "nothing"
-
-
-def _complaint(errors: str) -> str:
-    line = re.search("^.*(error|exception).*$", errors, re.IGNORECASE | re.MULTILINE)
-    return _first_line(line[0]) if line else ""
-
-
-def _first_line(text: str) -> str:
-    return f": {text.strip().splitlines()[0][:200]}" if text.strip() else ""
+        first_line = judged.stderr.strip().partition("\n")[0][:200]
+        reason, detail = "compile error", report.first_error(judged.stderr) or first_line
+    elif judged.verdict == "RTE":
+        detail = report.first_error(judged.stderr)
+    elif judged.counterexample and reason == "wrong answer":
+        differing = first_difference(judged.counterexample.expected, judged.counterexample.got)
+        right, got = (quoted(token) if token else "nothing" for token in differing)
+        detail = f"expected {right}, got {got}"
+    return f"{reason}: {detail}" if detail else reason
 
 
 def proof_of(mark: Mark) -> str:
@@ -212,7 +204,7 @@ def as_csv(marks: Sequence[Mark], found: Sequence[Submission], with_proofs: bool
 
 
 def _inert(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a text, even one that splits cells at `;`."""
+    """Add apostrophes so that no spreadsheet runs the text, even one that splits cells at `;`."""
     return re.sub(r"(^|;)(?=[ \"]*[=+@-])", r"\1'", printable(text))
 
 

@@ -116,8 +116,8 @@ def judge(
 def language_of(source: Path, options: Options) -> languages.Language:
     table = languages.load(options.languages)
     if options.language is not None:
-        return languages.named(table, options.language)
-    if found := languages.of_file(table, source):
+        return languages.by_name(table, options.language)
+    if found := languages.by_extension(table, source):
         return found
     if not source.is_file():
         read_source(source)  # raises an error that says what was found there

@@ -75,17 +75,17 @@ def load(path: str | Path | None = None) -> list[Language]:
     return [*own.values(), *(language for key, language in built_in.items() if key not in own)]
 
 
-def named(languages: Sequence[Language], name: str) -> Language:
+def by_name(languages: Sequence[Language], name: str) -> Language:
     """Find a language by its name in any letter case, or by an extension such as `cpp`."""
-    by_name = (language for language in languages if language.name.lower() == name.lower())
-    found = next(by_name, None) or of_file(languages, Path(f"program.{name}".replace("/", "")))
+    alike = (language for language in languages if language.name.lower() == name.lower())
+    found = next(alike, None) or by_extension(languages, Path(f"program.{name}".replace("/", "")))
     if found is None:
         known = ", ".join(language.name for language in languages)
         raise CannotRun(f"found the language {quoted(name)}, expected one of {known}")
     return found
 
 
-def of_file(languages: Sequence[Language], source: PurePath) -> Language | None:
+def by_extension(languages: Sequence[Language], source: PurePath) -> Language | None:
     """Find a language by a file's extension. The exact letter case is preferred, as for `.C`."""
     for suffix in source.suffix, source.suffix.lower():
         for language in languages:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -89,12 +90,19 @@ class Judgement:
 
 
 def escaped(output: str) -> str:
-    """Safe for a terminal, with its lines and tabs."""
+    """Make a program's output safe for a terminal, and keep its lines and tabs."""
     lines = output.replace("\r\n", "\n").split("\n")
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
 
 
+def first_error(messages: str) -> str:
+    """Return the first line of a compiler's or a program's messages that names an error, if any."""
+    line = re.search(r"^.*(error|exception).*$", messages, re.IGNORECASE | re.MULTILINE)
+    return line[0].strip()[:200] if line else ""
+
+
 def as_json(judgement: Judgement, replay: str | None = None) -> dict[str, Any]:
+    """Return what `judge --json` prints. `replay` is the command that runs the failure again."""
     report: dict[str, Any] = {
         "verdict": judgement.verdict,
         "cases": judgement.cases,
@@ -124,6 +132,7 @@ def as_json(judgement: Judgement, replay: str | None = None) -> dict[str, Any]:
 
 
 def as_text(judgement: Judgement, replay: str | None = None, whole_input: bool = False) -> str:
+    """Return what `judge` prints. Unless `whole_input` is set, a long input is cut short."""
     if judgement.verdict == "AC":
         heading = f"AC: {judgement.passed} of {judgement.cases} cases passed."
         proof = [judgement.proof.as_text(whole_input)] if judgement.proof else []

@@ -6,7 +6,7 @@ import re
 
 
 class Refused(Exception):
-    """Says what was expected."""
+    """An input is not valid. The message says what was expected."""
 
 
 def insist(condition: object, expected: str) -> None:
@@ -15,13 +15,14 @@ def insist(condition: object, expected: str) -> None:
 
 
 def input_lines(data: bytes) -> list[str]:
-    """The last comes first, to be popped."""
+    """Return an input's lines in reverse order, so that `pop` gives the next one."""
     *found, rest = data.decode("latin-1").split("\n")
     insist(not rest, "a line end after the last line")
     return found[::-1]
 
 
 def pop_numbers(rest: list[str], size: int, low: int, high: int) -> list[int]:
+    """Take the next line, which must hold `size` plainly written numbers from `low` to `high`."""
     words = rest.pop().split(" ") if rest else []
     plain = all(re.fullmatch("0|[1-9][0-9]{0,9}", word) for word in words)
     within = plain and len(words) == size and all(low <= int(word) <= high for word in words)

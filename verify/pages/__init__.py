@@ -25,12 +25,12 @@ RIGHT_TO_LEFT = f"([{_LETTER}](?:[ _0-9\u200c\u200d-]*[{_LETTER}])*[0-9]*)"
 
 
 def render(package: str | None, template: str, /, **values: object) -> str:
-    """The package's own templates may extend the shared ones beside this file."""
+    """Fill in one of a package's templates, which may extend the shared ones beside this file."""
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
     from markupsafe import Markup
 
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(str(each)) for each in (package, __package__)]),
+        loader=ChoiceLoader([PackageLoader(str(name)) for name in (package, __package__)]),
         autoescape=select_autoescape(["html", "svg"]),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -59,7 +59,7 @@ def _story_html(docstring: str) -> str:
 
 
 def _shown(text: object) -> str:
-    """Lines and tabs are kept, since a page cannot be steered by them."""
+    """Escape a text for HTML. Lines and tabs are kept, since they cannot steer a page."""
     return escape(re.sub(r"[^\n\t]+", lambda run: printable(run[0]), str(text)))
 
 
@@ -70,6 +70,8 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
+    """Why an answer is what it is, as lines of text and as a page. Each is made when asked for."""
+
     lines: Callable[[], Iterable[str]]  # safe for a terminal
     page: Callable[[], str]
     height: int = 640  # in pixels, of a notebook's frame
@@ -82,7 +84,7 @@ class Explanation:
 
 
 def framed(page: str, height: int = 640) -> str:
-    """A page for a notebook. The frame keeps its styles and scripts apart from the notebook's."""
+    """Put a page in a frame, which keeps its styles and scripts apart from a notebook's."""
     style = f"width: 100%; height: {height}px; border: 0; resize: vertical"
     return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
@@ -90,7 +92,7 @@ def framed(page: str, height: int = 640) -> str:
 def summarised(
     items: Iterable[Item], noun: str, full: bool, line: Callable[[Item], str] = str
 ) -> Iterator[str]:
-    """Only the items that are shown are made into lines."""
+    """Yield a line for each item. Unless `full`, the middle of a long listing is only counted."""
     items = iter(items)
     yield from map(line, items if full else islice(items, SHOWN))
     last = deque(enumerate(items), maxlen=SHOWN)

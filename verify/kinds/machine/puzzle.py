@@ -9,7 +9,7 @@ from random import Random
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ....errors import InputError, Undecided
+from ....errors import Undecided
 from ....models.kinds import Machine, overrides
 from ...inputs import INPUT_FILE, name_of
 from ...options import Arguments, Usage
@@ -245,14 +245,9 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
     def check_answer_file(
         self, input_text: str, answer_text: str, arguments: Arguments
     ) -> AnswerCheck:
-        from ...audit import compare_answers, unreadable
+        from ...audit import TEST_INPUT, compare_answers
 
-        try:
-            operations = operations_in(self.rules, input_text, "<input>")
-        except InputError as error:
-            if error.file != "<input>":  # a mistake in the rules
-                raise
-            return unreadable(error)
+        operations = operations_in(self.rules, input_text, TEST_INPUT)
         right = "".join(answer_in_pieces(self.rules, operations))
         return compare_answers([(lambda: input_text, right)], answer_text, "confirmed")
 

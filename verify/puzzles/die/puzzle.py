@@ -7,7 +7,6 @@ from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from ....errors import InputError
 from ....models.die import DIE
 from ...inputs import INPUT_FILE, open_text
 from ...kinds.machine.puzzle import MachinePuzzle
@@ -204,14 +203,12 @@ class DiePuzzle(MachinePuzzle):
         self, input_text: str, answer_text: str, arguments: Arguments
     ) -> AnswerCheck:
         from ....solvers.formats.die import read_data_sets
+        from ....solvers.formats.text import Text
         from ....solvers.formats.writers import die_text
-        from ...audit import compare_answers, text_of_input, unreadable
+        from ...audit import TEST_INPUT, compare_answers
 
-        try:
-            read = read_data_sets(text_of_input(input_text))
-            data_sets = [list(data_set.operations()) for data_set in read]
-        except InputError as error:
-            return unreadable(error)
+        read = read_data_sets(Text.of(input_text, TEST_INPUT))
+        data_sets = [list(data_set.operations()) for data_set in read]
         right = ((partial(die_text, [words]), f"{DIE.total(words)}\n") for words in data_sets)
         return compare_answers(right, answer_text, "confirmed")
 

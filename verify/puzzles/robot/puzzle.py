@@ -12,8 +12,9 @@ from ...kinds.interactive.puzzle import InteractivePuzzle, StartName
 from ...kinds.interactive.referee import Referee
 from ...options import Arguments, Option, Usage
 from ...progress import Budget
+from . import suite
 from .solve import USAGE, solve
-from .suite import SAMPLE_COMMANDS, SAMPLE_SPECIAL, STARTS, RobotDialogue, begin_run
+from .suite import SAMPLE_COMMANDS, SAMPLE_SPECIAL, STARTS, RobotDialogue, RobotSuite, begin_run
 
 if TYPE_CHECKING:
     from ...certificates import Certificate
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from ...mutation import Core
     from ...pages import Explanation
     from ...puzzle import Comparison
-    from .suite import RobotSuite
 
 LITERAL = Option("literal", "let `echo win` on action ten win", False)
 SINGLE_FILE = "The robot's game: writes ten commands, and reads the reply to each."
@@ -149,8 +149,6 @@ class RobotPuzzle(InteractivePuzzle):
         return self.explain(arguments.special)
 
     def suite(self, arguments: Arguments) -> RobotSuite:
-        from .suite import RobotSuite
-
         return RobotSuite(RobotPuzzle(arguments.literal))
 
     def referee(self, arguments: Arguments) -> Referee:
@@ -160,7 +158,6 @@ class RobotPuzzle(InteractivePuzzle):
         from ...export.problem import Problem
         from ...kinds.interactive.programs import interact, interaction
         from ...pages import render
-        from . import suite
 
         sample = begin_run(SAMPLE_SPECIAL, self.literal)
         misreadings = suite.centre_forgotten, suite.echoes_win

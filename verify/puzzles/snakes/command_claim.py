@@ -307,8 +307,8 @@ def _many_games(rng: random.Random, deep: bool) -> Iterator[Call]:
     mixed = solved + [("0\n", "None")] * 30 * len(solved)
     drawn = rng.choices(solved, k=70_000) + rng.choices(mixed, k=SCENARIOS - 70_000)
     for options, number in ("", SCENARIOS), (PLAIN, SCENARIOS if deep else 140_000):
-        texts, verdicts = ([game[part] for game in drawn[-number:]] for part in range(2))
-        play = f"{number}\n{''.join(texts)}1\n1\n1\n"
+        plays, verdicts = ([game[part] for game in drawn[-number:]] for part in range(2))
+        play = f"{number}\n{''.join(plays)}1\n1\n1\n"
         surplus = play.count("\n") - 2
         call = _on_files("one scenario more than announced", board, play, verdicts)
         yield _changed(call, options)._replace(error=f"play:{surplus}")

@@ -181,10 +181,11 @@ def dense(rng: random.Random, side: int) -> Board:
     return scattered(rng, side, 5 * side**2, 0)
 
 
-def long_games(rng: random.Random, side: int, spacing: int = 30) -> Board:
+def long_games(rng: random.Random, side: int) -> Board:
     """Make a board whose goal is thousands of moves away: its ladders and snakes are all short."""
     ladders: list[Link] = []
     snakes: list[Link] = []
+    spacing = 30
     for base in range(0, side**2 - spacing, spacing):
         head = base + rng.randint(4, spacing // 3)
         snakes.append((head, head - rng.randint(1, 3)))

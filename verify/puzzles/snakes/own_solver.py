@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ....models.data import VERDICTS, Board, Link, Scenario
-from ....solvers.snakes import Sweep, plain_mover
 from ...claims import Claim, Refuted, Run, observe
 from ...progress import tell
 from ...rules.user_code import shown
@@ -25,7 +24,7 @@ from .matches import (
     minimax,
     texts,
 )
-from .programs import MAX_LINKS, MAX_ROUNDS, MAX_SIDE
+from .programs import MAX_LINKS, MAX_ROUNDS, MAX_SIDE, sweep
 from .suite import (
     Input,
     full_size_cases,
@@ -91,7 +90,7 @@ def _answer_of(verdict: UserSolver, board: Board, scenario: Scenario) -> str:
 
 
 def _shipped_verdicts(board: Board, scenarios: Iterable[Scenario]) -> list[str]:
-    return list(map(Sweep(board.cells, plain_mover(board, "chain")).verdict, scenarios))
+    return list(map(sweep(board, "chain"), scenarios))
 
 
 def _every_game(deep: bool) -> Iterator[Input]:
@@ -141,10 +140,8 @@ def _shrunk(verdict: UserSolver, case: Input, right: str, got: str, run: Run) ->
         other = next(candidates, None)
         if other is None or time.monotonic() > until:
             break
-        (expected,), said = (
-            _shipped_verdicts(*other),
-            _answer_of(verdict, other.board, *other.scenarios),
-        )
+        [expected] = _shipped_verdicts(*other)
+        said = _answer_of(verdict, other.board, *other.scenarios)
         if said != expected:
             case, right, got, candidates = other, expected, said, simpler_cases(other)
     return Refuted(**texts(*case), expected=right, got=got)

@@ -30,7 +30,7 @@ Decider = Callable[[Scenario], Verdict]  # gives the verdicts on one board
 # ---- The right solution, and the validator
 
 
-def sweep(board: Board, slides: Slides) -> Callable[[Scenario], str]:
+def sweep(board: Board, slides: Slides) -> Decider:
     return Sweep(board.cells, plain_mover(board, slides)).verdict
 
 
@@ -86,7 +86,7 @@ def validate(data: bytes, count_line: bool) -> None:
 
 
 def other_slide_reading(board: Board, slides: Slides) -> Decider:
-    return Sweep(board.cells, plain_mover(board, OTHER_SLIDES[slides])).verdict
+    return sweep(board, OTHER_SLIDES[slides])
 
 
 def ladders_compulsory(board: Board, slides: Slides, ahead: int = 0) -> Decider:
@@ -112,11 +112,11 @@ def _with_other_fates(
     board: Board, slides: Slides, rule: Callable[[bytearray, int], Fate]
 ) -> Decider:
     """Decide games by `rule`, which gives a total's fate from the true fates up to the next one."""
-    sweep = Sweep(board.cells, plain_mover(board, slides))
+    right = Sweep(board.cells, plain_mover(board, slides))
 
     def fate(total: int) -> Fate:
-        sweep.extend(total + 1)
-        return rule(sweep.fates, total)
+        right.extend(total + 1)
+        return rule(right.fates, total)
 
     return lambda scenario: verdict_of(turns(scenario, fate))
 

@@ -272,10 +272,10 @@ class SnakesPuzzle(GamePuzzle):
         """A package gives its input on standard input, with or without the scenarios' number."""
         from ....solvers.formats.snakes_map import read_board
         from ....solvers.formats.snakes_play import Play
-        from ...audit import text_of_input
+        from ....solvers.formats.text import Text
 
         try:
-            text = text_of_input(input_text or "")
+            text = Text.of(input_text or "")
             read_board(text, alone=False)
             return {"io": "stdin", "count_line": "no" if Play(text).count is None else "yes"}
         except InputError:

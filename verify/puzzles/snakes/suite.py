@@ -15,7 +15,6 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from ....errors import InputError
 from ....models.data import Board, Link, Scenario, Slides
 from ....models.snakes import Track
 from ....solvers.formats.snakes_map import read_board
@@ -229,15 +228,12 @@ def check_answers(
     input_text: str, answer_text: str, slides: Slides, count_line: CountLine
 ) -> AnswerCheck:
     """Hold a test's verdicts to minimax on the model or, if that is too slow, to the solver."""
-    from ...audit import compare_answers, text_of_input, unreadable
+    from ...audit import TEST_INPUT, compare_answers
 
     def alone(scenario: Scenario) -> str:
         return map_text(case.board) + play_text([scenario], count_line == "yes")
 
-    try:
-        case = read_case(text_of_input(input_text), count_line)
-    except InputError as error:
-        return unreadable(error)
+    case = read_case(Text.of(input_text, TEST_INPUT), count_line)
     is_small = _suits_the_model(case)
     verdicts = minimax(*case, slides) if is_small else solve(*case, slides)
     right = zip((partial(alone, scenario) for scenario in case.scenarios), verdicts, strict=True)
