@@ -14,6 +14,7 @@ Where there is no fork, as on Windows, a user's code is checked in this process 
 from __future__ import annotations
 
 import faulthandler
+import gc
 import io
 import json
 import os
@@ -42,6 +43,7 @@ LOADING_SECONDS = 60  # for a worker's imports, which do not count against a cla
 OWN_CODE_MEMORY = 1900 * 2**20  # bytes, which keeps a worker within the manual's 2 GB
 PROGRESS_SECONDS = 0.1  # the least time between two reports of progress
 KEPT_PRINTED = 100  # characters of what a user's code prints
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with the usual 700, collecting is up to a fifth of a claim
 
 # A worker sends all of these but "ended", which stands for the end of its pipe.
 Subject = Literal["started", "progress", "result", "input error", "ended"]
@@ -303,6 +305,8 @@ def main(claim_id: str, settings_json: str) -> None:
         reason = f"the claims do not load: {error!r}"
         sender.send("result", Result("undecided", 0, reason=reason, stopped_by="import"))
     else:
+        gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         _serve(claims, settings, sender, own_code=False)
 
 

@@ -236,7 +236,7 @@ def _run_call(call: Call) -> tuple[int, str, list[str]]:
             Path(folder, name).write_bytes(_encoded(content))
         process = start_solve(
             call.arguments.split(),
-            log_imports=True,
+            log_imports=call.fast is not None,
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=errors,
