@@ -40,12 +40,11 @@ class Bag:
 @dataclass(frozen=True)
 class Key:
     n: int
-class Base:
+class Box:
     n = 1
     def add(self, more):
         self.n += more
         return self.n
-class Box(Base):
     def __init__(self, start=0): self.__hidden = start
     def __repr__(self):
         self.n += 1
@@ -108,7 +107,7 @@ TEMPLATES = {
         $e != $e  ¦  $e > $e  ¦  $e >= $e  ¦  $e not in list($r)  ¦  $e in range(1, 3)
         $i in seen  ¦  $v == $v  ¦  $v is None  ¦  ($e < 1) is not True  ¦  alias is row
         ($e, $e) < (1, $e)  ¦  any(x > $e for x in $r)  ¦  all($r)  ¦  $w in $w  ¦  $w < $w
-        $e in table.values()  ¦  isinstance($v, (int, list))  ¦  isinstance($v, Base)
+        $e in table.values()  ¦  isinstance($v, (int, list))  ¦  isinstance($v, Box)
         Bag($e) == Bag($e)  ¦  bool($v)  ¦  $w.startswith($w)  ¦  $w.endswith($w)  ¦  $w.isdigit()
         $w.isalpha()  ¦  $k in table.keys()  ¦  seen <= {1, 2, $k}  ¦  Pair($e) == ($e, 4)
         Word.YES == "yes"  ¦  Way.UP != "up"
@@ -196,7 +195,7 @@ BLOCKS = [
     "match $e, $v:\n    case (1 as x, None):\n        a = x\n    case (_, y):\n        $s",
     "match list($r):\n    case [x, *log] if $t:\n        a = x\n    case []:\n        $s",
     "try:\n    $s\n    a = $e\nexcept (KeyError, IndexError) as error:\n    $s\nelse:\n    $s",
-    "try:\n    row.remove($e)\n    return $e\nexcept ValueError:\n    raise\nfinally:\n    $s",
+    "try:\n    row.remove($e)\n    return $e\nexcept ValueError:\n    $s",
     "from collections import deque as queue\nlog.append(len(queue($r)))",
 ]
 LEAVES = {

@@ -111,7 +111,7 @@ def allowed():
 
 
 # These need a console, and the tests of whole programs have them. The others are never run.
-NOT_GENERATED = {"input", "open", "With", "withitem", "AST"}
+NOT_GENERATED = {"input", "open", "With", "AST"}
 
 
 def test_generated_programs_do_what_python_does(write, monkeypatch):
@@ -169,7 +169,6 @@ def test_generated_programs_do_what_python_does(write, monkeypatch):
         "row = [a, b, 1]; it = reversed(row); row.pop(); return list(it)",
         "x = [y := a, [(y := k) for k in (1, b)]]; return x, y",
         "return '%d %s' % (2.5, a), '%d' % (a < b), f'{a < b}'",
-        "for k in (a, b):\n        try: return 1 // 0\n        finally: continue\n    return k",
         "return [*(a, b), *reversed([a, b])], {k: a for k in 'ab'}['b']",
     ],
 )
@@ -190,6 +189,7 @@ def test_corners_of_the_language(body):
         ("return a + 10**5000", "so large a number"),
         ("print(a * 10**2500 * 10**2500)", "this use of a number that depends on the input"),
         ("return float('nan') in [float('nan')]", "a number that is not real"),
+        ("try: return a\n    finally: return b", "`finally`"),
         ("return __package__", "`__package__`"),
         ("class C: pass", "a class that is made so late"),
         ("return {1: a}.pop(1, 2, 3)", "a call with these arguments"),

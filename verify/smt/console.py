@@ -13,7 +13,7 @@ from collections import deque
 from typing import Any
 
 from . import operations as do
-from .objects import DATACLASS, FROZEN, RECORD, Instance, Tagged
+from .objects import DATACLASS, FROZEN, RECORD, EnumClass, Instance, Tagged
 from .operations import SETS, call, known, native, refuse, truth
 from .paths import Raised, Refusal, current
 from .values import (
@@ -72,20 +72,19 @@ def text(value: Any, how: Any = str) -> Any:
 
 def _object_text(value: Instance | Tagged, how: Any) -> Any:
     owner = value.owner
-    has_own_str = how is str and "__str__" in owner.members
-    if how is str and owner.shows_values and not has_own_str:
+    is_enum = isinstance(owner, EnumClass)
+    if how is str and getattr(owner, "shows_values", False) and "__str__" not in owner.members:
         return text(value.fields["value"])
     # An enum's own `str` does not go through `repr`.
-    names = ["__str__"] * (how is str) + ["__repr__"] * (how is repr or not owner.constants)
-    for name in names:
-        if name in owner.holder(name).members:
+    for name in ["__str__"] * (how is str) + ["__repr__"] * (how is repr or not is_enum):
+        if name in owner.members:
             made = call(owner.member(name, value))
             if type(made) not in (str, Text):  # Python would hand on a `StrEnum` as it is
                 refuse(f"a `{name}` that returns", made)
             return made
     if owner.kind in (RECORD, DATACLASS, FROZEN):
         text([value.fields[name] for name in owner.annotated], repr)
-    elif owner.constants and not is_plain(value.fields["value"]):
+    elif is_enum and not is_plain(value.fields["value"]):
         raise Refusal("the text of this constant")
     return Text((None,))
 
@@ -169,6 +168,9 @@ class Console:
     def new_list(self, node: ast.expr | None, made: list[Any]) -> Any:
         """The value of the list display at this node."""
         return made
+
+    def lines_at_once(self, node: ast.ListComp, source: Any) -> Any:
+        """The value of a comprehension that only strips the lines of the input, or else None."""
 
     def repeated(self, node: ast.BinOp, made: list[Any], count: Number) -> Any:
         """The value of `[item] * count` at this node."""

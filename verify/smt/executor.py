@@ -98,8 +98,9 @@ def _no_rule(loop: Loop) -> None:
 
 
 class Executor(Statements):
-    def __init__(self) -> None:
+    def __init__(self, is_program: bool = False) -> None:
         super().__init__()
+        self.is_program = is_program
         self.rule: Callable[[Loop], None] = _no_rule  # returns only on a path that leaves the loop
         self.contracts: dict[ast.AST, Callable[..., Any]] = {}  # for functions proved separately
         self.cached: dict[object, str] = {}  # by function and arguments: see `Cached`
@@ -123,7 +124,7 @@ class Executor(Statements):
 
     def run_program(self, source: Source) -> None:
         """Run the file as `__main__`, to its end or to an exit that reports success."""
-        self.is_program, self.modules = True, {}
+        self.modules = {}
         try:
             self.load(source, "__main__")
         except Raised as raised:
@@ -293,6 +294,8 @@ class Executor(Statements):
             self._block(node.body, scope)
 
     def collect(self, node: ast.ListComp, source: Any, scope: Scope) -> Any:
+        if (lines := self.console.lines_at_once(node, source)) is not None:
+            return lines
         scope.own |= {SOURCE, COLLECTED}
         scope.variables |= {SOURCE: source, COLLECTED: self.console.new_list(node, [])}
         place = current().place

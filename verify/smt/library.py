@@ -7,7 +7,7 @@ import importlib
 import itertools
 import math
 from collections import deque, namedtuple
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -176,7 +176,9 @@ def _copy(value: Any, copies: dict[int, Any] | None) -> Any:
         return tuple(map(part, value))
     if isinstance(value, Number) or type(value) in (int, bool, float, str, type(None)):
         return value
-    if type(value) not in (list, dict, Instance) or (type(value) is dict and not _is_simple(value)):
+    if type(value) not in (list, dict, Instance) or (
+        type(value) is dict and not do.is_literal((*value,))
+    ):
         do.refuse("a copy of", value)
     made: Any = Instance(value.owner, {}) if type(value) is Instance else type(value)()
     if copies is not None:
@@ -189,10 +191,6 @@ def _copy(value: Any, copies: dict[int, Any] | None) -> Any:
     return made
 
 
-def _is_simple(keys: Iterable[Any]) -> bool:
-    return all(_is_simple(x) if type(x) is tuple else type(x) in (int, bool, str) for x in keys)
-
-
 # ---- Orders and sums
 
 
@@ -200,9 +198,11 @@ def _any_order(values: Any) -> Any:
     """For a caller to whom order is nothing: a set becomes a list, if its members all compare."""
 
     def form(member: Any) -> object:
-        return tuple(map(form, member)) if type(member) is tuple else type(member) is str
+        if type(member) is tuple:
+            return tuple(map(form, member))
+        return int if type(member) is bool else type(member)
 
-    is_sortable = isinstance(values, SETS) and _is_simple(values)
+    is_sortable = isinstance(values, SETS) and do.is_literal((*values,))
     return sorted(values) if is_sortable and len(set(map(form, values))) == 1 else values
 
 
@@ -270,10 +270,7 @@ def _isinstance(value: Any, kind: Any, /) -> bool:
     if isinstance(value, StandIn) and not isinstance(value, Number | Instance):
         value.refuse()
     if isinstance(kind, Class):
-        owner = value.owner if isinstance(value, Instance | Tagged) else None
-        while owner is not None and owner is not kind:
-            owner = owner.base
-        return owner is kind
+        return isinstance(value, Instance | Tagged) and value.owner is kind
     if not (isinstance(kind, Builtin) and kind.real in (bool, int, float, str, tuple, list, dict)):
         do.refuse("`isinstance` with", kind)
     like = (True if is_bool(value) else 1) if isinstance(value, Number) else value
@@ -302,9 +299,9 @@ def _field(*, default: Any = MISSING, default_factory: Any = MISSING) -> Marked:
 
 def _namedtuple(name: Any, fields: Any, /) -> Class:
     names = known(tuple(fields) if type(fields) is list else fields)
-    made = Class(known(name), {})
-    made.annotated = native(namedtuple, name, names)._fields
-    return made.with_fields(RECORD)
+    return Class(known(name), {}, native(namedtuple, known(name), names)._fields).with_fields(
+        RECORD
+    )
 
 
 def _replace(old: Any, /, **changes: Any) -> Any:
@@ -336,7 +333,7 @@ class Cached(StandIn):
             result = run(arguments)
         except Raised:  # the real cache might have hidden it
             self.refuse()
-        if named or not _is_simple((arguments, result)):
+        if named or not do.is_literal((arguments, result)):
             self.refuse()
         earlier = executor.cached.setdefault((self.function.node, arguments), spelling(result))
         if earlier != spelling(result):
@@ -436,7 +433,6 @@ ADVICE = {
         ("accumulate", "chain", "count", "cycle", "islice"), "write it as a `for` loop"
     ),
     **dict.fromkeys(("globals", "locals", "vars", "setattr"), "assign to the name itself"),
-    "super": "call the base's method by its name, as in `Base.roll(self)`",
     "type": "use `isinstance`",
 }
 

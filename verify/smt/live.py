@@ -25,19 +25,19 @@ from .executor import Executor
 from .library import ADVICE, FUNCTIONS, MODULES, Builtin, Cached, Module, builtin
 from .objects import (
     DATACLASS,
-    ENUM,
+    ENUM_BASES,
     FROZEN,
-    INT_ENUM,
     METHOD_MARKS,
     RECORD,
-    STR_ENUM,
     Class,
+    EnumClass,
     Frozen,
     Function,
     Instance,
     Marked,
     Scope,
     Tagged,
+    is_marked,
     record,
 )
 from .operations import key, native
@@ -51,12 +51,6 @@ AUTOMATIC = {
     *("__firstlineno__", "__static_attributes__", "__annotate_func__", "__annotations_cache__"),
     *("__dataclass_params__", "__dataclass_fields__", "__match_args__", "__orig_bases__"),
     *("__slotnames__", "__classdictcell__"),
-}
-ENUM_BASES: dict[tuple[type, ...], str] = {
-    (enum.Enum,): ENUM,
-    (enum.IntEnum,): INT_ENUM,
-    (enum.StrEnum,): STR_ENUM,
-    (str, enum.Enum): STR_ENUM,
 }
 
 
@@ -131,7 +125,7 @@ class Adoption:
             raise Refusal(what, ADVICE.get(kind.__name__, ""))
         if owner.kind == RECORD:
             return record(owner, [self.value(part, name) for part in live])
-        if isinstance(live, enum.Enum):
+        if isinstance(owner, EnumClass):
             return owner.constants[live.name]
         self._reserve(vars(live))
         made = self._keep(live, (Frozen if owner.kind == FROZEN else Instance)(owner, {}))
@@ -157,49 +151,68 @@ class Adoption:
         return made
 
     def _class(self, live: Any) -> Class:
-        """The class's kind takes the place of the members that Python generated."""
-        own = {name: part for name, part in vars(live).items() if name not in AUTOMATIC}
-        base, kind = None, ""
         if isinstance(live, enum.EnumType):
-            kind = ENUM_BASES.get(live.__bases__, "")
-        elif live.__bases__ == (tuple,) and "_fields" in own and "_make" in own:
-            kind = RECORD
+            made, own = self._enum(live)
+        elif live.__bases__ == (tuple,) and {"_fields", "_make"} <= vars(live).keys():
+            made, own = self._named_tuple(live)
+        elif live.__bases__ != (object,):
+            raise Refusal(f"the base of the class `{live.__name__}`")
         elif "__dataclass_params__" in vars(live):
-            options = live.__dataclass_params__
-            if not (options.init and options.eq) or options.unsafe_hash or "__slots__" in own:
-                raise Refusal(f"the options of the dataclass `{live.__name__}`")
-            kind = FROZEN if options.frozen else DATACLASS
-        if kind in ("", DATACLASS, FROZEN) and live.__bases__ != (object,):
-            base = self.value(live.__bases__[0], live.__name__)
-            if kind or len(live.__bases__) > 1 or not isinstance(base, Class):
-                raise Refusal(f"the bases of the class `{live.__name__}`")
-        if kind:
-            own = _not_generated(live, kind, own)
-        made = Class(live.__name__, dict.fromkeys(own), base)
-        if kind == RECORD:
-            made.annotated = live._fields
-            made.with_fields(kind).defaults = {
-                name: self.value(part, name) for name, part in _defaults(live.__new__).items()
-            }
-        elif kind in (DATACLASS, FROZEN):
-            self._fields(live, made, kind)
-        elif kind:
-            members = live.__members__.items()
-            made.with_constants(kind, {name: self.value(x.value, name) for name, x in members})
-            made.shows_values = enum.Enum not in live.__bases__
-        kept: Class = self._keep(live, made)
+            made, own = self._dataclass(live)
+        else:
+            own = _written_members(live, type("New", (), {}))
+            made = Class(live.__name__, dict.fromkeys(own))
+        kept: Class = self._keep(live, made)  # before its methods, which may name it
         kept.members.update({name: self.value(part, name) for name, part in own.items()})
         return kept
 
-    def _fields(self, live: Any, made: Class, kind: str) -> None:
-        fields = dataclasses.fields(live)
-        made.annotated = tuple(field.name for field in fields)
-        is_plain = all(x.init and x.compare and x.repr and not x.kw_only for x in fields)
-        made.with_fields(kind).defaults = {}
-        calls_post_init = "__post_init__" in live.__init__.__code__.co_names
-        is_plain &= calls_post_init == hasattr(live, "__post_init__")
-        if not is_plain or len(fields) != len(live.__dataclass_fields__):
-            raise Refusal(f"the fields of the dataclass `{live.__name__}`")
+    # Each of these returns the class, and the live members that it has yet to be given.
+
+    def _enum(self, live: Any) -> tuple[Class, dict[str, Any]]:
+        *mixed_in, base = live.__bases__
+        names = tuple(kind.__name__ for kind in live.__bases__)
+        is_standard = getattr(enum, base.__name__, None) is base and mixed_in in ([], [str])
+        if not is_standard or names not in ENUM_BASES:
+            raise Refusal(f"the base of the class `{live.__name__}`")
+        new = base("New", {"A": 1 if base is enum.IntEnum else "a"}, type=str if mixed_in else None)
+        if any(vars(constant).keys() != vars(new.A).keys() for constant in live):
+            raise Refusal(f"the enum `{live.__name__}`, whose constants have more attributes")
+        values = {name: self.value(part.value, name) for name, part in live.__members__.items()}
+        own = {
+            name: part for name, part in _written_members(live, new).items() if name not in values
+        }
+        methods = dict.fromkeys(own, Marked("property"))  # to stand for them until they are copied
+        made = EnumClass(live.__name__, values | methods, names)
+        if made.constants.keys() != values.keys():
+            raise Refusal(f"the enum `{live.__name__}`, which has a function for a value")
+        return made, own
+
+    def _named_tuple(self, live: Any) -> tuple[Class, dict[str, Any]]:
+        make: Any = namedtuple  # mypy wants to know the fields
+        own = _written_members(live, make("New", live._fields, rename=True))
+        if own.keys() & set(live._fields):
+            raise Refusal(f"the fields of the named tuple `{live.__name__}`")
+        made = Class(live.__name__, dict.fromkeys(own), live._fields).with_fields(RECORD)
+        made.defaults = {name: self.value(x, name) for name, x in _defaults(live.__new__).items()}
+        return made, own
+
+    def _dataclass(self, live: Any) -> tuple[Class, dict[str, Any]]:
+        options, fields = live.__dataclass_params__, dataclasses.fields(live)
+        is_ordinary = (
+            options.init
+            and options.eq
+            and not options.unsafe_hash
+            and len(fields) == len(live.__dataclass_fields__)
+            and all(x.init and x.compare and x.repr and not x.kw_only for x in fields)
+        )
+        if not is_ordinary:
+            raise Refusal(f"the options of the dataclass `{live.__name__}`")
+        new = dataclasses.make_dataclass("New", [], frozen=options.frozen, order=options.order)
+        own = _written_members(live, new)
+        made = Class(live.__name__, dict.fromkeys(own), tuple(field.name for field in fields))
+        made.with_fields(FROZEN if options.frozen else DATACLASS).defaults = {}
+        if ("__post_init__" in live.__init__.__code__.co_names) != ("__post_init__" in own):
+            raise Refusal(f"the dataclass `{live.__name__}`, which was changed after it was made")
         defaults = _defaults(live.__init__)
         for field in fields:
             if field.default_factory is not dataclasses.MISSING:
@@ -207,30 +220,17 @@ class Adoption:
                 made.defaults[field.name] = Marked("field", factory)
             elif field.name in defaults:
                 made.defaults[field.name] = self.value(defaults[field.name], field.name)
+        return made, own
 
 
-def _not_generated(live: Any, kind: str, members: dict[str, Any]) -> dict[str, Any]:
-    """The members that a new dataclass, named tuple or enum with these fields would not have."""
-    if kind == RECORD:
-        make: Any = namedtuple  # mypy wants to know the fields
-        new = make("New", live._fields, rename=True)
-    elif kind in (DATACLASS, FROZEN):
-        order = live.__dataclass_params__.order
-        new = dataclasses.make_dataclass("New", [], frozen=kind == FROZEN, order=order)
-    else:
-        *mixed_in, base = live.__bases__
-        new = base("New", {"A": 1 if kind == INT_ENUM else "a"}, type=next(iter(mixed_in), None))
-        if any(vars(constant).keys() != vars(new.A).keys() for constant in live):
-            raise Refusal(f"the enum `{live.__name__}`, whose constants have more attributes")
-        members = {name: part for name, part in members.items() if name not in live.__members__}
-    others = {
+def _written_members(live: type, new: type) -> dict[str, Any]:
+    """The members that Python did not generate, as it did all those of this new class."""
+    generated = {name: _origin(part) for name, part in vars(new).items()}
+    return {
         name: part
-        for name, part in members.items()
-        if name not in vars(new) or _origin(part) != _origin(vars(new)[name])
+        for name, part in vars(live).items()
+        if name not in AUTOMATIC and generated.get(name) != _origin(part)
     }
-    if kind == RECORD and others.keys() & set(live._fields):
-        raise Refusal(f"the fields of the named tuple `{live.__name__}`")
-    return others
 
 
 def _origin(member: Any) -> object:
@@ -326,7 +326,7 @@ def require_agreement(module: Scope, live: dict[str, Any], place: Place) -> None
         if isinstance(value, Instance | Tagged):
             fields = {name: getattr(real, name, MISSING) for name in value.fields}
             return agrees(value.owner, type(real)) and all_agree(value.fields, fields)
-        if isinstance(value, Marked) and value.kind in METHOD_MARKS:
+        if is_marked(value, *METHOD_MARKS):
             return agrees(value.value, getattr(real, "fget", getattr(real, "__func__", None)))
         if type(value) in (tuple, list, deque, dict, set, frozenset):
             if type(value) is not type(real) or len(value) != len(real):

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import z3
 
-from .objects import Class, Instance, Record, Scope, Tagged, record
+from .objects import Class, EnumClass, Instance, Record, Scope, Tagged, record
 from .paths import Refusal, current
 from .source import Constant
 from .values import Bytearray, Bytes, Number, StandIn, Unknown, is_bool, number
@@ -81,7 +81,7 @@ class Snapshot(NamedTuple):
                 return listed if kind is list else f"{kind.__name__}({listed})"
             case type() as kind, attributes if issubclass(kind, Instance | Tagged):
                 owner, fields = dict(attributes)["owner"], dict(attributes)["fields"]
-                if owner[0] == "at" and self.shape[owner[1]][0] is Class:
+                if owner[0] == "at" and self.shape[owner[1]][0] in (Class, EnumClass):
                     named = (f"{name[1]}={inner(part)}" for name, part in self._entries(fields))
                     return f"{dict(self._entries(owner))['name'][1]}({', '.join(named)})"
         return ""

@@ -25,7 +25,7 @@ def attribute(owner: Any, name: Any, /) -> Any:
     if isinstance(owner, Tagged):
         if name in owner.fields:
             return owner.fields[name]
-        if name in owner.owner.members or name in owner.owner.constants:
+        if name in owner.owner.members or name in getattr(owner.owner, "constants", ()):
             return owner.owner.member(name, owner)
         if isinstance(owner, Record) and name == "_replace":
             return Routine(_replace_in_record, owner)

@@ -18,7 +18,8 @@ from .values import Iterator, Number, Routine, StandIn, Unknown
 SPECIAL_METHODS = ("__init__", "__post_init__", "__repr__", "__str__")
 RECORD, DATACLASS, FROZEN = "named tuple", "dataclass", "frozen dataclass"
 METHOD_MARKS = ("property", "staticmethod", "classmethod")
-ENUM, INT_ENUM, STR_ENUM = ENUMS = "Enum", "IntEnum", "StrEnum"
+# The bases that an enum may have, each with the type that its constants then are too.
+ENUM_BASES = {("Enum",): None, ("IntEnum",): int, ("StrEnum",): str, ("str", "Enum"): str}
 
 
 class Scope(Unique):
@@ -112,26 +113,27 @@ class Marked(StandIn):
         self.is_used = True
 
 
+def is_marked(value: Any, *kinds: str) -> bool:
+    return isinstance(value, Marked) and value.kind in kinds
+
+
 class Class(Unique):
+    """A plain class, a dataclass or a named tuple. It has no base of the program's own."""
+
     what = "this use of a class"
 
-    def __init__(self, name: str, members: dict[str, Any], base: Class | None = None) -> None:
+    def __init__(self, name: str, members: dict[str, Any], annotated: tuple[str, ...] = ()) -> None:
         for special in members:
             if special.startswith("__") and special not in SPECIAL_METHODS:
                 advice = "use an ordinary method, a dataclass or a NamedTuple"
                 raise Refusal(f"the class `{name}`, which defines `{special}`", advice)
-        if base is not None and base.kind:
-            raise Refusal(f"a class whose base is a {base.kind}")
-        self.name, self.members, self.base = name, members, base
-        self.kind: str = ""  # for a plain class
-        self.annotated: tuple[str, ...] = ()
+        self.name, self.members, self.annotated = name, members, annotated
+        self.kind = ""  # for a plain class
         self.defaults: dict[str, Any] = {}
-        self.constants: dict[str, Any] = {}  # of an enum
-        self.shows_values = False  # whether `str` of a constant is that of its value
 
     def with_fields(self, kind: str) -> Class:
         """Make it a dataclass or a named tuple, whose fields are the annotated names."""
-        if self.kind or self.base is not None or "__init__" in self.members:
+        if self.kind or "__init__" in self.members:
             raise Refusal(f"a {kind} with a base or an `__init__`")
         self.kind = kind
         for name in self.annotated:
@@ -139,54 +141,26 @@ class Class(Unique):
                 raise Refusal(f"the field `{name}`")
             if name in self.members:
                 value = self.defaults[name] = self.members.pop(name)
-                if isinstance(value, Marked) and value.kind == "field" and kind != RECORD:
+                if is_marked(value, "field") and kind != RECORD:
                     value.use_up()
                 elif isinstance(value, StandIn) and not is_key(value):
                     value.refuse()
         return self
 
-    def with_constants(self, kind: str, values: dict[str, Any]) -> Class:
-        """Make it an enum."""
-        self.kind = kind
-        autos = [x for x in values.values() if isinstance(x, Marked) and x.kind == "auto"]
-        if kind != STR_ENUM and len(autos) == len(values):
-            for mark in autos:
-                mark.use_up()
-            values = {name: place for place, name in enumerate(values, 1)}
-        odd = [name for name in values if name.startswith("_") or name in ("name", "value")]
-        odd += [name for name in self.members if name.startswith("_") or name in ("name", "value")]
-        if set(odd) - {"__str__", "__repr__"} or len(set(map(key, values.values()))) < len(values):
-            raise Refusal("an enum with special names, or with two names for one value")
-        for name, value in values.items():
-            if kind != ENUM and type(value) is not (int if kind == INT_ENUM else str):
-                raise Refusal(f"this value in an {kind}")
-            made = (
-                Member() if kind == ENUM else (IntMember if kind == INT_ENUM else StrMember)(value)
-            )
-            made.owner, made.fields = self, {"name": name, "value": value}
-            self.constants[name] = made
-        return self
-
-    def holder(self, name: str) -> Class:
-        """The nearest of the class and its bases to have the member, or else the last base."""
-        return self if name in self.members or self.base is None else self.base.holder(name)
-
     def member(self, name: str, instance: Any) -> Any:
         """An attribute of the class, as seen from the instance, if that is not None."""
-        found = _present(self.holder(name).members, name)
-        if isinstance(found, Marked) and found.kind == "property" and instance is not None:
+        found = _present(self.members, name)
+        if is_marked(found, "property") and instance is not None:
             return call(found.value, instance)
-        if isinstance(found, Marked) and found.kind in ("staticmethod", "classmethod"):
+        if is_marked(found, "staticmethod", "classmethod"):
             return found.value if found.kind == "staticmethod" else Routine(call, found.value, self)
-        if isinstance(found, StandIn) and not isinstance(
-            found, Unique | Number
-        ):  # Python might bind it
-            found.refuse()
+        if isinstance(found, StandIn) and not isinstance(found, Unique | Number):
+            found.refuse()  # Python might bind it
         is_method = isinstance(found, Function) and instance is not None
         return Routine(call, found, instance) if is_method else found
 
     def attribute(self, name: str) -> Any:
-        return readable(self.constants[name]) if name in self.constants else self.member(name, None)
+        return self.member(name, None)
 
     def set_attribute(self, name: str, value: Any) -> None:
         if self.kind or name.startswith("__"):
@@ -194,42 +168,75 @@ class Class(Unique):
         self.members[name] = value
 
     def call(self, /, *arguments: Any, **named: Any) -> Any:
-        if self.kind in ENUMS:
-            if named or len(arguments) != 1 or not self.constants:
-                self.refuse()
-            for constant in self.constants.values():
-                if same(constant, arguments[0]) or same(constant.fields["value"], arguments[0]):
-                    return constant
-            not_found(arguments[0])
-        made, start = Instance(self, {}), "__post_init__" if self.kind else "__init__"
-        if self.kind:
-            names = list(self.annotated)
-            fields = _matched(names, names, self.defaults, arguments, named)
-            if self.kind == RECORD:
-                return record(self, fields.values())
-            for name in names[len(arguments) :]:
-                if name not in named and isinstance(fields[name], Marked):
-                    fields[name] = call(fields[name].value)
-            made, arguments, named = (
-                (Frozen if self.kind == FROZEN else Instance)(self, fields),
-                (),
-                {},
-            )
-        is_started = arguments or named or start in self.holder(start).members
-        if is_started and call(self.member(start, made), *arguments, **named) is not None:
-            raise Refusal(f"an `{start}` that returns something")
+        if not self.kind:
+            return self._started(Instance(self, {}), "__init__", *arguments, **named)
+        names = list(self.annotated)
+        fields = _matched(names, names, self.defaults, arguments, named)
+        if self.kind == RECORD:
+            return record(self, fields.values())
+        for name in names[len(arguments) :]:
+            if name not in named and isinstance(fields[name], Marked):
+                fields[name] = call(fields[name].value)
+        made = (Frozen if self.kind == FROZEN else Instance)(self, fields)
+        return self._started(made, "__post_init__")
+
+    def _started(self, made: Instance, method: str, /, *arguments: Any, **named: Any) -> Instance:
+        is_called = arguments or named or method in self.members
+        if is_called and call(self.member(method, made), *arguments, **named) is not None:
+            raise Refusal(f"an `{method}` that returns something")
         return made
 
+
+class EnumClass(Class):
+    """An enum, made from the variables of its body and the names of its bases."""
+
+    def __init__(self, name: str, body: dict[str, Any], bases: tuple[str, ...]) -> None:
+        methods = {
+            word: value
+            for word, value in body.items()
+            if isinstance(value, Function) or is_marked(value, *METHOD_MARKS)
+        }
+        super().__init__(name, methods)
+        self.kind, mixed_in = "enum", ENUM_BASES[bases]
+        self.shows_values = bases[-1] != "Enum"  # whether `str` of a constant is that of its value
+        values = {word: value for word, value in body.items() if word not in methods}
+        if mixed_in is not str and all(is_marked(value, "auto") for value in values.values()):
+            for mark in values.values():
+                mark.use_up()
+            values = {word: place for place, word in enumerate(values, 1)}
+        odd = {word for word in body if word.startswith("_") or word in ("name", "value")}
+        odd -= {"__str__", "__repr__"} & methods.keys()
+        if odd or len(set(map(key, values.values()))) < len(values):
+            raise Refusal("an enum with special names, or with two names for one value")
+        self.constants: dict[str, Any] = {}
+        for word, value in values.items():
+            if mixed_in and type(value) is not mixed_in:
+                raise Refusal("this value in an enum")
+            made = (IntMember if mixed_in is int else StrMember)(value) if mixed_in else Member()
+            made.owner, made.fields = self, {"name": word, "value": value}
+            self.constants[word] = made
+
+    def attribute(self, name: str) -> Any:
+        return readable(self.constants[name]) if name in self.constants else self.member(name, None)
+
+    def call(self, /, *arguments: Any, **named: Any) -> Any:
+        if named or len(arguments) != 1 or not self.constants:
+            self.refuse()
+        for constant in self.constants.values():
+            if same(constant, arguments[0]) or same(constant.fields["value"], arguments[0]):
+                return constant
+        return not_found(arguments[0])
+
     def size(self) -> Any:
-        return len(self.constants) if self.kind in ENUMS else self.refuse()
+        return len(self.constants)
 
     def item(self, index: Any) -> Any:
-        if self.kind in ENUMS and known(index) not in self.constants:
+        if known(index) not in self.constants:
             raise Raised(KeyError)
-        return self.constants[index] if self.kind in ENUMS and type(index) is str else self.refuse()
+        return self.constants[index] if type(index) is str else self.refuse()
 
     def iterator(self) -> Iterator:
-        return Cursor(tuple(self.constants.values()), 0, 1) if self.kind in ENUMS else self.refuse()
+        return Cursor(tuple(self.constants.values()), 0, 1)
 
 
 class Instance(Unique):
@@ -240,8 +247,8 @@ class Instance(Unique):
 
     def _check_plain(self, name: str) -> None:
         """A property of the class would come before the object's own field."""
-        found = self.owner.holder(name).members.get(name)
-        if isinstance(found, Unknown) or (isinstance(found, Marked) and found.kind == "property"):
+        found: Any = self.owner.members.get(name)
+        if isinstance(found, Unknown) or is_marked(found, "property"):
             found.refuse()
 
     def attribute(self, name: str) -> Any:

@@ -98,6 +98,13 @@ def is_key(value: Any) -> bool:
     )
 
 
+def is_literal(value: Any) -> bool:
+    """Whether it is known, cannot change, and has a `repr` that says all about it."""
+    if type(value) is tuple:
+        return all(map(is_literal, value))
+    return value is None or type(value) in (int, bool, str, bytes)
+
+
 def key(value: Any) -> Any:
     """The value, fit to be a key of a dict or a member of a set."""
     if isinstance(value, Number):

@@ -34,13 +34,6 @@ def is_endless(values: Any) -> bool:
     return isinstance(values, StandIn) and values.endless
 
 
-def _whole(values: Any) -> Items | None:
-    """The items of a sequence of unknown length, or of a new iterator over one."""
-    if isinstance(values, Stream) and values.is_new():
-        return values.take()
-    return values if isinstance(values, Items) else None
-
-
 def range_of(*ends: Any) -> Any:
     if len(ends) == 3 and type(ends[2]) is int and ends[2] == 1:
         ends = ends[:2]
@@ -52,10 +45,7 @@ def range_of(*ends: Any) -> Any:
 
 
 def numbered(values: Any, /, start: Any = 0) -> Any:
-    first = integer(start)
-    if (items := _whole(values)) is not None:
-        return Stream(Items(items.length, lambda k: (number(k + first), items.at(k))))
-    return Derived(_next_numbered, [do.iterator(values)], number(first))
+    return Derived(_next_numbered, [do.iterator(values)], number(integer(start)))
 
 
 def _next_numbered(walk: Derived) -> Any:
@@ -75,10 +65,10 @@ def zipped(*rows: Any) -> Any:
 
 
 def mapping(function: Any, first: Any, /, *others: Any) -> Any:
-    return Derived(_next_mapped, [do.iterator(row) for row in (first, *others)], function)
+    return Derived(next_mapped, [do.iterator(row) for row in (first, *others)], function)
 
 
-def _next_mapped(walk: Derived) -> Any:
+def next_mapped(walk: Derived) -> Any:
     return END if (row := walk.row()) is END else call(walk.state, *row)
 
 
@@ -100,7 +90,7 @@ class Calls(Iterator):
 
     def advance(self) -> Any:
         function, self.function = self.function, Iterator()  # after its end, it is refused
-        found = Derived(_next_mapped, [Cursor((function,), 0, 1)], Routine(call)).advance()
+        found = Derived(next_mapped, [Cursor((function,), 0, 1)], Routine(call)).advance()
         if do.same(self.sentinel, found):
             return END
         self.function = function

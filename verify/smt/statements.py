@@ -13,16 +13,22 @@ from .console import Quit
 from .expressions import Expressions, set_attribute, unpacked
 from .library import EXCEPTIONS, FIELD_MARKS, Builtin, Failure, Module
 from .methods import attribute
-from .objects import ENUMS, METHOD_MARKS, RECORD, STR_ENUM, Class, Function, Marked, Scope
-from .paths import Leaves, Raised, Refusal, current
+from .objects import ENUM_BASES, RECORD, Class, EnumClass, Function, Scope
+from .paths import Leaves, Raised, Refusal
 from .source import Definition, has_part, names_of
-from .values import StandIn, Unknown
+from .values import Unknown
 
 # With these an annotation changes nothing, so it does not matter whether Python evaluates it.
 HINT_SYNTAX = (
     *(ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Tuple, ast.List, ast.Load),
     *(ast.BinOp, ast.BitOr),
 )
+
+
+UNKNOWN_STATEMENTS = {
+    ast.Try: ("`finally`", "put its lines after the `try`"),
+    ast.With: ("`with`", "use `sys.stdin` as it is"),
+}
 
 
 class Return(Leaves):
@@ -41,7 +47,6 @@ class Statements(Expressions):
     def __init__(self) -> None:
         super().__init__()
         self.newest_class: object = None  # the one whose decorators are being applied
-        self._handling: list[Exception] = []  # why each running `except` or `finally` began
 
     @abstractmethod
     def reach(self, node: ast.AST, scope: Scope) -> None:
@@ -123,28 +128,10 @@ class Statements(Expressions):
                     raise Raised(AssertionError, message and self.value(message, scope))
             case ast.Raise():
                 raise self._exception(node, scope)
-            case ast.Try():
-                try:
-                    self._try(node, scope)
-                except (Raised, Leaves, Continue) as leaving:
-                    place = current().place
-                    self._handle(node.finalbody, leaving, scope)
-                    current().place = place
-                    raise
-                self._block(node.finalbody, scope)
-            case ast.With([ast.withitem(source, target)], body):
-                value = self.value(source, scope)
-                value = (
-                    value.entered() if isinstance(value, StandIn) else do.refuse("`with`", value)
-                )
-                try:
-                    if target:
-                        self.assign(target, value, scope)
-                    self._block(body, scope)
-                finally:
-                    value.close()
+            case ast.Try(finalbody=[]):
+                self._try(node, scope)
             case _:
-                raise Refusal("this statement")
+                raise Refusal(*UNKNOWN_STATEMENTS.get(type(node), ("this statement",)))
 
     def _augment(self, node: ast.AugAssign, scope: Scope) -> None:
         def changed(old: Any) -> Any:
@@ -195,12 +182,10 @@ class Statements(Expressions):
         raise Refusal("this pattern", "use `if`")
 
     def _exception(self, node: ast.Raise, scope: Scope) -> Raised:
-        if node.exc is None and self._handling and isinstance(self._handling[-1], Raised):
-            return self._handling[-1]
         made = node.exc and self.value(node.exc, scope)
         made = made.call() if isinstance(made, Builtin) and made.real in EXCEPTIONS else made
         if not isinstance(made, Failure) or (node.cause and ast.unparse(node.cause) != "None"):
-            raise Refusal("this kind of `raise`")
+            raise Refusal("this kind of `raise`", "name one of Python's own exceptions")
         return Raised(made.kind, made.status)
 
     def _try(self, node: ast.Try, scope: Scope) -> None:
@@ -210,25 +195,21 @@ class Statements(Expressions):
             for handler in node.handlers:
                 caught = self.value(handler.type, scope) if handler.type else None
                 if handler.type is None or issubclass(raised.kind, _exception_classes(caught)):
-                    if handler.name:
-                        unknown = Unknown(f"this use of the exception `{handler.name}`")
-                        self.bind(handler.name, unknown, scope)
-                    try:
-                        return self._handle(handler.body, raised, scope)
-                    finally:
-                        if handler.name:  # Python unbinds it
-                            self.bind(handler.name, unknown, scope)
+                    return self._handle(handler, raised, scope)
             raise
         return self._block(node.orelse, scope)
 
-    def _handle(self, body: list[ast.stmt], cause: Exception, scope: Scope) -> None:
-        if body and self.is_program and isinstance(cause, Quit):
+    def _handle(self, handler: ast.ExceptHandler, raised: Raised, scope: Scope) -> None:
+        if self.is_program and isinstance(raised, Quit):
             raise Refusal("code that runs after `exit()`", "use `sys.exit()`")
-        self._handling.append(cause)
+        unknown = Unknown(f"this use of the exception `{handler.name}`")
+        if handler.name:
+            self.bind(handler.name, unknown, scope)
         try:
-            self._block(body, scope)
+            self._block(handler.body, scope)
         finally:
-            self._handling.pop()
+            if handler.name:  # Python unbinds it
+                self.bind(handler.name, unknown, scope)
 
     # ---- Functions and classes
 
@@ -268,54 +249,44 @@ class Statements(Expressions):
         scope = Scope(outer.source, node, names_of(node), outer)
         self._block(node.body, scope)
         self.reach(node, outer)
-        members, notes = dict(scope.variables), []
-        for part in node.body:
-            if (
-                isinstance(part, ast.AnnAssign)
-                and isinstance(part.target, ast.Name)
-                and part.simple
-            ):
-                if any(mark in ast.unparse(part.annotation) for mark in FIELD_MARKS):
-                    raise Refusal(
-                        "a class with a `ClassVar` or its like", "leave the annotation out"
-                    )
-                if sys.version_info >= (3, 14):  # a dataclass evaluates it after the class's body
-                    with suppress(Raised):  # it may name what is not yet defined
-                        self._evaluate_annotation(part.annotation, scope)
-                notes.append(part.target.id)
-            elif not isinstance(part, ast.FunctionDef | ast.Assign | ast.Expr | ast.Pass):
-                raise Refusal("this statement in a class")
+        fields = self._annotated_names(node, scope)
         names = [base.name.rpartition(".")[2] if type(base) is Builtin else None for base in bases]
         if len(bases) == 1 and type(bases[0]) is Builtin and bases[0].real in EXCEPTIONS:
             return Unknown(f"the exception `{node.name}`", "raise one of Python's own")
-        if names in [*([kind] for kind in ENUMS), ["str", "Enum"]]:
-            return _enum(node.name, members, names)
-        if names not in ([], ["object"], ["NamedTuple"]) and [*map(type, bases)] != [Class]:
-            raise Refusal(f"the bases of the class `{node.name}`", "give it one plain base at most")
-        made = Class(node.name, members, bases[0] if names == [None] else None)
-        made.annotated = tuple(dict.fromkeys(notes))
+        if tuple(names) in ENUM_BASES:
+            return EnumClass(node.name, dict(scope.variables), tuple(map(str, names)))
+        if names not in ([], ["object"], ["NamedTuple"]):
+            raise Refusal(f"the base of the class `{node.name}`", "copy its methods into the class")
+        made = Class(node.name, dict(scope.variables), fields)
         return made.with_fields(RECORD) if names == ["NamedTuple"] else made
+
+    def _annotated_names(self, node: ast.ClassDef, scope: Scope) -> tuple[str, ...]:
+        """The names that would be fields, were the class a dataclass or a named tuple."""
+        names = []
+        for part in node.body:
+            match part:
+                case ast.AnnAssign(ast.Name(name), note, simple=1):
+                    if any(mark in ast.unparse(note) for mark in FIELD_MARKS):
+                        raise Refusal("a `ClassVar` or its like", "leave the annotation out")
+                    if sys.version_info >= (3, 14):  # a dataclass evaluates it after the body
+                        with suppress(Raised):  # it may name what is not yet defined
+                            self._evaluate_annotation(note, scope)
+                    names.append(name)
+                case _ if not isinstance(part, ast.FunctionDef | ast.Assign | ast.Expr | ast.Pass):
+                    raise Refusal("this statement in a class")
+        return tuple(dict.fromkeys(names))
 
     def _decorated(self, node: ast.FunctionDef | ast.ClassDef, scope: Scope) -> Any:
         decorators = [self.value(decorator, scope) for decorator in node.decorator_list]
-        is_class = isinstance(node, ast.ClassDef)
-        made = self._define_class(node, scope) if is_class else self.define(node, scope)  # type: ignore[arg-type]
+        if isinstance(node, ast.ClassDef):
+            made = self._define_class(node, scope)
+        else:
+            made = self.define(node, scope)
         for order, decorator in enumerate(reversed(decorators)):
             # No other code may have seen a class before it becomes a dataclass.
             self.newest_class = made if order == 0 and type(decorator) is not Function else None
             made, self.newest_class = do.call(decorator, made), None
         return made
-
-
-def _enum(name: str, members: dict[str, Any], bases: list[str | None]) -> Class:
-    def is_method(value: Any) -> bool:
-        is_marked = isinstance(value, Marked) and value.kind in METHOD_MARKS
-        return is_marked or isinstance(value, Function)
-
-    made = Class(name, {word: value for word, value in members.items() if is_method(value)})
-    made.shows_values = bases[-1] != "Enum"
-    values = {word: value for word, value in members.items() if not is_method(value)}
-    return made.with_constants(STR_ENUM if len(bases) == 2 else str(bases[0]), values)
 
 
 def _exception_classes(caught: Any) -> tuple[type, ...]:

@@ -81,13 +81,6 @@ class StandIn:
     def iterator(self) -> Iterator:
         self.refuse()
 
-    def entered(self) -> Any:
-        """What `with` binds. However the block is left, `close` is then called on that."""
-        self.refuse()
-
-    def close(self) -> None:
-        self.refuse()
-
     def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """The result of a builtin or a method that is given this, if it is special."""
         return NotImplemented

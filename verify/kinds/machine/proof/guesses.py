@@ -20,7 +20,7 @@ from ....smt.paths import Leaves, Path, Refusal, Restart, current, explore, is_i
 from ....smt.values import ANY_SIZE, Number, Text, integer, is_bool
 from .invariant import Unproved, substituted
 from .position import ALL_SETS, LINES, DataSet, Turn, here, tidy
-from .unknown_output import Forms, Streams, folded
+from .unknown_output import GrowingLists, folded, streams
 
 TRIAL = 40  # operations in a trial run, besides one for each state of the machine
 MAX_TRIAL = 1000
@@ -103,16 +103,12 @@ class Guesses:
     """All that one proof has guessed. It outlives a Restart."""
 
     def __init__(self) -> None:
-        self.lists: dict[str, str] = {}  # by list display: what it gathers, as `Streams` has it
-        self.forms = Forms()
+        self.lists = GrowingLists()
         self.modulus = 1  # of DONE, whose remainder is part of a state
         self.unrolled: set[ast.AST] = set()  # loops over the data sets, where there is only one
         self._texts: dict[ast.AST, set[str]] = {}  # by loop: the variables that gather answers
         self._operations: dict[object, OperationsGuess] = {}
         self._data_sets: dict[object, DataSetsGuess] = {}
-
-    def forget_items(self) -> None:
-        self.forms = Forms()
 
     def fold_texts(self, loop: Loop) -> None:
         """Write the output so far, and each text that gathers answers, as so many answers."""
@@ -159,8 +155,8 @@ class Guesses:
     def _learn(self, loop: Loop, lists: dict[str, str], texts: set[str]) -> None:
         """Note the lists and texts that grow in a loop. If any is new, restart."""
         known_texts = self._texts.setdefault(loop.node, set())
-        if lists.keys() - self.lists.keys() or texts - known_texts:
-            self.lists = lists | self.lists
+        if lists.keys() - self.lists.holds.keys() or texts - known_texts:
+            self.lists.holds = lists | self.lists.holds
             known_texts |= texts
             raise Restart
 
@@ -179,7 +175,7 @@ class Guesses:
             Turn(done, *pair)
             for done, pair in enumerate(zip(word, task.outputs(word), strict=True))
         ]
-        lists = made_lists(loop)
+        lists = streams().made_lists()
         texts = {name for name, value in _variables(loop) if type(value) is str and not value}
         if not self._run_turns(loop, turns):
             return OperationsGuess({}, set(), follows_machine=True)
@@ -243,12 +239,6 @@ class Guesses:
                 if condition.goal is False:
                     raise Unproved(condition, tuple(turn.operation() for turn in taken), None)
         return len(taken) == len(turns)
-
-
-def made_lists(loop: Loop) -> Lists:
-    console = loop.executor.console
-    assert isinstance(console, Streams)
-    return console.made_lists()
 
 
 def _grown(lists: Lists, count: int) -> dict[str, list[Any]]:

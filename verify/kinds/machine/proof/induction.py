@@ -15,7 +15,6 @@ mentions means the same in every turn.
 
 from __future__ import annotations
 
-import ast
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -28,18 +27,17 @@ from ....claims import Run, Undecided
 from ....smt.executor import Executor, Loop
 from ....smt.formulas import Term, all_of, any_of, equality, implies
 from ....smt.memory import Snapshot
-from ....smt.objects import Scope
 from ....smt.paths import Condition, Path, PathEnds, Refusal, Restart, current, explore, is_implied
 from ....smt.prover import Prover, with_prover
 from ....smt.source import Source
 from ....smt.subject import Subject
 from ....smt.values import ANY_SIZE, Number, integer, is_bool
-from .guesses import Guesses, made_lists
+from .guesses import Guesses
 from .invariant import State, Unproved, described, substituted
-from .position import ALL_SETS, LINES, DataSet, Position, Turn, here, position
+from .position import ALL_SETS, LINES, DataSet, Turn, here
 from .task import Task
-from .unknown_input import Lines, stripped_lines
-from .unknown_output import Streams
+from .unknown_input import Lines
+from .unknown_output import Streams, streams
 
 MAX_STATES = 400  # of one loop, or else so many for each state of a larger machine:
 STATES_PER_STATE = 4
@@ -68,13 +66,13 @@ class Induction:
 
     def conditions(self, deadline: float) -> list[tuple[str, Condition]]:
         """Return each condition with its part of the induction. Raises Unproved at a false one."""
-        self.guesses.forms.start_again()
+        self.guesses.lists.start_again()
         found = list(self._explore(None))
         for state in self.states:
             if time.process_time() > deadline:
                 raise Undecided(f"the proof took too long, at {state.place}")
             found += self._explore(state)
-        if not self.guesses.forms.are_settled:
+        if not self.guesses.lists.are_settled:
             raise Restart
         return found
 
@@ -89,14 +87,10 @@ class Induction:
 
     def _follow(self, state: State | None, path: Path) -> None:
         self._trail, self._met, self._inside = state.trail() if state else [], [], []
-        token = position.set(Position(self.task, self.guesses.forms))
-        try:
-            path.prunes, self.executor.rule = True, self._cut
-            path.assume(*here().data_set.facts(self.task.multi))
-            self.executor.console = Streams(self.guesses.lists, self.executor.is_program)
-            self.solve()
-        finally:
-            position.reset(token)
+        self.executor.console = Streams(self.task, self.guesses.lists, self.executor.is_program)
+        path.prunes, path.executor, self.executor.rule = True, self.executor, self._cut
+        path.assume(*here().data_set.facts(self.task.multi))
+        self.solve()
 
     def _cut(self, loop: Loop) -> None:
         """Record the loop's first state, or else put back a listed one and go on from there."""
@@ -220,7 +214,7 @@ class Induction:
             if state is None:
                 self._list(head)
                 raise PathEnds
-            here().data_set, lists = first, made_lists(loop)
+            here().data_set, lists = first, streams().made_lists()
             if loop.enter(0):
                 loop.turn()
                 self.guesses.learn_from_data_set(loop, guess, head.snapshot, lists)
@@ -295,19 +289,9 @@ def prove_function(run: Run, task: Task, subject: Subject) -> list[State]:
     return states
 
 
-class _ProgramExecutor(Executor):
-    def __init__(self) -> None:
-        super().__init__()
-        self.is_program = True
-
-    def collect(self, node: ast.ListComp, source: Any, scope: Scope) -> Any:
-        lines = stripped_lines(node, source)
-        return super().collect(node, source, scope) if lines is None else lines
-
-
 def prove_program(run: Run, task: Task, source: Source) -> list[State]:
     """Prove that a whole program prints the task's answer for every well-formed input."""
-    executor = _ProgramExecutor()
+    executor = Executor(is_program=True)
 
     def solve() -> None:
         path, length = current(), here().data_set.length
@@ -347,7 +331,7 @@ def _prove(
     # The same proof must fail for a machine that has one output changed.
     labels, changed = list(task.labels), task.next[task.operations[0]][0]
     labels[changed] = f"1{labels[changed].lstrip('-')}"
-    guesses.forget_items()
+    guesses.lists.forget_items()
     try:
         settled(partial(attempt, task._replace(labels=labels)))
     except Unproved as wrong:

@@ -6,9 +6,8 @@ operations at one turn. Only that set's count, the next count and that turn's op
 
 from __future__ import annotations
 
-from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import z3
 
@@ -16,9 +15,6 @@ from ....smt.formulas import Term, implies, remembered, simplified
 from ....smt.paths import current
 from ....smt.values import number
 from .task import Task
-
-if TYPE_CHECKING:
-    from .unknown_output import Forms
 
 LINES, ALL_SETS = z3.Ints("LINES ALL_SETS")  # in the whole input; the closing 0 is no data set
 READ_IN_TURN = "each turn of one loop reads only its own operation"
@@ -91,16 +87,14 @@ class Turn:
 class Position:
     """Where in the input the proof stands, on one path."""
 
-    def __init__(self, task: Task, forms: Forms) -> None:
-        self.task, self.forms, self.data_set = task, forms, DataSet.first(task.multi)
+    def __init__(self, task: Task) -> None:
+        self.task, self.data_set = task, DataSet.first(task.multi)
         self.turn: Turn | None = None
 
 
-position: ContextVar[Position] = ContextVar("position")
-
-
 def here() -> Position:
-    return position.get()
+    position: Position = current().executor.console.position
+    return position
 
 
 def tidy(term: Term) -> Any:

@@ -11,12 +11,12 @@ from typing import Any, Self
 import z3
 
 from ....smt.formulas import Term
-from ....smt.library import builtin
+from ....smt.methods import text_method
+from ....smt.operations import Derived
 from ....smt.paths import Raised, Refusal, current
+from ....smt.sequences import next_mapped
 from ....smt.values import END, Iterator, Number, Routine, StandIn, Text, integer, number
 from .position import LINES, READ_IN_TURN, here, tidy
-
-CLOSED = "closed"  # in place of a way to read standard input
 
 
 def _line(index: Term, ending: str, type: str) -> Any:
@@ -155,20 +155,10 @@ class Stdin(WithMethods, Iterator):
             return Stdin(self.cursor, f"{self.way}.buffer", "bytes")
         return super().attribute(name)
 
-    def entered(self) -> Stdin:
-        if self.cursor.way == CLOSED:
-            raise Refusal("standard input once it is closed")
-        return self
-
-    iterator = entered
-
-    def close(self) -> None:
-        self.cursor.way = CLOSED
-
     def _start(self) -> Term:
         """Each way reads ahead into a buffer of its own, so a program must keep to one."""
         if self.cursor.way not in ("", self.way):
-            raise Refusal("reading standard input in two ways, or once it is closed")
+            raise Refusal("reading standard input in two ways")
         self.cursor.way = self.way
         current().questions += 1
         return integer(self.cursor.lines_read)
@@ -202,7 +192,7 @@ class Stdin(WithMethods, Iterator):
     def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         if name == "list" and len(arguments) == 1 and not named:
             return self.readlines()
-        return _Stripped.of(self, name, arguments, named)
+        return NotImplemented
 
 
 class Cursor(StandIn):
@@ -330,60 +320,38 @@ class Lines(Stretch):
         line = _line(place, self.ending, self.type)
         return _spelt("", self.type) if line is END else line
 
-    def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        found = super().intercept(name, arguments, named)
-        return _Stripped.of(self, name, arguments, named) if found is NotImplemented else found
 
+def stripped_lines(node: ast.ListComp, source: Any) -> Lines | None:
+    """Return the value of `[line.strip() for line in source if line.strip()]` or its like.
 
-# ---- Stripping every line at once. As a loop it would not be proved, as it meets the counts too.
-
-
-class _Stripped(Iterator):
-    """`map(str.strip, lines)`."""
-
-    endless = True
-
-    def __init__(self, lines: Iterator) -> None:
-        self.lines = lines
-
-    @staticmethod
-    def of(lines: Stdin | Lines, name: str, arguments: tuple[Any, ...], named: object) -> Any:
-        """Return one if this is such a call, and otherwise NotImplemented."""
-        if name != "map" or len(arguments) != 2 or named or lines.type != "str":
-            return NotImplemented
-        for method in map(builtin("str").attribute, ("strip", "rstrip")):
-            given = arguments[0]
-            is_text_method = type(given) is Routine and given.function is method.function
-            if is_text_method and given.first == method.first:  # each is a method's name
-                return _Stripped(lines.iterator())
-        return NotImplemented
-
-    def advance(self) -> Any:
-        return END if (line := self.lines.advance()) is END else line.strip()
-
-    def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        if name != "list" or len(arguments) > 1 or named:
-            return NotImplemented
-        if isinstance(lines := self.lines.intercept(name, arguments, named), Lines):
-            lines.ending = ""
-        return lines
-
-
-def stripped_lines(node: ast.ListComp, source: object) -> Lines | None:
-    """Return the value of `[line.strip() for line in source if line.strip()]` or its like."""
-    clause, *others = node.generators
-    if others or not isinstance(clause.target, ast.Name) or not isinstance(source, Stdin | Lines):
+    As a loop it would not be proved, since it meets the counts too.
+    """
+    (clause, *others), line = node.generators, ast.unparse(node.generators[0].target)
+    is_stripped = _is_map_of_strip(source)
+    source = source.sources[0] if is_stripped else source
+    rows = source.run if isinstance(source, _Walk) else source
+    if others or not line.isidentifier() or not isinstance(rows, Stdin | Lines):
         return None
-    line, item = clause.target.id, ast.unparse(node.elt)
-    strips = {f"{line}.strip()", f"{line}.rstrip()"}
-    strips |= {f"{line}.rstrip('\\n')"} if source.type == "str" else set()
-    if not {item, *map(ast.unparse, clause.ifs)} <= {line, *strips}:
+    item, strips = ast.unparse(node.elt), {f"{line}.strip()", f"{line}.rstrip()"}
+    strips |= {f"{line}.rstrip('\\n')"} if rows.type == "str" else set()
+    is_plain = {item, *map(ast.unparse, clause.ifs)} <= {line, *strips}
+    if not is_plain or (is_stripped and rows.type != "str"):
         return None
-    lines: Lines = source.intercept("list", (source,), {})
-    if item in strips:
+    lines = source.intercept("list", (source,), {})
+    if not isinstance(lines, Lines):
+        return None
+    if is_stripped or item in strips:
         lines.ending = ""
     # No line is blank, but an empty text may follow the last.
     start, length = integer(lines.start), integer(lines.length)
     if clause.ifs and current().decide(z3.And(length > 0, start + length > LINES)):
         lines.length = tidy(length - 1)
     return lines
+
+
+def _is_map_of_strip(source: object) -> bool:
+    """Say whether this is `map(str.strip, lines)`, or the same with `rstrip`."""
+    if type(source) is not Derived or source.step is not next_mapped or len(source.sources) != 1:
+        return False
+    is_text_method = type(source.state) is Routine and source.state.function is text_method
+    return is_text_method and source.state.first in (("strip",), ("rstrip",))

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from ....judge.suite import tokens
@@ -18,8 +17,9 @@ from ....smt.formulas import Term, all_of
 from ....smt.methods import attribute
 from ....smt.paths import PathEnds, Refusal, current
 from ....smt.values import Iterator, Number, StandIn, Text, checked_length, integer, is_bool
-from .position import READ_IN_TURN, here, tidy
-from .unknown_input import Cursor, Stdin, Stretch, WithMethods
+from .position import READ_IN_TURN, Position, here, tidy
+from .task import Task
+from .unknown_input import Cursor, Stdin, Stretch, WithMethods, stripped_lines
 
 RIGHT_OUTPUT = "the output is the right answer"
 SPACE = " \t\n\r\f\v"  # what separates two words
@@ -47,12 +47,12 @@ class Answers(WithMethods):
 class Streams(Console):
     """A program's standard input and output on one path, and the lists that it has made.
 
-    `lists` says what a list display gathers: "operations", "answers" or "numbers" to sum.
     A function's streams are not connected: it has no input, and what it prints does not count.
     """
 
-    def __init__(self, lists: Mapping[str, str], is_connected: bool) -> None:
-        self.lists, self.is_connected, self.state = lists, is_connected, _StreamState()
+    def __init__(self, task: Task, lists: GrowingLists, is_connected: bool) -> None:
+        self.position, self.state = Position(task), _StreamState()
+        self.lists, self.is_connected = lists, is_connected
         self._made: dict[str, list[Any]] = {}
         if is_connected:
             self.stdin = Stdin(self.state, "sys.stdin")
@@ -78,10 +78,13 @@ class Streams(Console):
     def new_list(self, node: ast.expr | None, made: list[Any]) -> Any:
         place = current().place
         name = f"{place and tuple(place)} {node and (node.col_offset, node.end_col_offset)}"
-        holds, self._made[name] = self.lists.get(name), made
+        holds, self._made[name] = self.lists.holds.get(name), made
         if holds == "numbers":
             return Summed(made)
         return Gathered(name, holds) if holds and not made else made
+
+    def lines_at_once(self, node: ast.ListComp, source: Any) -> Any:
+        return stripped_lines(node, source)
 
     def repeated(self, node: ast.BinOp, made: list[Any], count: Number) -> Any:
         return Prefilled(self.new_list(node, []), count)
@@ -170,17 +173,24 @@ def _is_numeral(word: str) -> bool:
     return bool(re.fullmatch("0|-?[1-9][0-9]{0,99}", word))
 
 
-class Forms:
-    """What the growing lists hold: by list, and then by operation or by output, an item.
+class GrowingLists:
+    """What a proof has learnt of the lists that grow in a loop, each named by its list display.
 
-    The proof fills this in as it meets each `append`. What it concluded from a table that grew
-    afterwards does not stand, so it is then run again.
+    The proof notes a list's items as it meets each `append`. What it concluded from a table that
+    grew afterwards does not stand, so it is then run again.
     """
 
     def __init__(self) -> None:
-        self._tables: dict[str, dict[str, Any]] = {}
+        self.holds: dict[str, str] = {}  # "operations", "answers", or "numbers" to sum
+        self._tables: dict[str, dict[str, Any]] = {}  # the item for each operation or output
+        self.start_again()
+
+    def start_again(self) -> None:
         self._used: set[str] = set()
         self.are_settled = True
+
+    def forget_items(self) -> None:
+        self._tables.clear()
 
     def note(self, name: str, key: str, item: Any) -> None:
         table = self._tables.setdefault(name, {})
@@ -195,15 +205,10 @@ class Forms:
         self._used.add(name)
         return self._tables.get(name, {})
 
-    def start_again(self) -> None:
-        self._used, self.are_settled = set(), True
 
-
-def is_plain(item: Any) -> bool:
-    """Say whether a value is known and cannot change, so that its `repr` says all about it."""
-    if type(item) is tuple:
-        return all(map(is_plain, item))
-    return item is None or type(item) in (int, bool, str, bytes)
+def streams() -> Streams:
+    console: Streams = current().executor.console
+    return console
 
 
 class _Growing(WithMethods):
@@ -252,14 +257,14 @@ class Gathered(_Growing, Stretch):
         key = self._key(end, "a list that grows gets one item in each turn")
         if self.holds == "answers" and here().task.first_total is not None:
             item = _without_total(item)
-        elif not is_plain(item):
+        elif not do.is_literal(item):
             raise Refusal("a list of unknown length with such items", "keep texts or numbers in it")
-        here().forms.note(self.name, key, item)
+        streams().lists.note(self.name, key, item)
         _note_use("gathered")
         self.length = tidy(integer(self.length) + 1)
 
     def at(self, place: Term) -> Any:
-        key, table = self._key(place, READ_IN_TURN), here().forms.table(self.name)
+        key, table = self._key(place, READ_IN_TURN), streams().lists.table(self.name)
         _note_use(self.holds)
         if key not in table:  # no such item is ever appended, so the list holds none
             raise PathEnds
@@ -279,7 +284,7 @@ class Gathered(_Growing, Stretch):
             raise Refusal("a join of anything but the answers, with white space between them")
         path, texts = current(), []
         path.require(RIGHT_OUTPUT, integer(self.start) == 0)
-        for key, item in here().forms.table(self.name).items():
+        for key, item in streams().lists.table(self.name).items():
             if here().task.first_total is not None:
                 key, item = "0", f"{item[0]}0{item[1]}" if item else None
             path.require(RIGHT_OUTPUT, type(item) is str and tokens(item) == tokens(key))
