@@ -15,12 +15,20 @@ import z3
 from generated_programs import programs
 
 from puzzleproof.verify.rules.user_code import load
-from puzzleproof.verify.smt import executor, expressions, library, methods, operations, statements
+from puzzleproof.verify.smt import (
+    containers,
+    executor,
+    expressions,
+    library,
+    operations,
+    statements,
+)
 from puzzleproof.verify.smt.formulas import SmallCases, all_of, every, some
 from puzzleproof.verify.smt.paths import explore
+from puzzleproof.verify.smt.sequences import Bytes, Items
 from puzzleproof.verify.smt.source import NotUnderstood, thresholds
 from puzzleproof.verify.smt.subject import Subject
-from puzzleproof.verify.smt.values import Bytes, Items, Number, Text, integer
+from puzzleproof.verify.smt.values import Number, Text, integer
 
 A, B, N = z3.Ints("a b n")
 _cells = count()
@@ -103,7 +111,7 @@ def agree(text, load=cell):
 def allowed():
     """Every builtin and method in the tables, and every kind of node that has a case."""
     called = {
-        f"{kind.__name__}.{name}" for kind, names in methods.METHODS.items() for name in names
+        f"{kind.__name__}.{name}" for kind, names in containers.METHODS.items() for name in names
     }
     text = "".join(map(inspect.getsource, (executor, statements, expressions)))
     nodes = {getattr(ast, name) for name in re.findall(r"\bast\.([A-Z]\w+)", text)}
@@ -124,7 +132,7 @@ def test_generated_programs_do_what_python_does(write, monkeypatch):
 
     offered, used, outcomes, refusals = operations.offered, set(), [], []
     monkeypatch.setattr(library, "offered", noting)
-    monkeypatch.setattr(methods, "offered", noting)
+    monkeypatch.setattr(containers, "offered", noting)
     monkeypatch.setattr(builtins, "exit", sys.exit)  # the usual ones close standard input
     monkeypatch.setattr(builtins, "quit", sys.exit)
     for seed in range(5):  # a template may be cut short by an exception, and need another round

@@ -10,15 +10,16 @@ import ast
 import re
 import string
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from . import operations as do
 from .objects import DATACLASS, FROZEN, RECORD, EnumClass, Instance, Tagged
 from .operations import SETS, call, known, native, refuse, truth
 from .paths import Raised, Refusal, current
+from .sequences import Items
 from .values import (
     Encoded,
-    Items,
     Number,
     Routine,
     StandIn,
@@ -224,19 +225,19 @@ def print_values(
     output.write("\n" if end is None else end)
 
 
-def read_line(prompt: Any = "", /) -> Any:
+def _read_line(prompt: Any = "", /) -> Any:
     if type(prompt) is not str or prompt:
         print_values(prompt, end="")
     return current().executor.console.input()
 
 
-def open_input(file: Any, mode: Any = "r", /) -> Any:
+def _open_input(file: Any, mode: Any = "r", /) -> Any:
     if type(file) is not int or file != 0 or known(mode) != "r":
         raise Refusal("a file other than standard input")
     return current().executor.console.open()
 
 
-def exit_with(status: Any = None, /) -> None:
+def _exit_with(status: Any = None, /) -> None:
     raise Raised(SystemExit, status)
 
 
@@ -244,10 +245,24 @@ class Quit(Raised):
     """What `exit` and `quit` raise. Unlike `sys.exit`, they close standard input first."""
 
 
-def quit_with(status: Any = None, /) -> None:
+def _quit_with(status: Any = None, /) -> None:
     raise Quit(SystemExit, status)
 
 
-def set_recursion_limit(limit: Any, /) -> None:
+def _set_recursion_limit(limit: Any, /) -> None:
     if not LEAST_RECURSION_LIMIT <= known_integer(limit) < 2**31:
         raise Refusal("such a limit on recursion")
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "exit": _quit_with,
+    "format": formatted,
+    "input": _read_line,
+    "open": _open_input,
+    "print": print_values,
+    "quit": _quit_with,
+    "repr": lambda value, /: text(value, repr),
+    "str": lambda value="", /: text(value),
+    "sys.exit": _exit_with,
+    "sys.setrecursionlimit": _set_recursion_limit,
+}

@@ -22,9 +22,10 @@ from .library import LOOPS, MODULES, Module
 from .memory import Memory
 from .objects import Function, Scope
 from .paths import PathEnds, Raised, Refusal, Restart, current
+from .sequences import Items, Stream, Unordered
 from .source import Names, Place, Source, bound_names, names_in, names_of
 from .statements import Continue, Return, Statements
-from .values import END, Items, Iterator, Stream, Unknown, Unordered
+from .values import END, Iterator, Unknown
 
 Result = TypeVar("Result")
 
@@ -252,7 +253,7 @@ class Executor(Statements):
             source = do.iterator(source)
         if isinstance(source, Items) or source.endless:
             return self._cut(node, scope, source)
-        for value in do.each(source):
+        for value in do.items_of(source):
             self.assign(node.target, value, scope)
             self.turn(node, scope)
         return None

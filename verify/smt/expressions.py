@@ -10,15 +10,15 @@ from typing import Any
 
 from . import operations as do
 from .console import PLAIN, Console, formatted, is_plain, percent, text
+from .containers import attribute, is_endless
 from .library import Builtin, builtin, print_all
 from .memory import Memory
-from .methods import attribute
 from .objects import Class, Function, Scope, readable
-from .operations import Derived, each, truth
+from .operations import Derived, items_of, truth
 from .paths import Raised, Refusal, current
-from .sequences import LEFT_OUT, as_a_set, is_endless, mapped
+from .sequences import LEFT_OUT, Items, as_a_set, mapped
 from .source import Comprehension, Constant, Definition, Names, has_part, names_in
-from .values import END, MISSING, ORDERS, Items, Iterator, Number, StandIn, Text, apply, joined
+from .values import END, MISSING, ORDERS, Iterator, Number, StandIn, Text, apply, joined
 
 OPERATORS = (
     *(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.BitOr, ast.BitAnd),
@@ -166,7 +166,7 @@ class Expressions(ABC, Constant):
         values: list[Any] = []
         for node in nodes:
             if isinstance(node, ast.Starred):
-                values.extend(each(self.value(node.value, scope)))
+                values.extend(items_of(self.value(node.value, scope)))
             else:
                 values.append(self.value(node, scope))
         return values
@@ -187,7 +187,7 @@ class Expressions(ABC, Constant):
             named |= more
         if function is builtin("print") and is_endless(late):
             return apply(print_all, late, **named)
-        return do.call(function, *(given if late is MISSING else each(late)), **named)
+        return do.call(function, *(given if late is MISSING else items_of(late)), **named)
 
     def _compare(self, node: ast.Compare, scope: Scope) -> Any:
         a, result = self.value(node.left, scope), True
@@ -209,17 +209,17 @@ class Expressions(ABC, Constant):
 
         is_simple = len(node.generators) == 1 and isinstance(node, ast.ListComp | ast.SetComp)
         if isinstance(source, Items) and is_simple and not self.is_program:
-            one = self.pure(lambda item: next(each(results([item])), LEFT_OUT), outer)
+            one = self.pure(lambda item: next(items_of(results([item])), LEFT_OUT), outer)
             items = mapped(source, one)
             return items if isinstance(node, ast.ListComp) else as_a_set(items)
         if isinstance(node, ast.ListComp) and (self.is_program or is_endless(source)):
             return self.collect(node, source, scope)
         made = results(source)
         if isinstance(node, ast.DictComp):
-            return {do.key(name): value for name, value in each(made)}
+            return {do.key(name): value for name, value in items_of(made)}
         if isinstance(node, ast.SetComp):
-            return set(map(do.key, each(made)))
-        return list(each(made)) if isinstance(node, ast.ListComp) else made
+            return set(map(do.key, items_of(made)))
+        return list(items_of(made)) if isinstance(node, ast.ListComp) else made
 
     def pure(self, function: Callable[[Any], Any], reaches: object) -> Callable[[Any], Any]:
         """`function`, refused if it changes anything, since one call stands for many or none."""
@@ -268,7 +268,7 @@ def unpacked(value: Any, targets: list[Any]) -> list[Any]:
         if isinstance(target, ast.Starred) and source.endless and target is targets[-1]:
             return [*found, builtin("list").call(source)]
         if isinstance(target, ast.Starred | ast.MatchStar):
-            rest, after = list(each(source)), len(targets) - at - 1
+            rest, after = list(items_of(source)), len(targets) - at - 1
             if len(rest) < after:
                 raise Raised(ValueError)
             return [*found, rest[: len(rest) - after], *rest[len(rest) - after :]]

@@ -106,13 +106,13 @@ _names = count()
 
 def every(size: Term, body: Callable[[Term], Term]) -> Term:
     if isinstance(size, int):
-        return all_of(body(each) for each in range(size))
-    each = z3.Int(f"x{next(_names)}")
-    return z3.ForAll([each], z3.Or(each < 0, each >= size, body(each)))
+        return all_of(body(index) for index in range(size))
+    index = z3.Int(f"x{next(_names)}")
+    return z3.ForAll([index], z3.Or(index < 0, index >= size, body(index)))
 
 
 def some(size: Term, body: Callable[[Term], Term]) -> Term:
-    return negation(every(size, lambda each: negation(body(each))))
+    return negation(every(size, lambda index: negation(body(index))))
 
 
 def when(condition: Term, then: Term, otherwise: Term) -> Term:
@@ -162,13 +162,13 @@ class SmallCases:
     """
 
     def __init__(self, limit: int) -> None:
-        self.numbers = [z3.IntVal(each) for each in range(limit + 1)]
+        self.numbers = [z3.IntVal(value) for value in range(limit + 1)]
         self._done: dict[int, tuple[Term, Term, list[Term]]] = {}
 
     def __call__(self, formulas: Sequence[Term]) -> list[Term]:
         bounds: list[Term] = []
-        written = [self._write(each, bounds) for each in formulas]
-        return [*written, *{each.get_id(): each for each in bounds}.values()]
+        written = [self._write(formula, bounds) for formula in formulas]
+        return [*written, *{bound.get_id(): bound for bound in bounds}.values()]
 
     def _write(self, formula: Term, bounds: list[Term]) -> Term:
         if isinstance(formula, bool):
@@ -183,13 +183,13 @@ class SmallCases:
     def _expand(self, formula: Term, bounds: list[Term]) -> Term:
         if z3.is_quantifier(formula):
             inner: list[Term] = []
-            each = z3.FreshInt()
-            body = z3.substitute_vars(formula.body(), each)
+            index = z3.FreshInt()
+            body = z3.substitute_vars(formula.body(), index)
             written = self._write(body, inner)
             *below, limit = self.numbers
-            bounds.append(z3.substitute(body.arg(1), (each, limit)))
-            bounds += [z3.substitute(bound, (each, k)) for bound in inner for k in below]
-            return all_of(z3.substitute(written, (each, k)) for k in below)
+            bounds.append(z3.substitute(body.arg(1), (index, limit)))
+            bounds += [z3.substitute(bound, (index, k)) for bound in inner for k in below]
+            return all_of(z3.substitute(written, (index, k)) for k in below)
         if "(forall " not in formula.sexpr():
             return formula
         return formula.decl()(*(self._write(part, bounds) for part in formula.children()))

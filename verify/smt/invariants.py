@@ -95,7 +95,7 @@ def prove(prover: Prover, subject: str, found: Sequence[Condition]) -> None:
     """Raises Undecided at the first condition that Z3 refutes or gives up on."""
 
     def follows(name: str, group: Sequence[Condition], tries: Sequence[dict[str, Any]]) -> bool:
-        formulas = [*group[0].premises, negation(all_of(each.goal for each in group))]
+        formulas = [*group[0].premises, negation(all_of(part.goal for part in group))]
         for options in tries:
             with suppress(Undecided):
                 return prover.example(f"{subject} {name}", formulas, **options) is None
@@ -103,8 +103,8 @@ def prove(prover: Prover, subject: str, found: Sequence[Condition]) -> None:
 
     # Conditions with the same premises are asked together at first.
     groups = groupby(found, key=lambda condition: [*map(id, condition.premises)])
-    for number, (_, each) in enumerate(groups, 1):
-        group = list(each)
+    for number, (_, alike) in enumerate(groups, 1):
+        group = list(alike)
         if len(group) == 1 or not follows(f"{number}", group, TRIES[:1]):
             for part, one in enumerate(group, 1):
                 if not follows(f"{number}.{part}", [one], TRIES):
@@ -124,5 +124,5 @@ def require_reachable(
         raise Undecided(f"{subject} gave nothing to prove")
     for number, group in enumerate(by_line.values(), 1):
         name = f"{subject} premises {number}"
-        if all(prover.example(name, small(each.premises)) is None for each in group):
+        if all(prover.example(name, small(part.premises)) is None for part in group):
             raise Undecided(f"in {subject}, no small case reaches {group[0].place}")

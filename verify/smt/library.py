@@ -4,37 +4,18 @@ from __future__ import annotations
 
 import builtins
 import importlib
-import itertools
 import math
-from collections import deque, namedtuple
+from collections import namedtuple
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+from . import console, containers
 from . import operations as do
-from .console import (
-    Output,
-    exit_with,
-    formatted,
-    open_input,
-    print_values,
-    quit_with,
-    read_line,
-    set_recursion_limit,
-    text,
-)
+from .console import Output, print_values
+from .containers import METHODS, as_it_is, join, mapping, text_method
 from .formulas import when
 from .memory import spelling
-from .methods import (
-    METHODS,
-    as_it_is,
-    attribute,
-    checked_keys,
-    checked_pairs,
-    join,
-    sort,
-    text_method,
-)
 from .objects import (
     DATACLASS,
     FROZEN,
@@ -46,36 +27,10 @@ from .objects import (
     Marked,
     Tagged,
 )
-from .operations import SETS, Derived, call, each, known, native, offered, on_known, truth
+from .operations import known, native, offered, on_known, truth
 from .paths import Raised, Refusal, current
-from .sequences import (
-    backwards,
-    combinatoric,
-    iterator_over,
-    mapping,
-    next_kept,
-    next_of,
-    numbered,
-    range_of,
-    rearranged,
-    sequence,
-    zipped,
-)
 from .source import Constant, Source
-from .values import (
-    MISSING,
-    Bytearray,
-    Bytes,
-    Items,
-    Number,
-    Routine,
-    StandIn,
-    byte,
-    checked_length,
-    content,
-    integer,
-    is_bool,
-)
+from .values import MISSING, Number, Routine, StandIn, integer, is_bool
 
 # Builtins that are loops are interpreted, so that one of unknown length is cut like any other.
 LOOPS = Source(
@@ -152,97 +107,7 @@ def print_all(values: Any, /, *, sep: Any = None, **named: Any) -> None:
     print_values(join(" " if sep is None else sep, texts), **named)
 
 
-# ---- Containers
-
-
-def _bytes(kind: type[Bytes], source: Any = b"", /) -> Bytes:
-    if isinstance(source, int | Number):
-        current().require("the size is not negative", checked_length(source) >= 0)
-        return kind(integer(source), lambda _: 0)
-    listed = type(source) in (list, tuple)
-    held = Bytes.listing([byte(value) for value in source]) if listed else content(source)
-    return kind(held.length, held.at)
-
-
-def _copy(value: Any, copies: dict[int, Any] | None) -> Any:
-    """`copy.deepcopy`, given a table of the copies so far, or else `copy.copy`."""
-
-    def part(inner: Any) -> Any:
-        return inner if copies is None else _copy(inner, copies)
-
-    if copies is not None and id(value) in copies:
-        return copies[id(value)]
-    if type(value) is tuple:
-        return tuple(map(part, value))
-    if isinstance(value, Number) or type(value) in (int, bool, float, str, type(None)):
-        return value
-    if type(value) not in (list, dict, Instance) or (
-        type(value) is dict and not do.is_literal((*value,))
-    ):
-        do.refuse("a copy of", value)
-    made: Any = Instance(value.owner, {}) if type(value) is Instance else type(value)()
-    if copies is not None:
-        copies[id(value)] = made
-    if type(value) is list:
-        made.extend(map(part, value))
-    else:
-        old, new = (value, made) if type(value) is dict else (value.fields, made.fields)
-        new.update((name, part(old[name])) for name in old)
-    return made
-
-
-# ---- Orders and sums
-
-
-def _any_order(values: Any) -> Any:
-    """For a caller to whom order is nothing: a set becomes a list, if its members all compare."""
-
-    def form(member: Any) -> object:
-        if type(member) is tuple:
-            return tuple(map(form, member))
-        return int if type(member) is bool else type(member)
-
-    is_sortable = isinstance(values, SETS) and do.is_literal((*values,))
-    return sorted(values) if is_sortable and len(set(map(form, values))) == 1 else values
-
-
-def _sorted(values: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    if isinstance(values, Items) and type(reverse) is bool:
-        rank = partial(call, key) if key is not None else lambda value: value
-        return rearranged(values, current().executor.pure(rank, key), reverse)
-    made = list(each(_any_order(values) if key is None else values))
-    sort(made, key=key, reverse=reverse)
-    return made
-
-
-def _best(symbol: str, first: Any, /, *more: Any, key: Any = None, default: Any = MISSING) -> Any:
-    if more and default is not MISSING:
-        raise Refusal("a call with these arguments")
-    best, best_rank = default, MISSING
-    for value in each((first, *more) if more else _any_order(first) if key is None else first):
-        rank = value if key is None else call(key, value)
-        if best_rank is MISSING or truth(do.ordered(symbol, rank, best_rank)):
-            best, best_rank = value, rank
-    if best is MISSING:
-        raise Raised(ValueError)
-    return best
-
-
-def _sum(values: Any, /, start: Any = 0) -> Any:
-    if not isinstance(start, int | Number | list | tuple):
-        do.refuse("a sum that starts with", start)
-    values = _any_order(values) if isinstance(start, int | Number) else values
-    return _reduce(Routine(_add_exactly), values, start)
-
-
-def _add_exactly(total: Any, value: Any) -> Any:
-    if isinstance(value, float):  # Python adds those more exactly than `+` does
-        do.refuse("a sum of", value)
-    return do.operate("+", total, value)
-
-
-def _reduce(function: Any, values: Any, initial: Any, /) -> Any:
-    return call(current().executor.loops["reduce"], function, values, initial)
+# ---- Numbers
 
 
 def _abs(value: Any, /) -> Any:
@@ -358,64 +223,23 @@ EXCEPTIONS = (
     *(RuntimeError, NotImplementedError, KeyboardInterrupt),
 )
 FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **containers.FUNCTIONS,
+    **console.FUNCTIONS,
     **{name: on_known(getattr(builtins, name)) for name in ("chr", "ord", "float", "round", "pow")},
     **{name: partial(Marked, name) for name in METHOD_MARKS},
     "abs": _abs,
-    "all": lambda values, /: all(map(truth, each(values))),
-    "any": lambda values, /: any(map(truth, each(values))),
     "bool": lambda value=False, /: truth(value),
-    "bytearray": partial(_bytes, Bytearray),
-    "bytes": partial(_bytes, Bytes),
-    "dict": lambda values=(), /, **named: native(dict, checked_pairs(values), **named),
     "divmod": _divmod,
-    "enumerate": numbered,
-    "exit": quit_with,
-    "filter": lambda test, values, /: Derived(next_kept, [do.iterator(values)], test),
-    "format": formatted,
-    "frozenset": lambda values=(), /: frozenset(checked_keys(values)),
-    "getattr": attribute,
-    "input": read_line,
     "int": _int,
     "isinstance": _isinstance,
-    "iter": iterator_over,
-    "len": lambda value, /: do.size(value),
-    "list": partial(sequence, list),
-    "map": mapping,
-    "max": partial(_best, ">"),
-    "min": partial(_best, "<"),
-    "next": next_of,
-    "open": open_input,
-    "print": print_values,
-    "quit": quit_with,
-    "range": range_of,
-    "repr": lambda value, /: text(value, repr),
-    "reversed": backwards,
-    "set": lambda values=(), /: set(checked_keys(values)),
-    "sorted": _sorted,
-    "str": lambda value="", /: text(value),
-    "sum": _sum,
-    "tuple": partial(sequence, tuple),
-    "zip": zipped,
-    "collections.deque": lambda values=(), /, maxlen=None: native(
-        deque, each(values), known(maxlen)
-    ),
     "collections.namedtuple": _namedtuple,
-    "copy.copy": lambda value, /: _copy(value, None),
-    "copy.deepcopy": lambda value, /: _copy(value, {}),
     "dataclasses.dataclass": _dataclass,
     "dataclasses.field": _field,
     "dataclasses.replace": _replace,
     "enum.auto": lambda: Marked("auto"),
     "functools.cache": lambda function, /: Cached(function),
     "functools.lru_cache": _lru_cache,
-    "functools.reduce": _reduce,
-    "itertools.permutations": partial(combinatoric, itertools.permutations, 1),
-    "itertools.product": lambda *rows, **named: combinatoric(
-        itertools.product, len(rows), *rows, **named
-    ),
     "math.gcd": on_known(math.gcd),
-    "sys.exit": exit_with,
-    "sys.setrecursionlimit": set_recursion_limit,
 }
 # To import one of these does nothing that a program could notice. A name in one that is not among
 # FUNCTIONS can be bound, but not called.

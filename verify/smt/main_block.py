@@ -15,8 +15,8 @@ import re
 from typing import Any, NamedTuple, NoReturn
 
 from .console import LEAST_RECURSION_LIMIT, PLAIN, NoInput, Output
+from .containers import METHODS, READERS
 from .library import EXCEPTIONS, Builtin
-from .methods import METHODS, READERS
 from .objects import Function, Member, Scope, Tagged
 from .operations import MUTABLE
 from .paths import Refusal

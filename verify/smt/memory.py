@@ -16,8 +16,9 @@ import z3
 
 from .objects import Class, EnumClass, Instance, Record, Scope, Tagged, record
 from .paths import Refusal, current
+from .sequences import Bytearray, Bytes
 from .source import Constant
-from .values import Bytearray, Bytes, Number, StandIn, Unknown, is_bool, number
+from .values import Number, StandIn, Unknown, is_bool, number
 
 Route = tuple[object, ...]  # how a leaf is first reached from the root
 Shape = tuple[Any, ...]

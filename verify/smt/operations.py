@@ -14,18 +14,8 @@ from typing import Any, NoReturn
 
 from .formulas import negation
 from .paths import Raised, Refusal, current
-from .values import (
-    END,
-    ORDERS,
-    Bytes,
-    Iterator,
-    Number,
-    StandIn,
-    apply,
-    integer,
-    known_integer,
-    number,
-)
+from .sequences import Bytes
+from .values import END, ORDERS, Iterator, Number, StandIn, apply, integer, known_integer, number
 
 SCALARS = (int, float, str, bytes, range, type(None))
 SEQUENCES = (tuple, list, deque)
@@ -252,7 +242,7 @@ def set_item(owner: Any, index: Any, value: Any) -> None:
     elif type(owner) is dict:
         owner[key(index)] = value
     elif isinstance(index, slice):
-        native(operator.setitem, owner, known(index), each(value))
+        native(operator.setitem, owner, known(index), items_of(value))
     else:
         native(operator.setitem, owner, known(index), value)
 
@@ -265,7 +255,7 @@ def delete_item(owner: Any, index: Any) -> None:
 
 
 def extend(owner: list[Any] | deque[Any], values: Any, /) -> None:
-    for value in list(values) if values is owner else each(values):
+    for value in list(values) if values is owner else items_of(values):
         disturb(owner)
         owner.append(value)
 
@@ -286,7 +276,7 @@ def iterator(value: Any) -> Iterator:
     return Cursor(value, 0, 1)
 
 
-def each(value: Any) -> Generator[Any, None, None]:
+def items_of(value: Any) -> Generator[Any, None, None]:
     """The items of something of known length, each made only when it is asked for."""
     source = iterator(value)
 
@@ -361,7 +351,7 @@ class View(StandIn):
     def contains(self, value: Any) -> Any:
         if self.part == "items":
             self.refuse()
-        return contains(self.source if self.part == "keys" else list(each(self)), value)
+        return contains(self.source if self.part == "keys" else list(items_of(self)), value)
 
 
 class Derived(Iterator):

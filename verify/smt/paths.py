@@ -171,7 +171,7 @@ class Path:
         return _remainder(term, modulus, self._multiples)
 
     def assume(self, *facts: Term) -> None:
-        self.facts += [each for each in facts if each is not True]
+        self.facts += [fact for fact in facts if fact is not True]
 
     def require(self, name: str, goal: Term) -> None:
         """While answers are being repeated, an earlier path has recorded the condition."""

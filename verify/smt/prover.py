@@ -1,4 +1,4 @@
-"""The one place that runs Z3 and reads its answer.
+"""The one place where a claim puts its questions to Z3, and reads the answers.
 
 The guards live here so that no claim can forget them: `unknown` is never an answer, premises
 must be satisfiable, and a claim must show a wrong variant of itself being refuted.

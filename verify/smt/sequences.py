@@ -1,4 +1,7 @@
-"""The builtins that go through sequences, whose length may be known or not."""
+"""Sequences of unknown length, each as a length and a function from index to item.
+
+The proof of the snakes solver is about these. Of a machine's solver only `range(n)` is one.
+"""
 
 from __future__ import annotations
 
@@ -7,136 +10,188 @@ from typing import Any
 
 import z3
 
-from . import operations as do
-from .formulas import Term, all_of, every, implies, negation, when
-from .operations import Cursor, Derived, call, each, known, native, offered, on_known, truth
-from .paths import Path, Raised, Refusal, current, explore
-from .values import (
-    END,
-    MISSING,
-    Items,
-    Iterator,
-    Number,
-    Routine,
-    StandIn,
-    Stream,
-    Unordered,
-    checked_length,
-    integer,
-    is_bool,
-    number,
-)
+from .formulas import Term, all_of, every, implies, negation, some, when
+from .paths import Path, Refusal, current, explore
+from .values import END, Iterator, Number, Routine, StandIn, digits_in, integer, is_bool, number
 
+MOST_LENGTH = 10**7
+MOST_LENGTH_DIGITS = 7  # of an unknown length, beyond those of the size of the input
 LEFT_OUT = object()  # what a comprehension makes of an item that fails its `if`
 
 
-def is_endless(values: Any) -> bool:
-    return isinstance(values, StandIn) and values.endless
+class Sized(StandIn):
+    """A sequence: a length, and a function from index to item."""
+
+    def __init__(self, length: Term, at: Callable[[Term], Any]) -> None:
+        self.length, self.at = length, at
+
+    def truth(self) -> bool:
+        return current().decide(self.length > 0)
+
+    def size(self) -> Any:
+        return number(self.length)
+
+    def position(self, index: object) -> Term:
+        at = integer(index)
+        current().require("the index is in range", all_of([-self.length <= at, at < self.length]))
+        return when(at < 0, at + self.length, at)
 
 
-def range_of(*ends: Any) -> Any:
-    if len(ends) == 3 and type(ends[2]) is int and ends[2] == 1:
-        ends = ends[:2]
-    if len(ends) > 2 or not any(isinstance(end, Number) for end in ends):
-        return on_known(range)(*ends)
+class Items(Sized):
+    """A list, tuple or range of unknown length that nothing can change."""
+
+    what = "this use of a sequence of unknown length"
+    advice = "go through it in one `for` loop"
+    is_printable = True
+
+    def item(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            self.refuse()
+        return self.at(self.position(index))
+
+    def iterator(self) -> Iterator:
+        return Stream(self)
+
+
+class Stream(Iterator):
+    """An iterator over `Items`."""
+
+    what, advice, endless = Items.what, Items.advice, True
+
+    def __init__(self, items: Items) -> None:
+        self.items: Items | None = items
+        self.taken: Any = 0
+
+    def advance(self) -> Any:
+        if self.items is None:
+            self.refuse()
+        items, index = self.items, integer(self.taken)
+        if not current().decide(index < items.length):
+            return END
+        self.taken = number(index + 1)
+        return items.at(index)
+
+    def is_new(self) -> bool:
+        return self.items is not None and type(self.taken) is int and self.taken == 0
+
+    def take(self) -> Items:
+        """All the items of a new stream at once. Any later use of it is refused."""
+        items, self.items = self.items, None
+        return self.refuse() if items is None else items
+
+
+class Unordered(StandIn):
+    """A set of unknown size: its members, in an order of which nothing is known."""
+
+    what, advice = Items.what, Items.advice
+
+    def __init__(self, members: Items) -> None:
+        self.members = members
+
+
+class Bytes(Sized):
+    """A `bytes` whose items are terms."""
+
+    what = "this use of a byte string"
+
+    @staticmethod
+    def listing(items: list[Term]) -> Bytes:
+        def at(index: Term) -> Term:
+            found = items[-1] if items else 0
+            for place, item in enumerate(items[:-1]):
+                found = when(index == place, item, found)
+            return found
+
+        return Bytes(len(items), at)
+
+    def item(self, index: Any) -> Any:
+        at, length = self.at, self.length
+        if not isinstance(index, slice):
+            return number(at(self.position(index)))
+        if index.step is not None:
+            self.refuse()
+
+        def end(value: object) -> Term:
+            given = integer(value)
+            from_the_end = when(given + length < 0, 0, given + length)
+            return when(given < 0, from_the_end, when(given > length, length, given))
+
+        start = 0 if index.start is None else end(index.start)
+        stop = length if index.stop is None else end(index.stop)
+        size = when(stop < start, 0, stop - start)
+        return type(self)(size, at if index.start is None else lambda k: at(k + start))
+
+    def operate(self, symbol: str, other: Any, reflected: bool) -> Bytes:
+        if symbol != "+":
+            self.refuse()
+        a, b = map(content, (other, self) if reflected else (self, other))
+        kind = Bytearray if type(other if reflected else self) is Bytearray else Bytes
+        return kind(a.length + b.length, lambda k: when(k < a.length, a.at(k), b.at(k - a.length)))
+
+    def attribute(self, name: str) -> Any:
+        if name not in ("ljust", "append") or not hasattr(self, name):
+            self.refuse()
+        return Routine(getattr(type(self), name), self)
+
+    def same(self, other: Bytes) -> Term:
+        same = every(self.length, lambda k: self.at(k) == other.at(k))
+        return all_of([self.length == other.length, same])
+
+    def equals(self, other: Any) -> Any:
+        return number(self.same(content(other)))
+
+    def contains(self, value: Any) -> bool:
+        wanted = byte(value)
+        return current().decide(some(self.length, lambda k: self.at(k) == wanted))
+
+    def ljust(self, width: object, fill: object, /) -> Bytes:
+        old, size = content(self), checked_length(width)
+        if type(fill) is not bytes or len(fill) != 1:
+            self.refuse()
+        length = when(size > old.length, size, old.length)
+        return type(self)(length, lambda k: when(k < old.length, old.at(k), fill[0]))
+
+
+class Bytearray(Bytes):
+    def set_item(self, index: Any, value: Any) -> None:
+        old, place, new = self.at, self.position(index), byte(value)
+        self.at = lambda k: when(k == place, new, old(k))
+
+    def append(self, value: object, /) -> None:
+        old, place, new = self.at, self.length, byte(value)
+        self.length, self.at = place + 1, lambda k: when(k == place, new, old(k))
+
+    def update(self, symbol: str, other: Any) -> Any:
+        self.refuse()
+
+
+def checked_length(value: object) -> Term:
+    """The length of a new sequence. A stand-in takes no memory, where Python might run out."""
+    size = integer(value)
+    if abs(size) > MOST_LENGTH if isinstance(size, int) else digits_in(size) > MOST_LENGTH_DIGITS:
+        raise Refusal("a sequence that may be too long for Python")
+    return size
+
+
+def byte(value: object) -> Term:
+    term = integer(value)
+    current().require("the value fits a byte", all_of([term >= 0, term < 256]))
+    return term
+
+
+def content(value: object) -> Bytes:
+    """What a `bytes` or a `bytearray` holds at this moment."""
+    if isinstance(value, Bytes):
+        return Bytes(value.length, value.at) if isinstance(value, Bytearray) else value
+    if isinstance(value, bytes):
+        return Bytes.listing(list(value))
+    raise Refusal("something else where a byte string should be")
+
+
+def unknown_range(*ends: Any) -> Items:
     start, stop = map(integer, ends if len(ends) == 2 else (0, *ends))
     size = checked_length(number(stop if len(ends) == 1 else stop - start))
     return Items(when(size < 0, 0, size), lambda k: number(k + start))
-
-
-def numbered(values: Any, /, start: Any = 0) -> Any:
-    return Derived(_next_numbered, [do.iterator(values)], number(integer(start)))
-
-
-def _next_numbered(walk: Derived) -> Any:
-    if (row := walk.row()) is END:
-        return END
-    count, walk.state = walk.state, do.operate("+", walk.state, 1)
-    return count, row[0]
-
-
-def zipped(*rows: Any) -> Any:
-    if not rows or not all(isinstance(row, Items) for row in rows):
-        return Derived(Derived.row, [do.iterator(row) for row in rows], None)
-    length = rows[0].length
-    for row in rows[1:]:
-        length = when(row.length < length, row.length, length)
-    return Stream(Items(length, lambda k: tuple(row.at(k) for row in rows)))
-
-
-def mapping(function: Any, first: Any, /, *others: Any) -> Any:
-    return Derived(next_mapped, [do.iterator(row) for row in (first, *others)], function)
-
-
-def next_mapped(walk: Derived) -> Any:
-    return END if (row := walk.row()) is END else call(walk.state, *row)
-
-
-def next_kept(walk: Derived) -> Any:
-    while (row := walk.row()) is not END:
-        current().step()
-        if truth(row[0] if walk.state is None else call(walk.state, *row)):
-            return row[0]
-    return END
-
-
-class Calls(Iterator):
-    """`iter(function, sentinel)`."""
-
-    endless = True
-
-    def __init__(self, function: Any, sentinel: Any) -> None:
-        self.function, self.sentinel = function, sentinel
-
-    def advance(self) -> Any:
-        function, self.function = self.function, Iterator()  # after its end, it is refused
-        found = Derived(next_mapped, [Cursor((function,), 0, 1)], Routine(call)).advance()
-        if do.same(self.sentinel, found):
-            return END
-        self.function = function
-        return found
-
-
-def iterator_over(values: Any, sentinel: Any = MISSING, /) -> Iterator:
-    if sentinel is MISSING:
-        return do.iterator(values)
-    if not (isinstance(values, StandIn) and values.is_callable):
-        do.refuse("a call of", values)
-    return Calls(values, sentinel)
-
-
-def next_of(source: Any, default: Any = MISSING, /) -> Any:
-    found = source.advance() if isinstance(source, Iterator) else do.refuse("`next` of", source)
-    if found is END and default is MISSING:
-        raise Raised(StopIteration)
-    return default if found is END else found
-
-
-def backwards(values: Any, /) -> Iterator:
-    if not isinstance(values, tuple | list | str | range):
-        do.refuse("`reversed` of", values)
-    made = Cursor(values, 0, -1)
-    made.position = len(values) - 1
-    return made
-
-
-def combinatoric(function: Any, rows: int, /, *arguments: Any, **named: Any) -> Iterator:
-    """These take all their items at once, and look at none."""
-    numbers, options = map(known, arguments[rows:]), {name: known(named[name]) for name in named}
-    if options.get("repeat") == 0:
-        raise Refusal("a product of nothing")
-    made = native(function, *[list(each(row)) for row in arguments[:rows]], *numbers, **options)
-    return Cursor(tuple(row for row in made if not current().step()), 0, 1)  # type: ignore[func-returns-value]
-
-
-def sequence(kind: type, values: Any = (), /) -> Any:
-    if isinstance(values, Items):
-        return Items(values.length, values.at)
-    if is_endless(values):
-        made = call(current().executor.loops["list"], values)
-        return offered(kind.__name__, lambda values: kind(each(values)), (made,), {})
-    made = kind(each(values))
-    return current().executor.console.new_list(None, made) if kind is list else made
 
 
 # ---- `sorted` and comprehensions over an unknown number of integers, as quantified facts
@@ -220,7 +275,7 @@ def _tabulated(
 
     def joined(options: list[Any], k: Term) -> Any:
         if options and type(options[0]) is tuple:
-            if any(type(each) is not tuple or len(each) != len(options[0]) for each in options):
+            if any(type(row) is not tuple or len(row) != len(options[0]) for row in options):
                 raise Refusal("items of different forms")
             return tuple(joined(list(column), k) for column in zip(*options, strict=True))
         if not options or any(is_bool(x) or type(x) not in (int, Number) for x in options):

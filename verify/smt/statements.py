@@ -10,9 +10,9 @@ from typing import Any
 
 from . import operations as do
 from .console import Quit
+from .containers import attribute
 from .expressions import Expressions, set_attribute, unpacked
 from .library import EXCEPTIONS, FIELD_MARKS, Builtin, Failure, Module
-from .methods import attribute
 from .objects import ENUM_BASES, RECORD, Class, EnumClass, Function, Scope
 from .paths import Leaves, Raised, Refusal
 from .source import Definition, has_part, names_of

@@ -13,14 +13,15 @@ from typing import Any
 import z3
 
 from ....models.data import SLIDES, VERDICTS, Board, Scenario, Slides
+from ...smt.containers import attribute
 from ...smt.executor import Loop
 from ...smt.formulas import Defined, Term, all_of, any_of, every, implies, negation, some, when
 from ...smt.invariants import Invariant, conditions, require_all
-from ...smt.methods import attribute
 from ...smt.objects import Instance, record
 from ...smt.paths import Condition, Path, Refusal, current
+from ...smt.sequences import Bytearray, Bytes, Items, content
 from ...smt.subject import Subject
-from ...smt.values import Bytearray, Bytes, Items, Number, Routine, Unknown, content, integer
+from ...smt.values import Number, Routine, Unknown, integer
 from .source_spec import Links, Move, Race, Sets, link
 
 SIZE = z3.Int("cells")

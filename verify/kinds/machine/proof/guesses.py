@@ -19,7 +19,7 @@ from ....smt.objects import Scope
 from ....smt.paths import Leaves, Path, Refusal, Restart, current, explore, is_implied
 from ....smt.values import ANY_SIZE, Number, Text, integer, is_bool
 from .invariant import Unproved, substituted
-from .position import ALL_SETS, LINES, DataSet, Turn, here, tidy
+from .unknown_input import ALL_SETS, LINES, DataSet, Turn, here, tidy
 from .unknown_output import GrowingLists, folded, streams
 
 TRIAL = 40  # operations in a trial run, besides one for each state of the machine

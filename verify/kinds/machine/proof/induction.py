@@ -34,9 +34,8 @@ from ....smt.subject import Subject
 from ....smt.values import ANY_SIZE, Number, integer, is_bool
 from .guesses import Guesses
 from .invariant import State, Unproved, described, substituted
-from .position import ALL_SETS, LINES, DataSet, Turn, here
 from .task import Task
-from .unknown_input import Lines
+from .unknown_input import ALL_SETS, LINES, DataSet, Lines, Turn, here
 from .unknown_output import Streams, streams
 
 MAX_STATES = 400  # of one loop, or else so many for each state of a larger machine:

@@ -1,22 +1,112 @@
-"""The stand-ins through which an interpreted program reads an unknown input.
+"""Any well-formed input, the place in it at which a proof stands, and how a program reads it.
 
-Each holds the numbers of lines and not their text, so it stays true as the proof moves on.
+The input is a list of lines. The proof always stands at one data set, and in a loop over its
+operations at one turn. Only that set's count, the next count and that turn's operation can be read.
 """
 
 from __future__ import annotations
 
 import ast
-from typing import Any, Self
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 import z3
 
-from ....smt.formulas import Term
-from ....smt.methods import text_method
+from ....smt.containers import next_mapped, text_method
+from ....smt.formulas import Term, implies, remembered, simplified
 from ....smt.operations import Derived
 from ....smt.paths import Raised, Refusal, current
-from ....smt.sequences import next_mapped
 from ....smt.values import END, Iterator, Number, Routine, StandIn, Text, integer, number
-from .position import LINES, READ_IN_TURN, here, tidy
+from .task import Task
+
+LINES, ALL_SETS = z3.Ints("LINES ALL_SETS")  # in the whole input; the closing 0 is no data set
+READ_IN_TURN = "each turn of one loop reads only its own operation"
+
+
+class DataSet(NamedTuple):
+    """One data set, or the closing 0, which has the length 0."""
+
+    index: Term  # the number of data sets before it
+    line: Term  # the number of lines before its count
+    length: Term
+    answer: Term  # its total, if the task has totals
+    next_length: Term
+
+    @classmethod
+    @cache
+    def first(cls, multi: bool) -> DataSet:
+        prefix = "FIRST_" if multi else ""
+        return cls(0, 0, *(z3.Int(prefix + name) for name in ("COUNT", "ANSWER", "NEXT_COUNT")))
+
+    @classmethod
+    @cache
+    def any(cls, suffix: str) -> DataSet:
+        names = "SETS", "LINE", "COUNT", "ANSWER", "NEXT_COUNT"
+        return cls(*(z3.Int(name + suffix) for name in names))
+
+    @property
+    @remembered
+    def end(self) -> Term:
+        """The number of the first line after it."""
+        return self.line + 1 + self.length
+
+    @remembered
+    def facts(self, multi: bool) -> list[Term]:
+        """What holds of a data set that is not the closing 0."""
+        if not multi:
+            return [self.end == LINES]
+        is_last = [self.index + 1 == ALL_SETS, self.end + 1 == LINES]
+        is_not_last = [self.index + 1 < ALL_SETS, self.end + self.next_length + 2 <= LINES]
+        return [
+            self.next_length >= 0,
+            implies(self.next_length == 0, z3.And(is_last)),
+            implies(self.next_length > 0, z3.And(is_not_last)),
+        ]
+
+
+class Turn:
+    """One operation, after `done` others. What is not given is chosen when it is first needed."""
+
+    def __init__(self, done: Term, operation: str | None = None, label: str | None = None) -> None:
+        self.done, self._operation, self._label = done, operation, label
+        self.uses: set[str] = set()  # what the solver did in this turn, for the guesses
+
+    def operation(self) -> str:
+        self.uses.add("operation")
+        if self._operation is None:
+            operations = here().task.operations
+            self._operation = operations[current().choose(len(operations))]
+        return self._operation
+
+    def label(self) -> str:
+        """Return the machine's output after the operation."""
+        self.uses.add("output")
+        if self._label is None:
+            labels = sorted(set(here().task.labels))
+            self._label = labels[current().choose(len(labels))]
+        return self._label
+
+
+class Position:
+    """Where in the input the proof stands, on one path."""
+
+    def __init__(self, task: Task) -> None:
+        self.task, self.data_set = task, DataSet.first(task.multi)
+        self.turn: Turn | None = None
+
+
+def here() -> Position:
+    position: Position = current().executor.console.position
+    return position
+
+
+def tidy(term: Term) -> Any:
+    """Return a term as an int or a `Number`, in its simplest form."""
+    return number(simplified(term))
+
+
+# ---- What a program reads. Each holds the numbers of lines and not their text, so it stays true
+# as the proof moves on.
 
 
 def _line(index: Term, ending: str, type: str) -> Any:
@@ -147,27 +237,27 @@ class Stdin(WithMethods, Iterator):
     what, advice = "this use of standard input", "use `input`, `readline` or `read`"
     methods, endless = ("readline", "readlines", "read"), True
 
-    def __init__(self, cursor: Cursor, way: str, type: str = "str") -> None:
-        self.cursor, self.way, self.type = cursor, way, type
+    def __init__(self, state: ReadingState, way: str, type: str = "str") -> None:
+        self.state, self.way, self.type = state, way, type
 
     def attribute(self, name: str) -> Any:
         if name == "buffer" and self.type == "str":
-            return Stdin(self.cursor, f"{self.way}.buffer", "bytes")
+            return Stdin(self.state, f"{self.way}.buffer", "bytes")
         return super().attribute(name)
 
     def _start(self) -> Term:
         """Each way reads ahead into a buffer of its own, so a program must keep to one."""
-        if self.cursor.way not in ("", self.way):
+        if self.state.way not in ("", self.way):
             raise Refusal("reading standard input in two ways")
-        self.cursor.way = self.way
+        self.state.way = self.way
         current().questions += 1
-        return integer(self.cursor.lines_read)
+        return integer(self.state.lines_read)
 
     def advance(self, ending: str = "\n") -> Any:
         index = self._start()
         line = _line(index, ending, self.type)
         if line is not END:
-            self.cursor.lines_read = tidy(index + 1)
+            self.state.lines_read = tidy(index + 1)
         return line
 
     def input(self) -> Any:
@@ -180,11 +270,11 @@ class Stdin(WithMethods, Iterator):
         return _spelt("", self.type) if line is END else line
 
     def readlines(self) -> Lines:
-        start, self.cursor.lines_read = self._start(), Number(LINES)
+        start, self.state.lines_read = self._start(), Number(LINES)
         return Lines(tidy(start), tidy(LINES - start), "\n", self.type)
 
     def read(self) -> Any:
-        start, self.cursor.lines_read = self._start(), Number(LINES)
+        start, self.state.lines_read = self._start(), Number(LINES)
         if current().decide(start < LINES):
             return Rest(tidy(start), "\n", self.type)
         return _spelt("", self.type)
@@ -195,7 +285,7 @@ class Stdin(WithMethods, Iterator):
         return NotImplemented
 
 
-class Cursor(StandIn):
+class ReadingState(StandIn):
     """How far standard input has been read, and in which way: any, if none is chosen yet."""
 
     def __init__(self) -> None:

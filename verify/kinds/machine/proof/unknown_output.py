@@ -13,13 +13,23 @@ from typing import Any
 from ....judge.suite import tokens
 from ....smt import operations as do
 from ....smt.console import Console
+from ....smt.containers import attribute
 from ....smt.formulas import Term, all_of
-from ....smt.methods import attribute
 from ....smt.paths import PathEnds, Refusal, current
-from ....smt.values import Iterator, Number, StandIn, Text, checked_length, integer, is_bool
-from .position import READ_IN_TURN, Position, here, tidy
+from ....smt.sequences import checked_length
+from ....smt.values import Iterator, Number, StandIn, Text, integer, is_bool
 from .task import Task
-from .unknown_input import Cursor, Stdin, Stretch, WithMethods, stripped_lines
+from .unknown_input import (
+    READ_IN_TURN,
+    Position,
+    ReadingState,
+    Stdin,
+    Stretch,
+    WithMethods,
+    here,
+    stripped_lines,
+    tidy,
+)
 
 RIGHT_OUTPUT = "the output is the right answer"
 SPACE = " \t\n\r\f\v"  # what separates two words
@@ -94,7 +104,7 @@ class Streams(Console):
         return {name: (made, len(made)) for name, made in self._made.items()}
 
 
-class _StreamState(Cursor):
+class _StreamState(ReadingState):
     def __init__(self) -> None:
         super().__init__()
         self.printed = Answers(0)
