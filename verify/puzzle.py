@@ -124,7 +124,7 @@ class Puzzle(ABC, Generic[RulesOfKind]):
         kind = type(rules)
         if kind.__module__.startswith(Machine.__module__.rpartition(".")[0] + "."):
             return None
-        text = inspect.cleandoc(vars(kind).get("__doc__") or "")
+        text = inspect.cleandoc(kind.__doc__ or "")
         if not dataclasses.is_dataclass(rules):
             return Story(text, {})
         names = [field.name for field in dataclasses.fields(rules) if field.repr]
