@@ -91,10 +91,6 @@ def negation(term: Term) -> Term:
     return z3.BoolRef(z3.Z3_mk_not(z3.main_ctx().ref(), term.ast))
 
 
-def equality(a: Term, b: Term) -> Term:
-    return identity(a) == identity(b) or a == b
-
-
 def implies(condition: Term, consequence: Term) -> Term:
     return any_of([negation(condition), consequence])
 

@@ -13,7 +13,7 @@ import z3
 
 from ....judge.suite import tokens
 from ....smt.executor import Loop
-from ....smt.formulas import Term, equality
+from ....smt.formulas import Term
 from ....smt.memory import Route, Snapshot
 from ....smt.objects import Scope
 from ....smt.paths import Leaves, Path, Refusal, Restart, current, explore, is_implied
@@ -89,7 +89,7 @@ class DataSetsGuess:
     def equalities(self, actual: Snapshot, listed: Snapshot) -> list[Term]:
         """Return what makes the two agree. A number that does not is set free, with a Restart."""
         goals = {
-            route: equality(integer(leaf), integer(listed.leaves[route]))
+            route: integer(leaf) == integer(listed.leaves[route])
             for route, leaf in actual.leaves.items()
             if type(leaf) is not bytes and route not in self.free
         }

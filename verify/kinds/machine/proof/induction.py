@@ -25,7 +25,7 @@ import z3
 
 from ....claims import Run, Undecided
 from ....smt.executor import Executor, Loop
-from ....smt.formulas import Term, all_of, any_of, equality, implies
+from ....smt.formulas import Term, all_of, any_of, implies
 from ....smt.memory import Snapshot
 from ....smt.paths import Condition, Path, PathEnds, Refusal, Restart, current, explore, is_implied
 from ....smt.prover import Prover, with_prover
@@ -265,7 +265,7 @@ def _equalities(actual: Snapshot, listed: Snapshot) -> Iterator[Term]:
     """The two have one shape. A known `bytes` is part of a state's key, so it is the same too."""
     for route, leaf in actual.leaves.items():
         if type(leaf) is not bytes:
-            yield equality(integer(leaf), integer(listed.leaves[route]))
+            yield integer(leaf) == integer(listed.leaves[route])
 
 
 def prove_function(run: Run, task: Task, subject: Subject) -> list[State]:
