@@ -30,7 +30,7 @@ from ..verify.judge.judging import RUNNING
 from ..verify.opened import note_input
 from ..verify.options import Arguments, positive
 from ..verify.puzzle import Puzzle
-from . import checking
+from .check import stand_alone
 from .choosing import puzzle_first
 from .files import Content, Folder, Output
 from .parsing import Parser, Status, typed
@@ -105,7 +105,7 @@ def _export_checker(parser: Parser, words: list[str]) -> int:
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="FILE", help="- is standard output")
     path = parser.read(words).output
-    Output(path).write(bundle(checking.main, ABOUT_THE_CHECKER, explained=True))
+    Output(path).write(bundle(stand_alone, ABOUT_THE_CHECKER, explained=True))
     return _announce(path, [])
 
 
