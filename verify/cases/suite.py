@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...errors import counted, ended
 from ..judge.process import Program
-from ..judge.suite import Attempt, Attempts, Suite, first_match, run_batch, shorter
+from ..judge.suite import Attempt, Attempts, Suite, first_match, run_batch, shorter, spread_sample
 from .answers import Case
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ MOST_JOINED = 1000  # cases in one input
 FEW = 10  # up to so many cases in an input, shrinking tries everything that it knows
 SLOW = 0.8  # the share of the time limit from which the parts of an input explain its time-out
 MIXED_INPUTS = 3  # for each group, the most inputs that have its cases in a random order
-MISREADING_INPUTS = 50  # about as many inputs must fit a misreading before it is named
 
 
 @dataclass(frozen=True)
@@ -258,7 +257,7 @@ class CaseSuite(Suite[Input]):
             name: lambda given, answer=answer: "".join(ended(answer(each)) for each in given.cases)
             for name, answer in self.puzzle.misreadings(cases).items()
         }
-        examples = [failure, *self.samples(), *runs[:: len(runs) // MISREADING_INPUTS + 1]]
+        examples = [failure, *self.samples(), *spread_sample(runs)]
         return first_match(known.items(), list(dict.fromkeys(examples)), attempts)
 
     def samples(self) -> list[Input]:

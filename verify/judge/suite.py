@@ -129,6 +129,8 @@ def _relocated(command: Sequence[str], folder: Path, reserved: Sequence[str]) ->
     return [os.path.abspath(word) if word and outward.fullmatch(word) else word for word in command]
 
 
+MISREADING_CASES = 50  # about as many cases must fit a misreading before it is named
+
 Case = TypeVar("Case")
 Item = TypeVar("Item")
 Attempts = Callable[[Sequence[Case]], Iterable[tuple[Case, Attempt]]]
@@ -173,6 +175,11 @@ class Suite(ABC, Generic[Case]):
     def other_layouts(self) -> Mapping[str, Suite[Any]]:
         """Return this suite in its other input layouts, by the option that chooses each."""
         return {}
+
+
+def spread_sample(cases: Sequence[Case]) -> Sequence[Case]:
+    """Choose about MISREADING_CASES of these cases, at even distances."""
+    return cases[:: len(cases) // MISREADING_CASES + 1]
 
 
 def first_match(

@@ -19,7 +19,7 @@ from ....solvers.formats.die import read_data_sets
 from ....solvers.formats.text import Text
 from ....solvers.formats.writers import die_text, lines
 from ...export.programs import print_all, standard_input
-from ...judge.suite import Attempts, Suite, first_match, shorter
+from ...judge.suite import Attempts, Suite, first_match, shorter, spread_sample
 from ...judge.validation import input_lines, insist, pop_numbers
 from ...kinds.machine.conformance import conformance_suite, random_words
 from ...kinds.machine.suite import simpler_words
@@ -133,7 +133,7 @@ class DieSuite(Suite[Input]):
 
     def misreading(self, failure: Input, attempts: Attempts[Input]) -> str | None:
         known = ((name, partial(self.expected, total=total)) for name, total in MISREADINGS.items())
-        return first_match(known, [failure, *self.cases()], attempts)
+        return first_match(known, [failure, *spread_sample(self.cases())], attempts)
 
     def other_layouts(self) -> Mapping[str, DieSuite]:
         return {
