@@ -11,7 +11,7 @@ import re
 import shlex
 
 import pytest
-from conftest import ROOT, process
+from conftest import ROOT
 
 import puzzleproof
 
@@ -38,8 +38,8 @@ def test_flags(command, cli):
 
 
 @pytest.mark.parametrize("command", RELEASED["json"])
-def test_json_keys_and_exit_statuses(command):
-    done, released = process(*command.split()), RELEASED["json"][command]
+def test_json_keys_and_exit_statuses(command, cli):
+    done, released = cli(*command.split()), RELEASED["json"][command]
     assert done.returncode == released["status"]
     assert set(released["keys"]) - key_paths(json.loads(done.stdout)) == set()
 

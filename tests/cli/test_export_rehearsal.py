@@ -2,8 +2,6 @@
 
 import os
 import re
-import subprocess
-import sys
 
 import pytest
 from conftest import needs, process
@@ -15,16 +13,6 @@ from puzzleproof.verify.export import rehearsal
 def test_a_wrong_solution_that_no_test_catches_is_left_out(package):
     wrong = [name for name in package("robot", "--literal") if "wrong_answer" in name]
     assert wrong == ["submissions/wrong_answer/centre_forgotten.py"]
-
-
-@pytest.mark.usefixtures("bare_path")
-def test_it_needs_no_judge(tmp_path):
-    script = """import runpy, sys
-sys.modules["resource"] = None
-runpy.run_module("puzzleproof", run_name="__main__")"""
-    command = [sys.executable, "-c", script, "export", "robot", "-o", tmp_path / "robot"]
-    assert subprocess.run(command).returncode == 0
-    assert len(list(tmp_path.glob("robot/data/*/*.in"))) == 9
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def tab(browser):
 
 @pytest.fixture(scope="module")
 def reports():
-    """The page of each test that runs `verify`, which is slow and the same for every look."""
+    """The page of each `verify`, which is slow and the same for every look."""
     return {}
 
 
@@ -62,14 +62,13 @@ def show(request, tab, reports, tmp_path, cli):
         request.addfinalizer(partial(page.remove_listener, event, listener))
 
     def opened(*arguments, cwd=None, status=0):
-        key = request.function, arguments
         if arguments[0] != "verify":
             assert cli(*arguments, "--html", path).returncode == status
-        elif key in reports:
-            path.write_bytes(reports[key])
+        elif arguments in reports:
+            path.write_bytes(reports[arguments])
         else:
             assert process(*arguments, "--html", path, cwd=cwd).returncode == status
-            reports[key] = path.read_bytes()
+            reports[arguments] = path.read_bytes()
         page.goto(path.as_uri())
         return page
 
@@ -293,30 +292,34 @@ def test_a_board_draws_itself_and_styles_nothing_else(browser):
     page.close()
 
 
+@pytest.fixture
+def report(show, broken):
+    """A report on one claim that is refuted and two that hold."""
+    folder = broken("solvers/die.py", "    return result", f"    raise OSError({HOSTILE!r})")
+    return show("verify", "die.solver", "robot.wins", "snakes.smt", cwd=folder, status=1)
+
+
 @needs("pdftotext")
 @pytest.mark.parametrize("show", [("dark", 360)], ids=["dark phone"], indirect=True)
-def test_the_report_on_paper(show, tmp_path):
-    page = show("verify", "robot.wins", "snakes.smt")
-    assert "A model is one reading of a statement" in page.inner_text("#trusted")
-    page.pdf(path=tmp_path / "report.pdf", format="A5")
+def test_the_report_on_paper(report, tmp_path):
+    assert "A model is one reading of a statement" in report.inner_text("#trusted")
+    report.pdf(path=tmp_path / "report.pdf", format="A5")
     text = subprocess.check_output(["pdftotext", tmp_path / "report.pdf", "-"], text=True)
     assert len(set(re.findall(r"win: ([\w-]+)", text))) == 9
-    page.emulate_media(media="print")
+    report.emulate_media(media="print")
     style = "(each, name) => getComputedStyle(each)[name]"
-    assert page.locator(".strength.proved").evaluate(style, "color") == "rgb(31, 35, 40)"
-    assert float(page.locator(".mix div").first.evaluate(style, "borderTopWidth")[:-2]) > 5
-    page.emulate_media(media="screen")
+    assert report.locator(".strength.proved").evaluate(style, "color") == "rgb(31, 35, 40)"
+    assert float(report.locator(".mix div").first.evaluate(style, "borderTopWidth")[:-2]) > 5
+    report.emulate_media(media="screen")
 
 
-def test_report(show, broken):
-    folder = broken("solvers/die.py", "    return result", f"    raise OSError({HOSTILE!r})")
-    page = show("verify", "die.solver", "robot.wins", "snakes.smt", cwd=folder, status=1)
-    assert page.locator(".claim.holds").count() == 2
-    assert HOSTILE in page.inner_text(".claim.refuted")
-    assert page.locator(".cayley .node").count() == 24
-    assert page.locator(".cayley line").count() == 72
-    assert page.locator(".tree .ending").count() == 9
-    assert "First by overshoot" in page.inner_text(".mix")
+def test_report(report):
+    assert report.locator(".claim.holds").count() == 2
+    assert HOSTILE in report.inner_text(".claim.refuted")
+    assert report.locator(".cayley .node").count() == 24
+    assert report.locator(".cayley line").count() == 72
+    assert report.locator(".tree .ending").count() == 9
+    assert "First by overshoot" in report.inner_text(".mix")
 
 
 def test_a_game(show, write):

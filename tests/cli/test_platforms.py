@@ -50,6 +50,7 @@ def test_only_running_programs_needs_the_resource_module(write, monkeypatch, tmp
     puzzle = ROOT / "examples/puzzles/divisible.py"
     for command in "judge --help", "export robot -o robot", f"verify {puzzle}", "certify die -o d":
         assert process(*command.split()).returncode == 0
+    assert len(list(tmp_path.glob("robot/data/*/*.in"))) == 9
     judged = process("judge", "die", ROOT / "examples/die/mirrored.py")
     assert (judged.returncode, judged.stdout, "use WSL" in judged.stderr) == (2, "", True)
 

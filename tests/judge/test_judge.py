@@ -14,6 +14,7 @@ from conftest import ROOT, needs, process
 
 from puzzleproof.cli.main import main
 from puzzleproof.verify.export.bundle import bundle
+from puzzleproof.verify.judge.suite import first_match
 from puzzleproof.verify.puzzles.robot import suite as robot_submission
 from puzzleproof.verify.puzzles.snakes import programs as snakes_programs
 
@@ -33,6 +34,18 @@ def judge(*arguments, cwd="."):
 def changed(source, right, wrong):
     assert right in source
     return source.replace(right, wrong)
+
+
+@pytest.fixture
+def compiled(write):
+    """The command of a C++ program. The judge's own flags take twice as long, on every call."""
+
+    def command(source):
+        program = write("program.cpp", source).with_suffix("")
+        subprocess.run(["g++", "-O1", "-std=c++17", "-o", program, f"{program}.cpp"], check=True)
+        return "--", program
+
+    return command
 
 
 @needs("g++")
@@ -58,8 +71,8 @@ def changed(source, right, wrong):
     ],
     ids=range(4),
 )
-def test_die_failures_are_shrunk_and_named(right, wrong, options, smallest, misreading, write):
-    report = judge("die", *options, write("die.cpp", changed(DIE_CPP, right, wrong)))
+def test_die_failures_are_shrunk_and_named(right, wrong, options, smallest, misreading, compiled):
+    report = judge("die", *options, *compiled(changed(DIE_CPP, right, wrong)))
     assert (report["verdict"], report["misreading"]) == ("WA", misreading)
     found = report["counterexample"]["input"]
     assert found == smallest if smallest else int(found.split()[0]) < 16
@@ -69,28 +82,26 @@ def test_die_failures_are_shrunk_and_named(right, wrong, options, smallest, misr
 
 
 @needs("g++")
-def test_the_other_layout_is_suggested(write):
+def test_the_other_layout_is_suggested(compiled):
     endless = changed(
         DIE_CPP, "long long n; std::cin >> n && n;", "long long n = 1; std::cin >> n, n;"
     )
-    report = judge("die", write("die.cpp", endless))
+    report = judge("die", *compiled(endless))
     assert (report["verdict"], report["would_pass_with"]) == ("OLE", ["--format multi"])
-    report = judge("snakes", "--count-line", "yes", write("snakes.cpp", SNAKES_CPP))
+    report = judge("snakes", "--count-line", "yes", *compiled(SNAKES_CPP))
     assert report["would_pass_with"] == ["--count-line no"]
 
 
 @needs("g++")
-def test_snakes_conventions_and_relative_paths(tmp_path, write):
+def test_snakes_conventions_and_relative_paths(tmp_path, write, compiled):
     to_file = 'freopen("out.txt", "w", stdout); int n, m, k, l;'
     source = changed(changed(SNAKES_CPP, "int n, m, k, l;", to_file), "fopen(", "stdin; (void)(")
-    subprocess.run(
-        ["g++", "-O2", "-std=c++17", "-o", tmp_path / "solver", write("s.cpp", source)], check=True
-    )
+    compiled(source)
     mine, below = write("out.txt", "mine"), tmp_path / "below"
     below.mkdir()
     options = "snakes", "--io", "stdin", "--output-file", "out.txt", "--"
-    assert judge(*options, "sh", "-c", "./solver", cwd=tmp_path)["verdict"] == "AC"
-    assert judge(*options, "../solver", cwd=below)["verdict"] == "AC"
+    assert judge(*options, "sh", "-c", "./program", cwd=tmp_path)["verdict"] == "AC"
+    assert judge(*options, "../program", cwd=below)["verdict"] == "AC"
     assert mine.read_text() == "mine"
 
 
@@ -103,7 +114,14 @@ def test_snakes_conventions_and_relative_paths(tmp_path, write):
     ],
 )
 @pytest.mark.usefixtures("without_site")
-def test_snakes_failures_are_shrunk_named_and_saved(mistake, smallest, write, tmp_path):
+def test_snakes_failures_are_shrunk_named_and_saved(
+    mistake, smallest, write, tmp_path, monkeypatch
+):
+    def on_fewer_cases(known, cases, attempts):
+        """These are quicker to run, and make the misreadings no easier to tell apart."""
+        return first_match(known, cases[::10], attempts)
+
+    monkeypatch.setattr("puzzleproof.verify.puzzles.snakes.suite.first_match", on_fewer_cases)
     source = bundle(partial(snakes_programs.main, "chain", getattr(snakes_programs, mistake)))
     report = judge("snakes", write("wrong.py", source), "--save", tmp_path / "saved")
     assert report["counterexample"]["input"] == smallest
@@ -130,9 +148,8 @@ def test_snakes_failures_are_shrunk_named_and_saved(mistake, smallest, write, tm
     ],
     ids=["unsorted slides", "a short table", "an early stop", "no move 6,000", "a byte's count"],
 )
-def test_subtle_snakes_faults_are_caught(right, wrong, write):
-    source = write("snakes.cpp", changed(SNAKES_CPP, right, wrong))
-    report = judge("snakes", "--no-shrink", source)
+def test_subtle_snakes_faults_are_caught(right, wrong, compiled):
+    report = judge("snakes", "--no-shrink", *compiled(changed(SNAKES_CPP, right, wrong)))
     assert report["verdict"] == "WA" and report["passed"] > 0  # the change is not a gross one
 
 
@@ -192,13 +209,13 @@ def test_robot_verdicts(write):
     ],
     ids=["C", "Java"],
 )
-def test_other_languages(name, source, write):
+def test_other_languages(name, source, write, cli):
     assert judge("robot", "--literal", "--time-limit", 20, write(name, source))["verdict"] == "AC"
-    done = process("judge", "robot", write(name, source + "}"))
+    done = cli("judge", "robot", write(name, source + "}"))
     assert (done.returncode, "compile error" in done.stderr) == (2, True)
 
 
-def test_what_cannot_be_run(write, monkeypatch):
+def test_what_cannot_be_run(write, monkeypatch, cli):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
     assert not shutil.which("g++")
     for arguments, message in [
@@ -208,5 +225,5 @@ def test_what_cannot_be_run(write, monkeypatch):
         (["--", "./nothing"], "cannot be run"),
         ([], "expected either"),
     ]:
-        done = process("judge", "robot", *arguments)
+        done = cli("judge", "robot", *arguments)
         assert (done.returncode, message in done.stderr) == (2, True), done.stderr

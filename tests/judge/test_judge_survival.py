@@ -17,11 +17,20 @@ WIN = "print('echo\\n' * 9 + 'move east', flush=True)\n"
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, and to adopt orphans")
 
 
-def judge(puzzle, source, *options, stdin="1\nNorth\n"):
-    case = ["--special", "east"] if puzzle == "robot" else ["--case", "-"]
-    command = sys.executable, "-c", PRELUDE + source
-    done = process("judge", puzzle, "--json", *case, *options, "--", *command, stdin=stdin)
-    return json.loads(done.stdout)
+@pytest.fixture
+def judge(cli, write):
+    def report(puzzle, source, *options, given="1\nNorth\n"):
+        case = ["--special", "east"] if puzzle == "robot" else ["--case", write("case", given)]
+        command = sys.executable, "-c", PRELUDE + source
+        return json.loads(cli("judge", puzzle, "--json", *case, *options, "--", *command).stdout)
+
+    return report
+
+
+def time_limit(verdict, reason=None):
+    """A run that is to time out takes its whole limit, which must only let it start."""
+    seconds = 10 if verdict != "TLE" else 0.4 if reason == "still running" else 1
+    return "--time-limit", seconds
 
 
 @pytest.mark.parametrize(
@@ -41,16 +50,17 @@ def judge(puzzle, source, *options, stdin="1\nNorth\n"):
         ("x = b'x' * (150 << 20); print(3)", "MLE", "100 MB"),
     ],
 )
-def test_batch(source, verdict, reason):
-    report = judge("die", source, "--memory-limit", 100)
+def test_batch(source, verdict, reason, judge):
+    report = judge("die", source, "--memory-limit", 100, *time_limit(verdict, reason))
     assert report["verdict"] == verdict
     assert reason is None or reason in report["reason"]
     assert len(json.dumps(report)) < 20_000
 
 
 @pytest.mark.parametrize(("source", "verdict"), [("print(7)", "WA"), ("time.sleep(60)", "TLE")])
-def test_input_that_is_never_read(source, verdict):
-    assert judge("die", source, stdin="99999\n" + "North\n" * 99999)["verdict"] == verdict
+def test_input_that_is_never_read(source, verdict, judge):
+    report = judge("die", source, *time_limit(verdict), given="99999\n" + "North\n" * 99999)
+    assert report["verdict"] == verdict
 
 
 def test_bytes_and_escapes_are_shown_escaped():
@@ -80,15 +90,15 @@ def test_bytes_and_escapes_are_shown_escaped():
         ("print('move east'); sys.stdin.readline()", "TLE", "waiting for input: did you flush?"),
         ("os.write(1, b'move east'); input()", "TLE", "no line end"),
         ("time.sleep(60)", "TLE", "still running"),
-        ("while True: print('echo', flush=True); input(); time.sleep(0.3)", "TLE", "still running"),
+        ("while True: print('echo', flush=True); input(); time.sleep(0.2)", "TLE", "still running"),
         ("while True: pass", "TLE", "still running"),
         ("while True: os.write(1, b'x' * 999)", "OLE", "a line of more than"),
         (WIN + "while True: os.write(1, b'\\n' * 9999)", "OLE", "MiB of output"),
     ],
 )
-def test_interactive(source, verdict, reason, monkeypatch):
+def test_interactive(source, verdict, reason, judge, monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
-    report = judge("robot", source, "--time-limit", 10 if verdict == "OLE" else 2)
+    report = judge("robot", source, *time_limit(verdict, reason))
     assert report["verdict"] == verdict
     assert reason is None or reason in report["reason"]
 

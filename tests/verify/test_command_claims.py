@@ -1,13 +1,11 @@
 """The claims about the real command fail for bugs that only a large or unusual input shows."""
 
-import json
 import random
 import re
 import subprocess
 import sys
 
 import pytest
-from conftest import process
 
 from puzzleproof.models.snakes import Track
 from puzzleproof.verify.claims import Refuted, Run, Settings
@@ -111,14 +109,49 @@ BUGS = {
 }
 
 
+# For these, the claim makes only the calls with this description. Those before them take seconds.
+SHOWN_BY = {
+    "a game stops after 700 rounds": "a change of mover for the last move",
+    "the window never grows past 256": "long games with a long period",
+    "a first line of 1 is a count": "the count line",
+    "a total has 20 bits": "one long line of cells",
+    "a long line is cut in a word": "one long line",
+}
+CHECK_A_CLAIM = """
+import sys
+from puzzleproof.verify.claims import Run, Settings, solving
+from puzzleproof.verify.registry import select
+
+def check_some(run, calls, *rest, check_calls=solving.check_calls):
+    check_calls(run, (call for call in calls if about in ("", call.about)), *rest)
+
+claim, about = sys.argv[2:]
+solving.check_calls = check_some
+select([claim])[0].check(Run(Settings()))
+"""
+PRINT_REFUTATION = """
+import sys
+from puzzleproof.verify.claims import Refuted
+
+try:
+    exec(sys.argv[1])
+except Refuted as refuted:
+    print("refuted", refuted.counterexample)
+"""
+
+
+def expect_refutation(folder, script, *arguments):
+    """The script must end in Refuted, because of the bug and not of a broken edit."""
+    command = [sys.executable, "-c", PRINT_REFUTATION, script, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+    assert done.stdout.startswith("refuted"), done.stderr
+    assert not re.search("Traceback|SyntaxError|NameError|IndentationError", done.stdout)
+
+
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_planted_bug_is_refuted(bug, broken):
     claim, *change = BUGS[bug]
-    done = process("verify", claim, "--json", "--timeout", 280, cwd=broken(*change))
-    (result,) = json.loads(done.stdout)["claims"]
-    assert (done.returncode, result["status"]) == (1, "refuted")
-    # The bug shows, and not a broken edit.
-    assert not re.search("Traceback|SyntaxError|NameError|IndentationError", str(result))
+    expect_refutation(broken(*change), CHECK_A_CLAIM, claim, SHOWN_BY.get(bug, ""))
 
 
 DIE_FAULTS = "die.command", "_check_large_faults"
@@ -197,11 +230,7 @@ def test_a_bug_that_needs_a_long_file_is_refuted(bug, broken):
     (module, check), file, *change = RELATIVES[bug]
     script = f"from puzzleproof.verify.puzzles.{module} import {check}\n"
     script += f"import random\n{check}(random.Random(0))"
-    folder = broken(f"solvers/{file}", *change)
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=folder, capture_output=True, text=True
-    )
-    assert "Refuted" in done.stderr and not re.search("SyntaxError|NameError", done.stderr)
+    expect_refutation(broken(f"solvers/{file}", *change), script)
 
 
 RIGHT = Call("a test", "die", [3, 5], piped=["1 North 1 East\n"], fast=False)

@@ -128,6 +128,7 @@ def test_a_caller_relies_on_no_more_than_was_proved(changes, reason, prove, monk
 
 def test_contradictory_premises_are_noticed(monkeypatch):
     monkeypatch.setattr(source_spec.Sets, "start", lambda self: z3.Int("cells") < 0)
+    monkeypatch.setattr(source_claim, "proofs", source_proof.sweep_proofs)
     with pytest.raises(Undecided, match="no small case reaches"):
         source_claim.check_source(Run(Settings()))
 

@@ -7,8 +7,11 @@ import pytest
 from conftest import process
 
 from puzzleproof import Board, Scenario
-from puzzleproof.verify.claims import Undecided
+from puzzleproof.verify.claims import Settings, Undecided
+from puzzleproof.verify.claims.runner import check_built_in
+from puzzleproof.verify.pool import Pool
 from puzzleproof.verify.puzzles.snakes.matches import Match, balanced_matches, mix
+from puzzleproof.verify.registry import select
 
 
 def claims(done):
@@ -73,15 +76,20 @@ SHORTEST = (
     ],
 )
 def test_a_broken_copy_is_refuted(change, claim, counterexample, broken):
-    done = process("verify", claim, "--json", cwd=broken(*change))
-    result = claims(done)[claim]
-    assert (done.returncode, result["status"]) == (1, "refuted")
-    assert result["counterexample"]
-    assert result["counterexample"].items() >= counterexample.items()
+    with Pool() as pool:
+        package = broken(*change) / "puzzleproof"
+        result = check_built_in(pool, *select([claim]), Settings(), package)
+    assert result.status == "refuted" and result.counterexample
+    assert result.counterexample.items() >= counterexample.items()
 
 
 def test_a_refutation_prints_how_to_reproduce_it(broken):
-    done = process("verify", "die.solver", "--seed", 5, cwd=broken(*WRONG_STEP))
+    folder = broken(*WRONG_STEP)
+    done = process("verify", "die.solver", "--json", cwd=folder)
+    result = claims(done)["die.solver"]
+    assert (done.returncode, result["status"]) == (1, "refuted")
+    assert result["counterexample"]["input"] == "2\nRight\nNorth\n"
+    done = process("verify", "die.solver", "--seed", 5, cwd=folder)
     assert "    Right\n    North\n" in done.stdout
     assert "reproduce: puzzleproof verify die.solver --seed 5" in done.stdout
 
