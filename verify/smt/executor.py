@@ -111,7 +111,7 @@ class Executor(Statements):
         self.modules: dict[str, Scope | None] = {}  # by file; None while it is being loaded
         self._read = cache(Source.read)
         self._is_loading = False
-        library = Scope(LOOPS, LOOPS.tree, Names(frozenset()), None)
+        library = Scope(LOOPS, LOOPS.tree, Names(), None)
         definitions = [node for node in LOOPS.tree.body if isinstance(node, ast.FunctionDef)]
         self.loops = {node.name: Function(self, node, library, {}) for node in definitions}
 
@@ -143,7 +143,7 @@ class Executor(Statements):
         at_main_block: Callable[[ast.If, Scope], None] = lambda node, scope: None,
     ) -> Scope:
         """Run the file as the module of this name. Only `__main__` runs its main blocks."""
-        scope = Scope(source, source.tree, Names(frozenset()), None)
+        scope = Scope(source, source.tree, Names(), None)
         unknown = Unknown("this use of `__name__`", 'write `if __name__ == "__main__":` alone')
         scope.variables["__name__"] = name if name == "__main__" else unknown
         scope.variables[IN_PACKAGE] = name.rpartition(".")[0]
@@ -297,7 +297,7 @@ class Executor(Statements):
     def collect(self, node: ast.ListComp, source: Any, scope: Scope) -> Any:
         if (lines := self.console.lines_at_once(node, source)) is not None:
             return lines
-        scope.own |= {SOURCE, COLLECTED}
+        scope.names = Names(scope.names.own | {SOURCE, COLLECTED})
         scope.variables |= {SOURCE: source, COLLECTED: self.console.new_list(node, [])}
         place = current().place
         self._block([_as_statement(node)], scope)

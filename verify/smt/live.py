@@ -66,7 +66,7 @@ class Adoption:
     def scope_of(self, function: FunctionType) -> Scope:
         """The cells of a notebook have a source each, and share their variables."""
         source = self._read(function.__code__.co_filename)
-        scope = Scope(source, source.tree, Names(frozenset()), None)
+        scope = Scope(source, source.tree, Names(), None)
         scope.variables = self._variables.setdefault(id(function.__globals__), {})
         return scope
 

@@ -25,6 +25,7 @@ Shape = tuple[Any, ...]
 
 ANY_INDEX = z3.Int("any index")
 LEAVES = (int, bool, bytes, Number, Bytes)
+CONSTANTS = (Constant, ast.AST, type)
 
 
 class Snapshot(NamedTuple):
@@ -127,7 +128,7 @@ def _in_order(members: Iterable[Any]) -> list[Any]:
 
 def _is_constant(value: object) -> bool:
     is_ours = type(value) is FunctionType and value.__closure__ is None
-    return is_ours or isinstance(value, Constant | ast.AST | type)
+    return is_ours or isinstance(value, CONSTANTS)
 
 
 class Memory:

@@ -28,8 +28,7 @@ class Scope(Unique):
     what = "this use of a module"
 
     def __init__(self, source: Source, node: ast.AST, names: Names, outer: Scope | None) -> None:
-        self.source, self.node, self.outer = source, node, outer
-        self.own, self.declared_global = names.own, names.declared_global
+        self.source, self.node, self.names, self.outer = source, node, names, outer
         self.variables: dict[str, Any] = {}
 
     def owner(self, name: str) -> Scope:
@@ -37,8 +36,8 @@ class Scope(Unique):
         scope, is_global = self, False
         while scope.outer is not None:
             if scope is self or not isinstance(scope.node, ast.ClassDef):
-                is_global = is_global or name in scope.declared_global
-                if name in scope.own and not is_global:
+                is_global = is_global or name in scope.names.declared_global
+                if name in scope.names.own and not is_global:
                     break
             scope = scope.outer
         return scope

@@ -8,6 +8,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib.machinery import all_suffixes
 from importlib.util import decode_source
@@ -152,10 +153,11 @@ def bound_names(*nodes: ast.AST) -> frozenset[str]:
     return frozenset(name for node in in_scope(nodes) if (name := name_bound_by(node)))
 
 
-class Names(NamedTuple):
+@dataclass(frozen=True)
+class Names(Constant):
     """How a function or a class body uses names."""
 
-    own: frozenset[str]
+    own: frozenset[str] = frozenset()
     declared_global: frozenset[str] = frozenset()
     yields: bool = False
 

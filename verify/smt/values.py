@@ -161,6 +161,7 @@ def number(term: Term) -> Any:
     return term if isinstance(term, int) else Number(term)
 
 
+@remembered
 def digits_in(term: Term) -> float:
     """A bound on the digits that a term has beyond those of the size of the input."""
     text = z3.simplify(term).sexpr() if z3.is_expr(term) else str(term)

@@ -18,14 +18,14 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import z3
 
 from ....claims import Run, Undecided
 from ....smt.executor import Executor, Loop
-from ....smt.formulas import Term, all_of, any_of, implies
+from ....smt.formulas import Term, all_of, any_of, implies, remembered
 from ....smt.memory import Snapshot
 from ....smt.paths import Condition, Path, PathEnds, Refusal, Restart, current, explore, is_implied
 from ....smt.prover import Prover, with_prover
@@ -44,6 +44,8 @@ MAX_MODULUS = 12  # a state may know DONE modulo a number up to this
 LAST_TURNS = 3  # that a loop may take after its last operation or data set, to notice the end
 STEP_GOAL = "the invariant is kept"
 RESULT_GOAL, OUTPUT_GOAL = "the result is the model's total", "every answer is printed"
+
+_unknowns = cache(z3.Ints)
 
 
 class Induction:
@@ -121,7 +123,7 @@ class Induction:
 
     def _cut_operations(self, loop: Loop, head: State, state: State | None, suffix: str) -> None:
         path, task, data_set = current(), self.task, here().data_set
-        done, total = z3.Ints(f"DONE{suffix} TOTAL{suffix}")
+        done, total = _unknowns(f"DONE{suffix} TOTAL{suffix}")
         first_total = task.first_total or 0
 
         def arrive(after: State, actual: Snapshot, new_done: Term, new_total: Term) -> State:
@@ -153,8 +155,7 @@ class Induction:
         has_total = state.machine is not None and task.first_total is not None
         if has_total:
             gains = list(map(int, task.labels))
-            path.assume(total >= first_total + min(gains) * done)
-            path.assume(total <= first_total + max(gains) * done)
+            path.assume(*_bounds(total, done, first_total, min(gains), max(gains)))
         if not path.choose(2):
             path.settle(done < data_set.length, False)
             path.assume(done == data_set.length, not has_total or data_set.answer == total)
@@ -250,6 +251,12 @@ class Induction:
             states[key] = state
             self.states.append(state)
         return states[key]
+
+
+@remembered
+def _bounds(total: Term, done: Term, first: int, least: int, most: int) -> tuple[Term, Term]:
+    """Bound a total that begins at `first`, and gains from `least` to `most` in each turn."""
+    return total >= first + least * done, total <= first + most * done
 
 
 def _leave(loop: Loop, turns: Term, goal: str) -> None:

@@ -51,6 +51,11 @@ class DataSet(NamedTuple):
         return self.line + 1 + self.length
 
     @remembered
+    def operation_line(self, done: Term) -> Term:
+        """The number of the line with the operation that follows `done` others."""
+        return self.line + 1 + done
+
+    @remembered
     def facts(self, multi: bool) -> list[Term]:
         """What holds of a data set that is not the closing 0."""
         if not multi:
@@ -112,7 +117,7 @@ def tidy(term: Term) -> Any:
 def _line(index: Term, ending: str, type: str) -> Any:
     """Return a line with this ending in place of its own, or END if the input is shorter."""
     path, data_set, turn = current(), here().data_set, here().turn
-    if turn and path.decide(index == data_set.line + 1 + turn.done):
+    if turn and path.decide(index == data_set.operation_line(turn.done)):
         return _spelt(turn.operation() + ending, type)
     if path.decide(index == data_set.line):
         return Count(Number(data_set.length), ending, type)

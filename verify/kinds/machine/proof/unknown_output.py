@@ -243,7 +243,7 @@ class Gathered(_Growing, Stretch):
     """
 
     def __init__(self, name: str, holds: str) -> None:
-        super().__init__(tidy(here().data_set.line + 1) if holds == "operations" else 0, 0)
+        super().__init__(tidy(here().data_set.operation_line(0)) if holds == "operations" else 0, 0)
         self.name, self.holds = name, holds
 
     def _key(self, place: Term, name: str) -> str:
@@ -257,7 +257,7 @@ class Gathered(_Growing, Stretch):
         if self.holds == "answers":
             path.require(name, place == position.turn.done)
             return position.turn.label()
-        path.require(name, place == position.data_set.line + 1 + position.turn.done)
+        path.require(name, place == position.data_set.operation_line(position.turn.done))
         return position.turn.operation()
 
     def append(self, item: Any, /) -> None:
