@@ -97,10 +97,8 @@ class _WithLaterMembers(ABC):  # noqa: B024
         """Keep a dataclass from taking one of `LATER_MEMBERS` as its own field's default."""
         super().__init_subclass__(**options)
         annotated = vars(cls).get("__annotations__", ())
-        if sys.version_info >= (3, 14):
-            from annotationlib import Format, get_annotations
-
-            annotated = get_annotations(cls, format=Format.FORWARDREF)
+        if sys.version_info >= (3, 14):  # where they are lazy; format 3 allows undefined names
+            annotated = inspect.get_annotations(cls, format=3)
         for name in LATER_MEMBERS.intersection(annotated):
             if name not in vars(cls):
                 setattr(cls, name, field())
