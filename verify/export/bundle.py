@@ -98,6 +98,7 @@ class Module(Source):
         self.name, self.docstring = name, ast.get_docstring(self.tree) or ""
         self.definitions: dict[str, ast.stmt] = {}
         self.imports: dict[str, GlobalName] = {}
+        self.uses = cache(self._list_uses)  # a package's programs share most of their definitions
         for node in self.tree.body:
             match node:
                 case ast.Import(aliases):
@@ -120,13 +121,14 @@ class Module(Source):
             )
         return GlobalName("builtins", name) if name[0] != "_" and hasattr(builtins, name) else None
 
-    def uses(self, definition: ast.stmt) -> Iterator[Use]:
-        """Yield each place where a definition names something global, itself included."""
+    def _list_uses(self, definition: ast.stmt) -> list[Use]:
+        """List each place where a definition names something global, itself included."""
+        found = []
         if isinstance(definition, ast.FunctionDef | ast.ClassDef):
             start = self.data.index(f" {definition.name}".encode(), self.span(definition)[0]) + 1
             span = start, start + len(definition.name)
-            yield Use(span, GlobalName(self.name, definition.name), frozenset())
-        yield from self._uses(definition, frozenset())
+            found.append(Use(span, GlobalName(self.name, definition.name), frozenset()))
+        return [*found, *self._uses(definition, frozenset())]
 
     def _uses(self, node: ast.AST, local: frozenset[str]) -> Iterator[Use]:
         match node:
