@@ -1,5 +1,6 @@
 import compileall
 import gc
+import json
 import os
 import shutil
 import signal
@@ -11,11 +12,13 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from editing import changed
 
 from puzzleproof.cli.main import main
 from puzzleproof.verify.judge import languages
 
 ROOT = Path(__file__).parent.parent
+SCHEMA = json.loads((ROOT / "docs/certificate.schema.json").read_text())
 OLDEST_PYTHON = os.environ.get("OLDEST_PYTHON", sys.executable)  # CI sets it to a Python 3.9
 
 hypothesis.configuration.set_hypothesis_home_dir(Path(tempfile.gettempdir(), "hypothesis"))
@@ -102,9 +105,7 @@ def broken(tmp_path):
 
     def copy(file, right, wrong):
         package = shutil.copytree(ROOT / "puzzleproof", tmp_path / "broken/puzzleproof")
-        source = (package / file).read_text()
-        assert source.count(right) == 1
-        (package / file).write_text(source.replace(right, wrong) + "\n")
+        (package / file).write_text(changed((package / file).read_text(), right, wrong) + "\n")
         return package.parent
 
     return copy

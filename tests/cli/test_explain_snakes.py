@@ -15,7 +15,10 @@ from puzzleproof.verify.puzzles.snakes.explain import board_svg
 from puzzleproof.verify.puzzles.snakes.matches import KINDS, Match, balanced_matches, draw_scenario
 from puzzleproof.verify.puzzles.snakes.story import describe, detours, tell, without_sliding
 
-SMALL = balanced_matches(4, 240, cells=24, rounds=4)
+
+@pytest.fixture(scope="module")
+def small_games():
+    return balanced_matches(4, 240, cells=24, rounds=4)
 
 
 def replay(case, check_value):
@@ -44,9 +47,9 @@ def replay(case, check_value):
     assert game.answer(game.outcome(state)) == story.verdict
 
 
-def test_lines_are_legal_and_best():
+def test_lines_are_legal_and_best(small_games):
     edges = [Match(Board(1, 1), Scenario(rolls, rolls), "chain") for rolls in ((), (2,))]
-    for case in SMALL + edges:
+    for case in small_games + edges:
         replay(case, check_value=True)
 
 
@@ -79,11 +82,11 @@ def test_reasons(board, play, words, write, cli):
     assert words in " ".join(done.stdout.split())
 
 
-def test_the_timeline_gives_the_models_sets_in_any_order(monkeypatch):
+def test_the_timeline_gives_the_models_sets_in_any_order(small_games, monkeypatch):
     monkeypatch.setattr(timeline, "STRETCH", 4)
     monkeypatch.setattr(timeline, "HELD", 0)
     rng = random.Random(0)
-    for board, _, slides in SMALL:
+    for board, _, slides in small_games:
         track, sets = Track(board, slides), [{1}]
         for _ in range(70):
             sets.append(track.moves(sets[-1]))
@@ -98,8 +101,8 @@ def test_the_timeline_gives_the_models_sets_in_any_order(monkeypatch):
         )
 
 
-def test_lines_that_keep_off_the_snakes():
-    for board, _, slides in SMALL:
+def test_lines_that_keep_off_the_snakes(small_games):
+    for board, _, slides in small_games:
         track, cells, fates = Track(board, slides), {1}, []
         for _ in range(30):
             cells = track.arrivals(cells - {track.goal}) - track.tails.keys()

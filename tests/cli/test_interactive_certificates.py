@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import jsonschema
-from conftest import ROOT
+from conftest import ROOT, SCHEMA
 from interactive_rules import rules
 
 
@@ -17,9 +17,8 @@ def test_the_stored_certificates(cli):
     assert done.returncode == 0
     assert "6 starts, this strategy wins from every start within 3 actions" in said
     assert "for the limits from 0 to 2, no strategy" in said
-    schema = json.loads((ROOT / "docs/certificate.schema.json").read_text())
     for each in stored:
-        jsonschema.validate(json.loads(each.read_text()), schema)
+        jsonschema.validate(json.loads(each.read_text()), SCHEMA)
 
 
 def test_certificates_and_their_model(cli, write, tmp_path):

@@ -10,6 +10,7 @@ from heapq import heappop, heappush
 from math import gcd
 
 import pytest
+from editing import changed
 from exporting import EXAMPLES, run
 
 import puzzleproof
@@ -74,11 +75,6 @@ def facts(cli, path):
     done = cli("verify", path, "--json")
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout)["claims"][0]["facts"]
-
-
-def changed(source, right, wrong):
-    assert source.count(right) == 1
-    return source.replace(right, wrong)
 
 
 def test_the_eight_puzzle():

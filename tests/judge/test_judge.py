@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, needs, process
+from editing import changed
 
 from puzzleproof.cli.main import main
 from puzzleproof.verify.export.bundle import bundle
@@ -29,11 +30,6 @@ def judge(*arguments, cwd="."):
     report = json.loads(printed.getvalue())
     assert status == (report["verdict"] != "AC")
     return report
-
-
-def changed(source, right, wrong):
-    assert right in source
-    return source.replace(right, wrong)
 
 
 @pytest.fixture
@@ -95,7 +91,7 @@ def test_the_other_layout_is_suggested(compiled):
 @needs("g++")
 def test_snakes_conventions_and_relative_paths(tmp_path, write, compiled):
     to_file = 'freopen("out.txt", "w", stdout); int n, m, k, l;'
-    source = changed(changed(SNAKES_CPP, "int n, m, k, l;", to_file), "fopen(", "stdin; (void)(")
+    source = changed(SNAKES_CPP, "int n, m, k, l;", to_file).replace("fopen(", "stdin; (void)(")
     compiled(source)
     mine, below = write("out.txt", "mine"), tmp_path / "below"
     below.mkdir()

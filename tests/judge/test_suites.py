@@ -1,7 +1,7 @@
 """The built-in puzzles' cases, groups and validators."""
 
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from itertools import product
 
 import pytest
@@ -36,13 +36,15 @@ def test_the_conformance_suite_catches_every_transition_fault():
     assert len(suite) == 265
     assert all(len(each) == 1 or each[:-1] in suite for each in suite)
 
+    step, right_total = cache(DIE.step), cache(DIE.total)
+
     def catches(inputs, source, operation, target):
         for operations in inputs:
             here, total = DIE.start(), 1
             for each in operations:
-                here = target if (here, each) == (source, operation) else DIE.step(here, each)
+                here = target if (here, each) == (source, operation) else step(here, each)
                 total += DIE.face(here, die.UP)
-            if total != DIE.total(operations):
+            if total != right_total(operations):
                 return True
         return False
 

@@ -8,14 +8,13 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from conftest import ROOT, process
+from conftest import ROOT, SCHEMA, process
 from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
 from puzzleproof.verify import checker
 
 STORED = ROOT / "tests/data/format-1"
-SCHEMA = json.loads((ROOT / "docs/certificate.schema.json").read_text())
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 SNAKES = "examples/snakes/Map.txt", "examples/snakes/Play.txt"
 

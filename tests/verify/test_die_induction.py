@@ -5,7 +5,7 @@ import re
 
 import pytest
 from conftest import ROOT
-from test_translator import cell
+from editing import cell, changed
 
 from puzzleproof.solvers import die
 from puzzleproof.verify.claims import Run, Settings, Undecided
@@ -22,13 +22,6 @@ LOOP, ADD, END = (
     "        result += top\n",
     "    return result\n",
 )
-
-
-def changed(text, *changes):
-    for right, wrong in zip(changes[::2], changes[1::2], strict=True):
-        assert text.count(right) == 1
-        text = text.replace(right, wrong)
-    return text
 
 
 def prove(total):

@@ -1,21 +1,19 @@
 """The game search and its certificates, against the definition, on arbitrary graphs."""
 
-import copy
 import json
 import random
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
 
 import jsonschema
 import pytest
-from conftest import ROOT
+from conftest import ROOT, SCHEMA
+from game_graphs import Graph, accepted_alterations, puzzle_of
 
-from puzzleproof import Game, InputError, Invalid, NotACertificate
+from puzzleproof import InputError, Invalid, NotACertificate
 from puzzleproof.verify import checker
 from puzzleproof.verify.kinds.game.explain import Analysis
 from puzzleproof.verify.kinds.game.guarded import GuardedGame
-from puzzleproof.verify.kinds.game.puzzle import GamePuzzle
 from puzzleproof.verify.kinds.game.search import WORDS, solved
 from puzzleproof.verify.progress import Budget
 from puzzleproof.verify.rules import guard
@@ -23,18 +21,7 @@ from puzzleproof.verify.rules import guard
 STORED = ROOT / "tests/data/format-2/loops-values.json"
 
 
-@dataclass
-class Table(Game):
-    """Rows as in a certificate."""
-
-    rows: list
-
-    def inputs(self):
-        return map(str, range(len(self.rows)))
-
-    def start(self, text):
-        return int(text)
-
+class Table(Graph):
     def player(self, state):
         return 0 if self.rows[state] in WORDS else self.rows[state][0]
 
@@ -72,7 +59,7 @@ def by_definition(rows):
 
 
 def certified(rules):
-    return GamePuzzle("graph", rules, Budget()).certificates()["graph-values"]
+    return puzzle_of(rules).certificates()["graph-values"]
 
 
 def test_values_and_lengths_are_those_of_the_definition():
@@ -144,39 +131,30 @@ def test_a_best_line_keeps_the_value_and_takes_the_stated_length():
 
 
 def test_an_altered_certificate_is_refused_or_still_true():
-    rng, outcomes = random.Random(0), []
+    rng = random.Random(0)
     odd = [None, True, -1, 1.0, 99, "", "F", [], [0], [2, 0], [True, 0], [0, -1], [0, [0]], {}]
-    for rules in map(drawn, range(300)):
-        made = certified(rules)
-        assert "about the table" in checker.check(made)
-        for _ in range(12):
-            altered = copy.deepcopy(made)
-            table, evidence = altered["statement"]["table"], altered["evidence"]
-            inputs, at = altered["statement"]["inputs"], rng.randrange(len(table))
-            word, size = rng.choice(WORDS), len(table)
-            match rng.randrange(5):
-                case 0:
-                    table[at] = rng.choice([word, [rng.randint(0, 1), rng.randrange(size)]])
-                case 1:
-                    evidence["ranks"][at] = rng.randint(0, size)
-                case 2:  # a lie that is told in both places
-                    values = evidence["values"]
-                    evidence["values"] = values[:at] + word[0] + values[at + 1 :]
-                    next(each for each in inputs if each[1] == at)[2] = word
-                case 3:
-                    rng.choice(inputs)[rng.randrange(3)] = rng.choice([word, at, *odd])
-                case 4:
-                    part = rng.choice([table, inputs, evidence["ranks"], evidence])
-                    part[rng.choice(list(evidence)) if part is evidence else at] = rng.choice(odd)
-            try:
-                checker.check(altered)
-            except Invalid:
-                outcomes.append(False)
-                continue
-            outcomes.append(True)
-            truth = by_definition(table)
-            assert all(truth[state][0] == value for _, state, value in inputs)
-    assert 0.1 < sum(outcomes) / len(outcomes) < 0.5
+
+    def alter(table, inputs, evidence):
+        at = rng.randrange(len(table))
+        word, size = rng.choice(WORDS), len(table)
+        match rng.randrange(5):
+            case 0:
+                table[at] = rng.choice([word, [rng.randint(0, 1), rng.randrange(size)]])
+            case 1:
+                evidence["ranks"][at] = rng.randint(0, size)
+            case 2:  # a lie that is told in both places
+                values = evidence["values"]
+                evidence["values"] = values[:at] + word[0] + values[at + 1 :]
+                next(each for each in inputs if each[1] == at)[2] = word
+            case 3:
+                rng.choice(inputs)[rng.randrange(3)] = rng.choice([word, at, *odd])
+            case 4:
+                part = rng.choice([table, inputs, evidence["ranks"], evidence])
+                part[rng.choice(list(evidence)) if part is evidence else at] = rng.choice(odd)
+
+    for stated in accepted_alterations(map(certified, map(drawn, range(300))), alter):
+        truth = by_definition(stated["table"])
+        assert all(truth[state][0] == value for _, state, value in stated["inputs"])
 
 
 def test_a_cycle_cannot_pass_for_a_win():
@@ -237,9 +215,8 @@ def test_each_state_needs_one_letter(values):
 
 def test_the_stored_certificate_still_checks(cli):
     assert "1 First, 1 Second, 1 Draw" in cli("check", STORED).stdout
-    schema = json.loads((ROOT / "docs/certificate.schema.json").read_text())
     for made in json.loads(STORED.read_text()), certified(drawn(5)):
-        jsonschema.validate(made, schema)
+        jsonschema.validate(made, SCHEMA)
 
 
 def test_a_table_that_cannot_fit_is_refused_before_it_is_built(monkeypatch):

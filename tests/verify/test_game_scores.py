@@ -1,20 +1,16 @@
 """Games for a score and their certificates, against the definition, on arbitrary graphs."""
 
-import copy
-import json
 import random
-from dataclasses import dataclass
 from itertools import pairwise
 
 import jsonschema
 import pytest
-from conftest import ROOT
+from conftest import SCHEMA
+from game_graphs import Graph, accepted_alterations, puzzle_of
 
-from puzzleproof import Game, InputError, Invalid, check_claims
+from puzzleproof import InputError, Invalid, check_claims
 from puzzleproof.verify import checker
 from puzzleproof.verify.kinds.game.explain import Analysis
-from puzzleproof.verify.kinds.game.puzzle import GamePuzzle
-from puzzleproof.verify.progress import Budget
 
 COIN_ROW = "examples/puzzles/coin_row.py"
 
@@ -27,18 +23,7 @@ def by_stretches(case):
     return str(leads[0])
 
 
-@dataclass
-class Table(Game):
-    """Rows as in a certificate."""
-
-    rows: list
-
-    def inputs(self):
-        return map(str, range(len(self.rows)))
-
-    def start(self, text):
-        return int(text)
-
+class Table(Graph):
     def player(self, state):
         return self.rows[state][0] if self.rows[state] else 0
 
@@ -70,10 +55,6 @@ def by_definition(rows, state):
         return 0
     moves = zip(row[1::2], row[2::2], strict=True)
     return (min if row[0] else max)(gain + by_definition(rows, after) for after, gain in moves)
-
-
-def puzzle_of(rules):
-    return GamePuzzle("graph", rules, Budget())
 
 
 def certified(rules):
@@ -121,37 +102,29 @@ def test_a_move_must_keep_the_score_and_not_only_the_verdict():
 
 
 def test_an_altered_certificate_is_refused_or_still_true():
-    rng, outcomes = random.Random(0), []
+    rng = random.Random(0)
     odd = [None, True, -1, 1.0, 99, "", [], [0], [0, 0], [2, 0, 0], [0, -1, 0], [0, 0, True], {}]
-    for rules in map(drawn, range(200)):
-        made = certified(rules)
-        assert "about the table" in checker.check(made)
-        for _ in range(12):
-            altered = copy.deepcopy(made)
-            table, evidence = altered["statement"]["table"], altered["evidence"]
-            inputs, at = altered["statement"]["inputs"], rng.randrange(len(table))
-            number = rng.randint(-3, 3)
-            match rng.randrange(5):
-                case 0:
-                    table[at] = rng.choice([[], [rng.randint(0, 1), abs(number), number]])
-                case 1:
-                    evidence["ranks"][at] = rng.randint(0, len(table))
-                case 2:  # a lie that is told in both places
-                    evidence["scores"][at] = number
-                    next(each for each in inputs if each[1] == at)[2] = number
-                case 3:
-                    rng.choice(inputs)[rng.randrange(3)] = rng.choice([number, at, *odd])
-                case 4:
-                    part = rng.choice([table, inputs, *evidence.values(), evidence])
-                    part[rng.choice(list(evidence)) if part is evidence else at] = rng.choice(odd)
-            try:
-                checker.check(altered)
-            except Invalid:
-                outcomes.append(False)
-                continue
-            outcomes.append(True)
-            assert all(by_definition(table, state) == score for _, state, score in inputs)
-    assert 0.1 < sum(outcomes) / len(outcomes) < 0.5
+
+    def alter(table, inputs, evidence):
+        at = rng.randrange(len(table))
+        number = rng.randint(-3, 3)
+        match rng.randrange(5):
+            case 0:
+                table[at] = rng.choice([[], [rng.randint(0, 1), abs(number), number]])
+            case 1:
+                evidence["ranks"][at] = rng.randint(0, len(table))
+            case 2:  # a lie that is told in both places
+                evidence["scores"][at] = number
+                next(each for each in inputs if each[1] == at)[2] = number
+            case 3:
+                rng.choice(inputs)[rng.randrange(3)] = rng.choice([number, at, *odd])
+            case 4:
+                part = rng.choice([table, inputs, *evidence.values(), evidence])
+                part[rng.choice(list(evidence)) if part is evidence else at] = rng.choice(odd)
+
+    for stated in accepted_alterations(map(certified, map(drawn, range(200))), alter):
+        for _, state, score in stated["inputs"]:
+            assert by_definition(stated["table"], state) == score
 
 
 @pytest.mark.parametrize(
@@ -177,7 +150,7 @@ def test_each_lie_about_a_state_is_named(row, score, step):
 
 def test_a_certificate_fits_the_schema_and_only_its_own_gains():
     made = certified(Table([[0, 1, 2, 2, 1], [], []]))
-    jsonschema.validate(made, json.loads((ROOT / "docs/certificate.schema.json").read_text()))
+    jsonschema.validate(made, SCHEMA)
     assert puzzle_of(Table([[0, 2, 1, 1, 2], [], []])).mismatch(made) is None
     assert puzzle_of(Table([[0, 1, 2, 2, 0], [], []])).mismatch(made) == "table, at state 0"
 

@@ -8,7 +8,7 @@ from itertools import product
 
 import jsonschema
 import pytest
-from conftest import ROOT
+from conftest import ROOT, SCHEMA
 
 from puzzleproof import Invalid, Machine
 from puzzleproof.errors import InputError
@@ -23,7 +23,6 @@ from puzzleproof.verify.progress import Budget
 from puzzleproof.verify.registry import puzzle_for
 from puzzleproof.verify.rules import guard
 
-SCHEMA = json.loads((ROOT / "docs/certificate.schema.json").read_text())
 STORED = sorted((ROOT / "tests/data/format-2").glob("divisible-*.json"))
 
 

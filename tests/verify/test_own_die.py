@@ -4,8 +4,9 @@ import json
 import subprocess
 
 import pytest
-from test_die_induction import ADD, EXAMPLES, LOOP, OURS, changed
-from test_translator import cell
+from editing import cell, changed
+from student_styles import DICE, TURNS
+from test_die_induction import ADD, EXAMPLES, LOOP, OURS
 
 from puzzleproof.models.die import DIE
 from puzzleproof.verify.certificates import checked_text
@@ -119,61 +120,6 @@ def test_the_command_proves_a_file(cli):
     assert (claim["facts"]["short inputs"], claim["facts"]["wrong variants refuted"]) == (55987, 1)
 
 
-TURNS = """
-TURNS = {"North": (1, 5, 2, 3, 0, 4), "South": (4, 0, 2, 3, 5, 1), "East": (3, 1, 0, 5, 4, 2),
-         "West": (2, 1, 5, 0, 4, 3), "Right": (0, 2, 4, 1, 3, 5), "Left": (0, 3, 1, 4, 2, 5)}
-"""
-STYLES = {
-    "dataclass": """
-from dataclasses import dataclass
-
-@dataclass
-class Die:
-    top: int = 1
-    south: int = 2
-    east: int = 3
-
-    def roll(self, op: str) -> None:
-        t, s, e = self.top, self.south, self.east
-        self.top, self.south, self.east = {
-            "North": (s, 7 - t, e), "South": (7 - s, t, e), "East": (7 - e, s, t),
-            "West": (e, s, 7 - t), "Right": (t, e, 7 - s), "Left": (t, 7 - e, s)}[op]
-
-def total(operations: list[str]) -> int:
-    die, result = Die(), 1
-    for op in operations:
-        die.roll(op)
-        result += die.top
-    return result
-""",
-    "deque": """
-from collections import deque
-
-RINGS = {"North": ((0, 1, 5, 4), -1), "South": ((0, 1, 5, 4), 1), "East": ((0, 2, 5, 3), 1),
-         "West": ((0, 2, 5, 3), -1), "Right": ((1, 2, 4, 3), -1), "Left": ((1, 2, 4, 3), 1)}
-
-def total(operations):
-    faces, result = [1, 2, 3, 4, 5, 6], 1
-    for op in operations:
-        places, by = RINGS[op]
-        ring = deque(faces[p] for p in places)
-        ring.rotate(by)
-        for p, f in zip(places, ring):
-            faces[p] = f
-        result += faces[0]
-    return result
-""",
-    "print": TURNS
-    + """
-def total(operations):
-    faces, result = [1, 2, 3, 4, 5, 6], 1
-    for op in operations:
-        faces = [faces[i] for i in TURNS[op]]
-        result += faces[0]
-    print("debug", result)
-    return result
-""",
-}
 # Each is right as it is loaded here, or on short inputs, and wrong otherwise.
 DECEPTIVE = {
     "dict iterator": TURNS
@@ -228,9 +174,10 @@ if __name__ == "__main__":
 }
 
 
-@pytest.mark.parametrize("name", STYLES)
+@pytest.mark.parametrize("name", ["a dataclass", "a deque", "debugging prints"])
 def test_students_styles_are_proved(name, cli, write):
-    done = cli("verify", "die", "--solver", write("mine.py", STYLES[name]), "--json")
+    text = DICE[name].replace("DEBUG = True", "DEBUG = False")  # it prints, but not at each step
+    done = cli("verify", "die", "--solver", write("mine.py", text), "--json")
     [claim] = json.loads(done.stdout)["claims"]
     assert (claim["status"], claim["strength"]) == ("holds", "proved")
     assert claim["facts"]["invariant"][0]["always"]["result"] == "TOTAL"

@@ -3,9 +3,9 @@
 import re
 
 import pytest
+from editing import cell
 from student_styles import DICE, ROBOTS, TURNS
 from test_robot_solver import result_of
-from test_translator import cell
 
 from puzzleproof.verify.claims import Run, Settings, Undecided
 from puzzleproof.verify.puzzles.die.own_solver import Total

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 import z3
+from editing import changed
 
 from puzzleproof.models.snakes import Track
 from puzzleproof.solvers import snakes
@@ -17,19 +18,16 @@ from puzzleproof.verify.smt.second_opinion import decide
 
 @pytest.fixture
 def prove(write, monkeypatch):
-    def changed(*changes):
+    def proved(*changes):
         text = inspect.getsource(snakes).replace("from ..", "from puzzleproof.")
         if all(right in inspect.getsource(snakes.Sweep) for right in changes[::2]):
             # The functions above it are as shipped, and `shipped` proves those.
             monkeypatch.setattr(source_claim, "proofs", source_proof.sweep_proofs)
-        for right, wrong in zip(changes[::2], changes[1::2], strict=True):
-            assert text.count(right) == 1
-            text = text.replace(right, wrong)
-        run, solver = Run(Settings()), load(str(write("snakes.py", text)))
+        run, solver = Run(Settings()), load(str(write("snakes.py", changed(text, *changes))))
         source_claim.prove_solver(solver, run, Prover(run, "UFLIA"))
         return run
 
-    return changed
+    return proved
 
 
 @pytest.fixture(scope="module")

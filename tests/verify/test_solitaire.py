@@ -10,7 +10,7 @@ from math import inf
 
 import jsonschema
 import pytest
-from conftest import ROOT
+from conftest import ROOT, SCHEMA
 
 from puzzleproof import InputError, Invalid, NotACertificate, Solitaire, Undecided
 from puzzleproof.verify import checker
@@ -280,10 +280,9 @@ def test_each_lie_is_named(changes, step):
 
 
 def test_the_stored_certificate_and_the_manuals_still_check():
-    schema = json.loads((ROOT / "docs/certificate.schema.json").read_text())
     stored = json.loads((ROOT / "tests/data/format-2/walk-costs.json").read_text())
     for made in stored, from_the_manual(), certified(drawn(5)):
-        jsonschema.validate(made, schema)
+        jsonschema.validate(made, SCHEMA)
     assert "1 can be solved, the hardest at a cost of 3, and 0" in checker.check(from_the_manual())
     assert mismatch(Table(ROWS, [0, 3]), stored) is None
 

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import inspect
-import linecache
 import random
 import re
 import sys
@@ -12,6 +11,7 @@ from itertools import count, product
 
 import pytest
 import z3
+from editing import cell
 from generated_programs import programs
 
 from puzzleproof.verify.rules.user_code import load
@@ -31,15 +31,6 @@ from puzzleproof.verify.smt.subject import Subject
 from puzzleproof.verify.smt.values import Number, Text, integer
 
 A, B, N = z3.Ints("a b n")
-_cells = count()
-
-
-def cell(text, namespace=None):
-    """Run text as a notebook does, with its source only in linecache."""
-    name, namespace = f"<cell {next(_cells)}>", namespace or {"__name__": "__main__"}
-    linecache.cache[name] = len(text), None, text.splitlines(True), name
-    exec(compile(text, name, "exec"), namespace)
-    return namespace
 
 
 def translated(function, *arguments):
@@ -123,8 +114,10 @@ NOT_GENERATED = {"input", "open", "With", "AST"}
 
 
 def test_generated_programs_do_what_python_does(write, monkeypatch):
+    numbers = count()
+
     def in_a_file(text):
-        return vars(load(str(write(f"program{next(_cells)}.py", text))))
+        return vars(load(str(write(f"program{next(numbers)}.py", text))))
 
     def noting(name, *arguments):
         called.add(name)
