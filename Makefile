@@ -35,7 +35,7 @@ bench:
 clean:
 	rm -rf .venv build certificates *.egg-info
 
-.venv/base: pyproject.toml
+.venv/base: pyproject.toml Makefile
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python $(PIP) $(EDITABLE) .

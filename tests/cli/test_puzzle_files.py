@@ -49,7 +49,7 @@ STEP = "return (state + 1) % self.size"
 def test_a_new_file_verifies_as_written(what, tmp_path, cli):
     path = tmp_path / "mine.py"
     assert cli("new", what, path).returncode == 0
-    done = process("verify", path, "--json")
+    done = cli("verify", path, "--json")
     assert done.returncode == 0, done.stdout + done.stderr
     assert {claim["puzzle"] for claim in json.loads(done.stdout)["claims"]} == {"mine"}
     path.write_text("mine")

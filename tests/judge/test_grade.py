@@ -115,7 +115,7 @@ def test_a_flat_download_in_a_zip(cli, tmp_path):
         download.writestr("Lab 3/ben_LATE_102_9003_robot.py", RIGHT)
         download.writestr("Lab 3/ben_LATE_102_9004_robot-1.py", WRONG)
         download.writestr("Lab 3/cy_103_9005_robot.py", "import moves")
-    command = "grade", "robot", "--literal", tmp_path / "submissions.zip"
+    command = "grade", "robot", "--literal", "--special", "north", tmp_path / "submissions.zip"
     advice = cli(*command).stderr.splitlines()[-1]
     assert "Canvas" in advice
     done = cli(*command, "--student", advice.split("'")[-2], "--csv", tmp_path / "marks.csv")
