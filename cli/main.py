@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -100,6 +101,7 @@ def _run(argv: list[str]) -> int:
         parser.describe(f"{summary.capitalize()}.", f"{parser.prog} {example}")
         if name == "solve":  # it leaves nothing behind
             return _command(name, parser, words)
+        gc.set_threshold(20_000)  # at the default of 700, looking for cycles is a tenth of the time
         with _signals_as_ctrl_c():
             return _command(name, parser, words)
     parser = Parser("puzzleproof")
