@@ -8,8 +8,6 @@ from contextlib import suppress
 
 import pytest
 from conftest import ROOT
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from puzzleproof import Board, Invalid, NotACertificate, Scenario
 from puzzleproof.models import robot
@@ -282,9 +280,7 @@ def test_an_altered_certificate_is_refused_or_still_true(name):
     slow = name in ("robot-minimal", "snakes-theorem")
     text, refused = json.dumps(STORED[name]), []
 
-    @settings(max_examples=30 if slow else 500)
-    @given(st.integers(0, 2**64))
-    def altered(seed):
+    for seed in range(30 if slow else 500):
         rng, certificate = random.Random(seed), json.loads(text)
         for _ in range(rng.choice([1, 1, 2, 3])):
             alter(rng, certificate)
@@ -294,6 +290,4 @@ def test_an_altered_certificate_is_refused_or_still_true(name):
             refused.append(seed)
         else:
             assert is_true(certificate, STORED[name])
-
-    altered()
     assert len(refused) > (10 if slow else 250)

@@ -41,7 +41,8 @@ def test_a_greedy_solver_fails_on_three_cells(verified):
     assert found["expected"] == "First" and found["got"] in ("Second", "None")
 
 
-def test_a_long_game_is_shrunk_to_the_first_round_that_fails(verified):
+def test_a_long_game_is_shrunk_to_the_first_round_that_fails(verified, monkeypatch):
+    monkeypatch.setattr("puzzleproof.verify.puzzles.snakes.own_solver.SHRINKS", 400)
     found = verified(SOLVERS / "impatient.py")["counterexample"]
     assert (found["play"].split()[1], found["got"]) == ("101", "None")
 
