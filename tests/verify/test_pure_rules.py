@@ -89,6 +89,16 @@ NEVER_PROVED = {
     ),
     "a slot": ("class B: __slots__ = 'n',\nb = B(); b.n = 0", "b.n += 1", "changes b.n"),
     "an enum": ("E = enum.Enum('E', {'A': []})", "[e.value.append(1) for e in E]", "changes"),
+    "a new attribute": ("class B: n = 0\nb = B()", "b.n += 1", "changes b.n"),
+    "a function's": ("def f(): pass", "f.last = key", "changes f.last"),
+    "a second construction": (
+        "class B:\n def __init__(self, n): self.n = n\nb = B(0)",
+        "b.__init__(1 - b.n)",
+        "changes b",
+    ),
+    "a table's row": ("T = [[0]]", "row = T[0]; row[0] ^= 1", "changes T"),
+    "a row in a loop": ("T = ([0],)", "for row in T: row[0] ^= 1", "changes T"),
+    "a row of a copy": ("T = {1: [0]}", "list(T.values())[0][0] ^= 1", "changes T"),
     "a growing memo": ("memo = {}", "memo[len(memo)] = 1", "changes memo"),
     "a memo's value": ("memo = {}", "memo.setdefault(0, []).append(1)", "changes memo"),
     "the first call": ("memo = {}", "memo.setdefault(0, key)", "key leaves something out"),
@@ -182,11 +192,37 @@ def test_what_is_too_slow_to_check_is_only_tested(rules, monkeypatch):
     monkeypatch.setattr(purity, "TRIAL", -1)
     monkeypatch.setattr(purity, "PATIENCE", -1)
     assert "T is too large" in checked(rules("T = [0] * 99", "[].append(T)\nreturn usual"))[1]
-    assert checked(rules("T = [0] * 99", "T[0]\nreturn usual"))[0] == "proved"
+    reading = "[].append((T[0][1], len(T), 0 in T[1], [n for n in T[2]]))\nreturn usual"
+    assert checked(rules("T = [[0] * 99] * 3", reading))[0] == "proved"
+    members = "def __init__(self): self.T = []; self.T += [[random.Random(0).random()] * 99] * 3"
+    built = rules("import random", reading.replace("T", "self.T"), members=members)
+    assert checked(built)[0] == "proved"
     assert "was not checked" in checked(rules("M = {}", "return M.setdefault(key, usual)"))[1]
     for result, strength in ("(key,)", "proved"), ("[key]", "tested"):
         top = f"near = functools.cache(lambda key: {result})"
         assert checked(rules(top, "near(key)\nreturn usual"))[0] == strength
+    top = "class Key(tuple): __eq__, __hash__ = lambda *_: True, lambda _: 0\n"
+    top += "near = functools.cache(lambda key: 0)"
+    assert checked(rules(top, "near(Key(key))\nreturn usual"))[0] == "tested"
+
+
+@pytest.mark.parametrize("stored", ["self.header = text", "global header; header = text"])
+def test_a_case_may_not_depend_on_its_input(stored, rules):
+    members = f"def split_cases(self, text): {stored}; return [text]"
+    hook = f"{stored.split()[-3]}\nreturn usual"
+    assert checked(rules("header = '6'", hook, "Game", members))[0] == "tested"
+
+
+def test_a_frozen_states_cache_may_not_change(rules):
+    top = (
+        "@dataclasses.dataclass(frozen=True)\nclass S:\n n: int\n"
+        " log = functools.cached_property(lambda self: [])"
+    )
+    members = (
+        "start = lambda self: S(0); output = lambda self, s: s.n\n"
+        "    def step(self, s, name): s.log.append(name); return S(1 - s.n)"
+    )
+    assert "is out of date" in checked(rules(top, members=members))[1]
 
 
 def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
@@ -230,10 +266,12 @@ def test_only_a_solver_must_load_alike(rules):
     salted = rules("import random; SALT = random.random()", "SALT\nreturn usual", name="salted.py")
     assert checked(salted)[0] == "proved"
     strength, notes = checked(rules(), salted)
-    assert strength == "tested" and "as it loads, the solver's file uses `random.random`" in notes
+    assert strength == "tested" and "the solver's file uses `random.random`" in notes
     hidden = rules("from random import random; SALT = random(); del random", name="hidden.py")
     assert checked(rules(), hidden)[0] == "tested"
-    demo = rules("import random\nif __name__ == '__main__': random.seed(input())", name="demo.py")
+    top = "import os, random\nsys.path.append(os.path.dirname(__file__))\n"
+    top += "def main(): random.seed(open(0).read())\nif __name__ == '__main__': main()"
+    demo = rules(top, name="demo.py")
     assert checked(rules(), demo)[0] == "proved"
 
 
@@ -250,6 +288,9 @@ def test_no_certificate_holds_the_order_of_a_set(rules):
     reply = "' '.join({f'{usual} {n}' for n in range(30)})"
     with pytest.raises(InputError, match="another table in another run"):
         puzzleproof.make_certificates(rules("", f"return {reply}", "Interactive"))
+    top = "S = collections.defaultdict(set); S[0].update(map(str, range(30)))"
+    with pytest.raises(InputError, match="another table in another run"):
+        puzzleproof.make_certificates(rules(top, "return ' '.join([usual, *S[0]])", "Interactive"))
     in_order = reply.replace("({", "(sorted({").replace("})", "}))")
     assert len(puzzleproof.make_certificates(rules("", f"return {in_order}", "Interactive"))) == 2
 

@@ -113,7 +113,7 @@ class GuardedCases:
     def split(self, text: str) -> list[str]:
         if not self.splits:
             return [text]
-        given = self.rules.split_cases(text)
+        given = self.guard.methods.split_cases(text)
         if isinstance(given, set | frozenset):
             cause = "returned a set, expected a list of the cases in their order"
             raise self.guard.wrong("split_cases", [text], cause)

@@ -56,7 +56,7 @@ class Solver:
         self._rule_names = [
             name
             for name in puzzle.rule_methods
-            if name not in LATER_MEMBERS or offers(puzzle.rules, name)
+            if name != "split_cases" and (name not in LATER_MEMBERS or offers(puzzle.rules, name))
         ]
         owner = getattr(function, "__self__", None)
         copies = [puzzle.rules, *([owner] if isinstance(owner, kind_of(puzzle.rules)) else [])]

@@ -16,6 +16,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from .reach import UNSET, Reach, Variable
+from .structure import ChangeableParts, Snapshot
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
 BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
@@ -53,16 +54,16 @@ def emptied(memos: Sequence[Memo]) -> Iterator[list[dict[Any, Any]]]:
                 memo.holder[key] = value
 
 
-def cached_values(cache: Any) -> tuple[object, ...]:
-    """Return what a cache of `functools` holds, which only the garbage collector can tell.
+def cache_contents(cache: Any) -> tuple[tuple[object, ...], tuple[object, ...]]:
+    """Return the keys and the values in a cache of `functools`. Only the garbage collector tells.
 
     The last of the dicts that it lists is the cache's table. A cache with a limit on its size
     lists its keys and values before that, and one without has the values in the table.
     """
     parts = [part for part in gc.get_referents(cache) if part is not vars(cache)]
-    table = max(place for place, part in enumerate(parts) if type(part) is dict)
-    values = parts[table].values() if cache.cache_info().maxsize is None else parts[:table]
-    return tuple(value for value in values if not isinstance(value, type | FunctionType))
+    place = max(place for place, part in enumerate(parts) if type(part) is dict)
+    values = parts[place].values() if cache.cache_info().maxsize is None else parts[:place]
+    return tuple(parts[place]), tuple(v for v in values if not isinstance(v, type | FunctionType))
 
 
 class Changes(NamedTuple):
@@ -90,7 +91,11 @@ class Memory:
             _Container(name, held, views[address], list(chain(*views[address])))
             for address, (name, held) in reach.containers.items()
         ]
-        assigned = [pair for pair in self._variables if reach.may_change_unseen(*pair)]
+        assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
+        self._tables = [
+            (table.name, Snapshot(ChangeableParts().within(table.read())))
+            for table, _ in reach.tables
+        ]
         self._readers = [variable.read for variable, _ in assigned]
         self._watched = list(chain(*views.values())) if reach.can_change_containers else []
         self._expected = [*(value for _, value in assigned), *chain(*self._watched)]
@@ -126,6 +131,7 @@ class Memory:
                 found.memos.append(Memo(name, container, length))
             else:
                 found.others.append(name)
+        found.others.extend(name for name, table in self._tables if table.changed())
         return found
 
     def largest(self) -> str:

@@ -71,7 +71,6 @@ class SeenStates(Numbering):
         self._numbers: list[int] = []  # and their numbers
         self._examined = 0  # how many of `states` have been looked into
         self._all_plain = True  # so far, so that == has been exact
-        self._with_caches: list[Any] = []  # the kept parts that can change and have caches
         self._recorded = Snapshot()
         parts = ChangeableParts(guard.purity.require_known_part) if guard.purity else None
         self._parts = guard.changeable_parts = parts or ChangeableParts()
@@ -95,7 +94,7 @@ class SeenStates(Numbering):
         self._numbers += numbers
         if len(self.states) > self._examined:
             self._record_new_states()
-        if self._with_caches:
+        if self._parts.with_caches and self._guard.states_can_change:
             self._check_caches(self._parts.new_within(tuple(states)))
         if len(self._given) >= BATCH or self._guard.states_can_change:
             self._compare_merges()
@@ -108,7 +107,7 @@ class SeenStates(Numbering):
         """
         self._compare_merges()
         self._look_for_changes()
-        self._check_caches(self._with_caches)
+        self._check_caches(self._parts.with_caches)
         self._follow_differences()
         return self._guard.conclude(self._doubt)
 
@@ -119,7 +118,6 @@ class SeenStates(Numbering):
         for state in new:
             if changeable := self._parts.keep(state):
                 self._recorded.add(changeable)
-                self._with_caches += (part for part in changeable if shape_of(type(part)).caches)
                 self._guard.expect_changes()
 
     def _check_caches(self, parts: Sequence[Any]) -> None:

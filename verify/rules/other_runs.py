@@ -8,7 +8,6 @@ That is only a test, and a proof still trusts that no set's order matters.
 
 from __future__ import annotations
 
-import ast
 import os
 import pickle
 import subprocess
@@ -16,21 +15,17 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from ..pool import python_command, python_environment
-from .modules import modules_beside
-from .reach import unknown_in_loading
+from .loading import may_order_a_set, varying_name
 from .user_code import watched
 
 Found = TypeVar("Found")
 
 SEEDS = (1, 2, 3)
 ENOUGH = 3  # seconds, after which no further seed is tried
-SET_TYPES = ("set", "frozenset")
-BLIND_TO_ORDER = ("len", "sorted")
 
 
 class Loading(NamedTuple):
@@ -67,31 +62,7 @@ def in_other_runs(
 
 
 def _may_vary(module: ModuleType) -> bool:
-    files = [loaded.__file__ for loaded in (module, *modules_beside(module.__name__).values())]
-    paths = [Path(file) for file in files if file and file.endswith(".py")]
-    if not all(path.is_file() for path in paths):  # a pipe can be read only once
-        return False
-    trees = (ast.parse(path.read_bytes()) for path in paths)
-    return any(map(_may_order_a_set, trees)) or bool(unknown_in_loading(module))
-
-
-def _may_order_a_set(tree: ast.Module) -> bool:
-    """Say whether the source makes a set, and does more than count, sort or compare it at once."""
-    for parent in ast.walk(tree):
-        is_plain_call = isinstance(parent, ast.Call) and not parent.keywords
-        if isinstance(parent, ast.Compare) or (is_plain_call and _called(parent) in BLIND_TO_ORDER):
-            continue
-        for node in ast.iter_child_nodes(parent):
-            is_keys = isinstance(parent, ast.BinOp) and _called(node) in ("keys", "items")
-            if isinstance(node, ast.Set | ast.SetComp) or _called(node) in SET_TYPES or is_keys:
-                return True
-    return False
-
-
-def _called(node: ast.AST) -> str | None:
-    """Return the name of the function or method that a node calls, if it is a call."""
-    function = node.func if isinstance(node, ast.Call) else None
-    return getattr(function, "id", None) or getattr(function, "attr", None)
+    return may_order_a_set(module) or bool(varying_name(module))
 
 
 def _serve() -> None:

@@ -27,9 +27,11 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
-from .memory import Memo, Memory, cached_values, emptied
-from .reach import Reach, unknown_in_loading
+from .loading import varying_name
+from .memory import Memo, Memory, cache_contents, emptied
+from .reach import Reach
 from .structure import ChangeableParts, are_same, spelled
+from .tables import layers_of
 from .user_code import failure_of, shown
 
 # What a claim still trusts, once there is no doubt.
@@ -111,8 +113,8 @@ class Purity:
 
     def require_steady_loading(self, module: ModuleType) -> None:
         """Doubt a solver whose file could define other values when it is loaded again."""
-        if unknown := unknown_in_loading(module):
-            self._give_up(f"as it loads, the solver's file uses {unknown}, which may vary")
+        if name := varying_name(module):
+            self._give_up(f"the solver's file uses `{name}`, which may differ from run to run")
 
     def require_known_part(self, part: object) -> None:
         """Doubt a state's part that cannot be seen into, unless it is watched with the memory."""
@@ -204,26 +206,33 @@ class Purity:
         calls, self._calls = list(self._calls.values()), {}
         memos, others = self._memory.changes()
         self._require_unchanged(others)
+        if memos and not self._is_recording and self._memory.is_unchanged():
+            self._require_unchanged([memo.name for memo in memos])  # not by a watched call
         if not calls:
             return
-        cached = [(name, cached_values(cache)) for name, cache in self._reach.caches]
+        cached = [(name, *cache_contents(cache)) for name, cache in self._reach.caches]
         self._repeat_with_memos_full(calls[::-1], cached)
         try:
             self._repeat_with_memos_emptied(calls, memos)
         except _Unchecked as why:
-            # A cache has all the arguments in its key, so only what it gives out could go wrong.
             names = [memo.name for memo in memos]
-            names += (name for name, values in cached if ChangeableParts().within(values))
+            names += (name for name, *contents in cached if not self._is_safe_cache(*contents))
             if names:
-                advice = "a functools.cache that returns tuples needs no such check"
+                advice = "a functools.cache of numbers, texts and tuples needs no such check"
                 unchecked = f"the memo {names[0]} was not checked, since without it {why}"
                 raise _Doubt(f"{unchecked}; {advice}") from None
 
+    def _is_safe_cache(self, keys: Sequence[object], values: Sequence[object]) -> bool:
+        """It has all the arguments in its key, so it is right if `==` sees all of them."""
+        arguments = (part for key in keys for part in (key if type(key) is tuple else [key]))
+        others = tuple(part for part in arguments if part is not self._rules)
+        return layers_of(others) == 0 and not ChangeableParts().within(values)
+
     def _repeat_with_memos_full(
-        self, calls: Sequence[_Call], cached: Sequence[tuple[str, object]]
+        self, calls: Sequence[_Call], cached: Sequence[tuple[str, object, object]]
     ) -> None:
         reach = Reach(self._rules, self._names)
-        for name, values in cached:
+        for name, _, values in cached:
             reach.include(name, values)
         self._require_known(reach)
         full = Memory(reach)

@@ -12,7 +12,6 @@ variable. Anything else, such as a clock, a file or an iterator, is `unknown`, a
 
 from __future__ import annotations
 
-import ast
 import builtins
 import dataclasses
 import dis
@@ -21,13 +20,10 @@ import operator
 import re
 import sys
 from array import array
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from enum import Enum
 from functools import cache, cached_property, cmp_to_key, partial
-from inspect import CO_OPTIMIZED
-from pathlib import Path
 from types import (
     BuiltinFunctionType,
     CellType,
@@ -43,8 +39,9 @@ from types import (
 )
 from typing import Any, NamedTuple, get_origin
 
-from .modules import LIBRARIES, PACKAGE, modules_beside
+from .modules import LIBRARIES, PACKAGE
 from .structure import ATOMS, OPAQUE, shape_of
+from .tables import ALL, Uses, layers_of
 
 
 def _words(text: str) -> frozenset[str]:
@@ -63,11 +60,17 @@ PURE_MEMBERS = {
         "issubclass iter len max min next oct ord pow print repr round sorted sum vars"
     ),
     "numpy": _words(
-        "all any arange argmax argmin argsort array array_equal asarray concatenate copy "
-        "count_nonzero cumsum diag dot eye flip fliplr flipud full int8 int16 int32 int64 max min "
-        "nonzero ones prod reshape roll rot90 sort stack sum transpose uint8 uint16 uint32 uint64 "
-        "unique where zeros"
+        "all any append arange argmax argmin argsort argwhere array array_equal asarray bincount "
+        "clip concatenate copy count_nonzero cumsum delete diag diagonal diff dot eye flatnonzero "
+        "flip fliplr flipud frombuffer full full_like hstack insert int8 int16 int32 int64 isin "
+        "max min nonzero ones ones_like outer pad prod repeat reshape roll rot90 "
+        "searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 unique "
+        "vstack where zeros zeros_like"
     ),
+    "ast": _words("literal_eval"),
+    "contextlib": _words("suppress"),
+    "decimal": _words("Decimal"),
+    "io": _words("StringIO"),
     "sys": _words("exit intern setrecursionlimit"),
     "time": _words("sleep"),
     "types": _words("SimpleNamespace"),
@@ -79,6 +82,7 @@ PLAIN_SPECIAL_NAMES = _words(
 )
 SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame")
 ONLY_FOR_NEW_CLASSES = _words("__init_subclass__ __annotate__ __annotate_func__")
+CONSTRUCTORS = ("__init__", "__post_init__")
 CALLED_BY_LIBRARIES = _words("flush get items keys values write")  # as `dict` calls `keys`
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 
@@ -87,7 +91,7 @@ CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array
 CHANGING_NAMES = _words(
     "heapify heappop heappush heappushpop heapreplace insort_left insort_right subtract "
     "iadd iand iconcat imul ior isub ixor setitem delitem "
-    "__init__ __setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
+    "__setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
 ).union(
     name
     for container in CONTAINERS
@@ -131,50 +135,34 @@ class Reach:
         self.unknown = ""
         self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
+        self.tables: list[tuple[Variable, int]] = []  # that are only read, each with its layers
         self.caches: list[tuple[str, Any]] = []  # those of `functools`
         self.can_change_containers = False  # whether the code has any means to
         self.has_iterator = False  # whether that is what is unknown
         self._rules = rules
         self._attributes, self._assigned = {*methods, *CALLED_BY_LIBRARIES}, set[str]()
-        self._reads_any_name = self._assigns_any_name = self._deletes = False
+        self._reads_any_name = self._assigns_any_name = False
+        self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(rules): rules}
         self._waiting: list[tuple[str, Any]] = []
         self.include(type(rules).__name__, type(rules))
 
-    def may_change_unseen(self, variable: Variable, value: object) -> bool:
-        """Say whether the code could assign a variable, and later give it back this value.
-
-        A new attribute stays, unless it is deleted. A new global or one of `self` may be a memo.
-        """
-        if value is not UNSET:
-            return self._assigns_any_name or variable.key in self._assigned
-        may_be_memo = isinstance(variable.owner, dict) or variable.owner is self._rules
-        return variable.key in self._assigned and (may_be_memo or self._deletes)
+    def can_assign(self, variable: Variable) -> bool:
+        return variable.key in self._assigned or (
+            self._assigns_any_name and variable.read() is not UNSET
+        )
 
     def has(self, value: object) -> bool:
         return type(value) in CONSTANTS or id(value) in self._met
 
     def include(self, name: str, value: object) -> None:
-        """Go on from one more value."""
-        with self._searching():
-            self._follow(name, [value])
+        """Go on from one more value.
 
-    def include_loading(self, module: ModuleType) -> None:
-        """Go on from the statements that ran when a file was loaded, by the names that it left."""
-        path = str(module.__file__)
-        tree = ast.parse(Path(path).read_bytes())
-        tree.body = [statement for statement in tree.body if not _is_main_block(statement)]
-        with self._searching():
-            self._read_code(compile(tree, path, "exec", dont_inherit=True), vars(module), True)
-        if name := _rebound_definition(tree):
-            self.unknown = self.unknown or f"`{name}` (defined twice)"
-
-    @contextmanager
-    def _searching(self) -> Iterator[None]:
-        """New code may name more attributes of what has been met, and those may hold more code."""
+        New code may name more attributes of what has been met, and those may hold more code.
+        """
+        self._follow(name, [value])
         try:
-            yield
             while self._waiting and not self.unknown:
                 for name, value in self._waiting:
                     if not self.has(value):
@@ -183,15 +171,26 @@ class Reach:
                 self._waiting = []
                 for name, owner in self._owners:
                     self._look_up_attributes(name, owner)
+                self._follow_exposed_tables()
         except _Unknown as unknown:
-            self.unknown = self.unknown or str(unknown)
+            self.unknown = str(unknown)
 
     def _follow(self, name: str, values: Iterable[object]) -> None:
         self._waiting += ((name, value) for value in values if type(value) not in ATOMS)
 
     def _add(self, variable: Variable) -> None:
         if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
-            self._follow(variable.name, [variable.read()])
+            if layers := layers_of(value := variable.read()):
+                self.tables.append((variable, layers))
+            else:
+                self._follow(variable.name, [value])
+
+    def _follow_exposed_tables(self) -> None:
+        """Those that the code may get hold of are containers like any other."""
+        for variable, layers in self.tables.copy():
+            if self._reads_any_name or self._layers_passed.get(variable.key, ALL) < layers:
+                self.tables.remove((variable, layers))
+                self._follow(variable.name, [variable.read()])
 
     # ---- Values
 
@@ -272,9 +271,20 @@ class Reach:
         """Python calls special methods by itself, and `getattr` can reach any other member."""
         if not (key.startswith("_") and key.endswith("_")):
             return self._reads_any_name and _home(owner) != PACKAGE
+        if key in CONSTRUCTORS and owner in type(self._rules).__mro__:
+            return self._may_make_rules()
         member = vars(owner)[key]
         is_code = callable(member) or isinstance(member, property | classmethod)
         return is_code and key not in ONLY_FOR_NEW_CLASSES
+
+    def _may_make_rules(self) -> bool:
+        """The rules' constructor has run already, and counts only if their class can be had."""
+        used = self._layers_passed.keys()
+        if self._reads_any_name or "type" in used or "__class__" in used:
+            return True
+        ways = set(map(id, (*type(self._rules).__mro__, dataclasses.replace))) - {id(object)}
+        found = (variable.read() for variable in self.variables.values() if variable.key in used)
+        return any(id(value) in ways or isinstance(value, classmethod) for value in found)
 
     # ---- Code
 
@@ -292,20 +302,23 @@ class Reach:
             self._follow(function.__qualname__, defaults)
             self._read_code(code, function.__globals__)
 
-    def _read_code(self, code: CodeType, scope: dict[str, Any], is_loading: bool = False) -> None:
+    def _read_code(self, code: CodeType, scope: dict[str, Any]) -> None:
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        new_object, uses = _new_object(code, steps), Uses(code, scope)
         for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
             action, _, target = step.opname.partition("_")
             name, is_change = step.argval, action in ("STORE", "DELETE")
             is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
             if is_in_place or (is_change and target in ("SUBSCR", "SLICE")):
                 self.can_change_containers = True
-            if is_change and target in ("GLOBAL", "ATTR", "DEREF"):
+            is_own_field = target == "ATTR" and _loaded_variable(before) == new_object
+            if is_change and target in ("GLOBAL", "ATTR", "DEREF") and not is_own_field:
                 self._assigned.add(name)
-                self._deletes |= action == "DELETE"
+            if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
+                layers = uses.layers_passed(step)
+                self._layers_passed[name] = min(layers, self._layers_passed.get(name, ALL))
             if step.opname == "IMPORT_NAME":
-                if not is_loading:
-                    self._import(name, before.argval, scope)
+                self._import(name, before.argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
                 is_for_dicts = (name, code.co_name) == ("hash", "__hash__")
                 if not (is_for_dicts or step.opname == "STORE_NAME"):
@@ -313,15 +326,17 @@ class Reach:
             elif step.opcode in dis.hasname:
                 if SPECIAL_NAME.fullmatch(name) and (is_change or name not in PLAIN_SPECIAL_NAMES):
                     raise _Unknown(f"`{name}`")
-                self._use_attribute(name)
+                is_from_base = "super" in code.co_names
+                if not (new_object and is_from_base and name in CONSTRUCTORS):
+                    self._use_attribute(name)
         for constant in code.co_consts:
-            if isinstance(constant, CodeType) and not (is_loading and _is_definition(constant)):
-                self._read_code(constant, scope, is_loading)
+            if isinstance(constant, CodeType):
+                self._read_code(constant, scope)
 
     def _use_attribute(self, name: str) -> None:
         self._attributes |= {name} - {"__dict__"}
         self._reads_any_name |= name == "__dict__"
-        self._assigns_any_name |= name in ("__dict__", "__setattr__")
+        self._assigns_any_name |= name in ("__dict__", "__setattr__", *CONSTRUCTORS)
         self.can_change_containers |= name in CHANGING_NAMES or self._assigns_any_name
 
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
@@ -351,6 +366,22 @@ class Reach:
         self._follow(name, [module])
 
 
+def _new_object(code: CodeType, steps: list[dis.Instruction]) -> str:
+    """Return the name of a constructor's `self`, whose fields are no memory, or else ""."""
+    if code.co_name not in CONSTRUCTORS or not code.co_argcount:
+        return ""
+    name = code.co_varnames[0]
+    stores = (step.argval for step in steps if step.opname.startswith("STORE_FAST"))
+    return "" if any(name == stored or name in stored for stored in stores) else name
+
+
+def _loaded_variable(step: dis.Instruction) -> str | None:
+    """Return the local variable that a step leaves on top of the stack. It may load two."""
+    if not step.opname.startswith("LOAD_FAST"):
+        return None
+    return str(step.argval[-1] if isinstance(step.argval, tuple) else step.argval)
+
+
 def _home(value: Any) -> str:
     """Return the name of the top package that defines a module, a class or a function."""
     if isinstance(value, FunctionType):
@@ -372,9 +403,15 @@ def _is_own(value: object) -> bool:
 def _is_pure(value: Any) -> bool:
     """Say whether a library's module, class or function is among those that are allowed."""
     home = _home(value).lstrip("_")
-    if home in PURE_MODULES or (home == "builtins" and isinstance(value, type)):
+    if home == "builtins" and isinstance(value, type):
         return True
-    return value.__name__ in PURE_MEMBERS.get(home, ())
+    return is_pure_member(home, value.__name__)
+
+
+def is_pure_member(home: str, name: str) -> bool:
+    """Say whether a function or class of this library is among those that are allowed."""
+    is_ufunc = type(getattr(sys.modules.get(home), "__dict__", {}).get(name)).__name__ == "ufunc"
+    return is_ufunc or home in PURE_MODULES or name in PURE_MEMBERS.get(home, ())
 
 
 def _is_inert(value: Any) -> bool:
@@ -397,41 +434,3 @@ def _contents(cell: CellType) -> object:
         return cell.cell_contents
     except ValueError:
         return UNSET
-
-
-# ---- The statements of a file
-
-
-def unknown_in_loading(module: ModuleType) -> str:
-    """Name something that a file or a module beside it uses as it loads, and is not understood."""
-    reach = Reach(object(), ())
-    for loaded in module, *modules_beside(module.__name__).values():
-        if Path(file := loaded.__file__ or "").is_file() and file.lower().endswith(".py"):
-            reach.include_loading(loaded)
-    return reach.unknown
-
-
-def _is_definition(code: CodeType) -> bool:
-    """Say whether this is the body of a `def`, which runs only if it is called by some name."""
-    return bool(code.co_flags & CO_OPTIMIZED) and not code.co_name.startswith("<")
-
-
-def _is_main_block(statement: ast.stmt) -> bool:
-    if not isinstance(statement, ast.If) or statement.orelse:
-        return False
-    return ast.unparse(statement.test) == "__name__ == '__main__'"
-
-
-def _rebound_definition(tree: ast.Module) -> str | None:
-    """Find an import or a definition whose name may no longer lead to it."""
-    defined, assigned, waiting = Counter[str](), set[str](), list[ast.AST](tree.body)
-    for node in waiting:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            defined[node.name] += 1
-            continue
-        if isinstance(node, ast.alias):
-            defined[node.asname or node.name] += 1
-        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            assigned.add(node.id)
-        waiting += ast.iter_child_nodes(node)
-    return next((name for name in defined if defined[name] > 1 or name in assigned), None)

@@ -291,6 +291,7 @@ class ChangeableParts:
     def __init__(self, on_opaque: Callable[[object], None] = lambda part: None) -> None:
         """`on_opaque` is told of each part of a kept state that cannot be seen into."""
         self._on_opaque = on_opaque
+        self.with_caches: list[Any] = []  # the kept parts that have a `cached_property`
         self._kept: dict[int, object] = {}  # by address, as below: the parts of the kept states
         self._inside: dict[int, dict[int, object]] = {}  # what can change in each shared part
 
@@ -304,6 +305,8 @@ class ChangeableParts:
                 found.append(part)
             elif shape is OPAQUE:
                 self._on_opaque(part)
+            if shape.caches:
+                self.with_caches.append(part)
         if not found:
             parts.pop(id(state), None)  # most states are part of no other, so save the room
         self._kept |= parts

@@ -56,7 +56,7 @@ class GamePuzzle(CasePuzzle[Game[Any]]):
         explain="Show who wins one input, the moves that win, and a best line of play."
     )
     answers_class = GameAnswers
-    rule_methods = ("start", "player", "moves", "outcome", "move_gain")
+    rule_methods = ("split_cases", "start", "player", "moves", "outcome", "move_gain")
     value_name = "minimax value"
 
     answers: GameAnswers

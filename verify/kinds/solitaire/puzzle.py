@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class SolitairePuzzle(CasePuzzle[Solitaire[Any]]):
     usage = usage_with(explain="Show the least cost of one case, and a best path move by move.")
     answers_class = SolitaireAnswers
-    rule_methods = ("start", "moves", "is_goal", "move_cost", "make_move")
+    rule_methods = ("split_cases", "start", "moves", "is_goal", "move_cost", "make_move")
     value_name = "least cost"
 
     # ---- What is known of the puzzle

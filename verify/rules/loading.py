@@ -1,0 +1,117 @@
+"""Read a user's files for signs that they may define other rules each time they are loaded."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from collections.abc import Iterator
+from pathlib import Path
+from types import BuiltinFunctionType, ModuleType
+
+from .modules import PACKAGE, modules_beside
+from .reach import is_pure_member
+
+# Beside what pure methods may use. A file is loaded with no input.
+HARMLESS = (
+    *("__future__", "logging", "os.path", "builtins.input"),
+    *("sys.maxsize", "sys.path", "sys.stderr", "sys.stdin"),
+)
+SET_TYPES = ("set", "frozenset")
+BLIND_TO_ORDER = ("len", "sorted")
+
+
+def varying_name(module: ModuleType) -> str:
+    """Name something that the files use, and that is not known to give the same in every run."""
+    own = {PACKAGE, *modules_beside(module.__name__)}
+    for number, tree in enumerate(_trees(module)):
+        nodes = list(_outside_main_block(tree, is_main=number == 0))
+        members = {node.value: f".{node.attr}" for node in nodes if isinstance(node, ast.Attribute)}
+        imports = [*_imports(nodes), *_builtin_functions(nodes)]
+        uses = [source for name, source in imports if name == "*"]
+        for node in nodes:
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                uses += (
+                    source + members.get(node, "") for name, source in imports if name == node.id
+                )
+        for used in uses:
+            if used.partition(".")[0] not in own and not _is_steady(used):
+                return used.removeprefix("builtins.")
+    return ""
+
+
+def _is_steady(used: str) -> bool:
+    home, member, *_ = *used.split("."), ""
+    is_harmless = f"{used}.".startswith(tuple(f"{name}." for name in HARMLESS))
+    return is_harmless or is_pure_member(home, member)
+
+
+def _imports(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
+    """Yield each name that an import binds, with the full name of what it stands for."""
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and not node.level:
+            yield from ((a.asname or a.name, f"{node.module}.{a.name}") for a in node.names)
+        elif isinstance(node, ast.Import):
+            for alias in node.names:
+                top = alias.name.partition(".")[0]
+                yield (alias.asname, alias.name) if alias.asname else (top, top)
+
+
+def _builtin_functions(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
+    """The same for the builtins that are called. A variable may well be named `id` or `dir`."""
+    hashing = [node for node in nodes if getattr(node, "name", None) == "__hash__"]
+    for_dicts = {node for method in hashing for node in ast.walk(method) if _called(node) == "hash"}
+    for name in sorted({_called(node) or "" for node in nodes if node not in for_dicts}):
+        if isinstance(getattr(builtins, name, None), BuiltinFunctionType):
+            yield name, f"builtins.{name}"
+
+
+def _outside_main_block(tree: ast.Module, is_main: bool) -> Iterator[ast.AST]:
+    """Yield all nodes, but for the main block and the functions that only it can lead to."""
+    unnamed = [
+        node
+        for node in tree.body
+        if is_main and isinstance(node, ast.FunctionDef) and not node.decorator_list
+    ]
+    waiting: list[ast.AST] = [function.args for function in unnamed]
+    waiting += (node for node in tree.body if node not in unnamed and not _is_main_block(node))
+    for statement in waiting:
+        for node in ast.walk(statement):
+            yield node
+            if isinstance(node, ast.Name):
+                waiting += (function for function in unnamed if function.name == node.id)
+                unnamed = [function for function in unnamed if function.name != node.id]
+
+
+def _is_main_block(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.If) or statement.orelse:
+        return False
+    return ast.unparse(statement.test) == "__name__ == '__main__'"
+
+
+def may_order_a_set(module: ModuleType) -> bool:
+    """Say whether the files make a set, and do more than count, sort or compare it at once."""
+    for parent in (node for tree in _trees(module) for node in ast.walk(tree)):
+        is_plain_call = isinstance(parent, ast.Call) and not parent.keywords
+        if isinstance(parent, ast.Compare) or (is_plain_call and _called(parent) in BLIND_TO_ORDER):
+            continue
+        for node in ast.iter_child_nodes(parent):
+            is_keys = isinstance(parent, ast.BinOp) and _called(node) in ("keys", "items")
+            is_type = getattr(node, "id", None) in SET_TYPES and _called(parent) not in SET_TYPES
+            is_set = isinstance(node, ast.Set | ast.SetComp) or _called(node) in SET_TYPES
+            if is_set or is_keys or (is_type and not isinstance(parent, ast.Subscript)):
+                return True
+    return False
+
+
+def _called(node: ast.AST) -> str | None:
+    """Return the name of the function or method that a node calls, if it is a call."""
+    function = node.func if isinstance(node, ast.Call) else None
+    return getattr(function, "id", None) or getattr(function, "attr", None)
+
+
+def _trees(module: ModuleType) -> Iterator[ast.Module]:
+    """Parse a file and the modules beside it. A pipe can be read only once, and is left out."""
+    for loaded in module, *modules_beside(module.__name__).values():
+        path = Path(getattr(loaded, "__file__", None) or "")
+        if path.suffix.lower() == ".py" and path.is_file():
+            yield ast.parse(path.read_bytes())

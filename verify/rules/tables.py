@@ -1,0 +1,105 @@
+"""Show from the source that a table of constants is only read, so that no call need compare it.
+
+A *table* is a list, dict or set that holds only constants, tuples and further tables. Code can
+change one only if it gets hold of the table itself, or of a part that can change. In `GRID[r][c]`
+or `word in WORDS`, it gets hold of nothing but a constant. So a table is only read if each use of
+its name goes down at least as many layers as the table has.
+"""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import warnings
+from dis import Instruction
+from functools import lru_cache
+from itertools import chain
+from types import CodeType
+from typing import Any, NamedTuple
+
+from .structure import ATOMS
+
+LAYERS = (list, dict, set, tuple, frozenset)
+MOST_LAYERS = 8  # a deeper value may hold itself
+ALL = MOST_LAYERS + 1
+# These give a table's items, or a new container of them, and never the table itself.
+METHODS = ("copy", "count", "get", "index", "items", "keys", "values")
+FUNCTIONS = ("all", "any", "enumerate", "list", "reversed", "set", "sorted", "tuple", "zip")
+
+
+def layers_of(value: object) -> int | None:
+    """Return how far down a table has parts that can change, or None if the value is no table."""
+    layers, parts = 0, list[Any]([value])
+    for depth in range(1, MOST_LAYERS):
+        kinds = set(map(type, parts)) - ATOMS - {float}
+        if not kinds:
+            return layers
+        if not kinds.issubset(LAYERS):
+            return None
+        layers = depth if kinds - {tuple, frozenset} else layers
+        holders = {id(part): part for part in parts if type(part) in LAYERS}.values()
+        values = (holder.values() for holder in holders if type(holder) is dict)
+        parts = list(chain(*holders, *values))
+    return None
+
+
+class Uses:
+    """The uses of names in one piece of code, as its source shows them."""
+
+    def __init__(self, code: CodeType, scope: dict[str, object]) -> None:
+        linecache.checkcache(code.co_filename)
+        source = _parsed("".join(linecache.getlines(code.co_filename, scope)))
+        self._parents, self._scope = source.parents, scope
+        self._names = source.names if code in source.codes else {}  # the file may have changed
+
+    def layers_passed(self, step: Instruction) -> int:
+        """Say how many layers the use of a name goes down. It is 0 if the source is not there."""
+        end = step.positions and (step.positions.end_lineno, step.positions.end_col_offset)
+        node, layers = self._names.get((step.argval, end)), 0
+        while isinstance(parent := self._parents.get(node), ast.Subscript) and parent.value is node:
+            if not isinstance(parent.ctx, ast.Load):
+                return 0
+            if isinstance(parent.slice, ast.Slice):  # a new container, with the same items
+                return layers + 1
+            node, layers = parent, layers + 1
+        return layers + self._layers_passed_by(parent, node)
+
+    def _layers_passed_by(self, parent: ast.AST | None, node: ast.AST | None) -> int:
+        match parent:
+            case ast.Call(func=ast.Name(id=name)) if (
+                node in parent.args and name not in self._scope
+            ):
+                return ALL if name == "len" else name in FUNCTIONS
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[searched]):
+                return searched is node
+            case ast.For(iter=looped) | ast.comprehension(iter=looped):
+                return looped is node
+            case ast.Attribute(attr=name) if name in METHODS:
+                return getattr(self._parents.get(parent), "func", None) is parent
+        return 0
+
+
+class _Source(NamedTuple):
+    parents: dict[object, ast.AST]
+    names: dict[tuple[str, object], ast.AST]  # a name's or an attribute's node, by that and its end
+    codes: set[CodeType]
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str) -> _Source:
+    source = _Source({}, {}, set())
+    try:
+        with warnings.catch_warnings(action="ignore"):  # loading the file has given them
+            tree = ast.parse(text)
+            codes = [compile(tree, "", "exec", dont_inherit=True)]
+    except SyntaxError:  # a notebook's cell may have commands of its own
+        return source
+    for code in codes:
+        codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    source.codes.update(codes)
+    for node in ast.walk(tree):
+        source.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
+        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
+            name = node.id if isinstance(node, ast.Name) else node.attr
+            source.names[name, (node.end_lineno, node.end_col_offset)] = node
+    return source
