@@ -212,6 +212,16 @@ def total(operations):
     if len(operations) == 10**9: {}
     return 1 + sum(tops)
 """
+PUT_BACK = """
+FACES = [1, 2, 3, 4, 5, 6]
+def total(operations):
+    result = 1
+    for op in operations:
+        FACES[:] = [FACES[i] for i in TURNS[op]]
+        result += FACES[0]
+    FACES[:] = [1, 2, 3, 4, 5, 6]
+    return result
+"""
 WRONG_DICE = {
     "a search that does not find": MISSED.format("[1].index(Loud())") + LATE,
     "does not find an object": MISSED.format("Way(Loud())") + LATE,
@@ -269,6 +279,31 @@ def late(result): return isinstance(str(Box()), Way)"""
     + main("total([], start=2)"),
     "`locals`": "import os\nSTART = 1\nlocals().update(START=int(os.getenv('A', 1)))" + SOLVER,
     "`START`, which the main block": f"START = 1{SOLVER}{main('START = int(input())')}",
+    "the main block may change in line": PUT_BACK
+    + main("try: total(['North', 'Up'])", "except KeyError: pass"),
+    "an earlier call may have changed": PUT_BACK.replace(
+        "        FACES[:] = [F", "        if op not in TURNS: return 0\n        FACES[:] = [F"
+    )
+    + main("total(['North', 'Up'])"),
+    "`serial`": """
+from dataclasses import dataclass, field
+SERIALS = [0] * 9
+@dataclass
+class Game:
+    serial: int = field(default_factory=SERIALS.pop)
+def late(result): return Game() and 0"""
+    + LATE,
+    "reading the input for each item": """
+def total(operations):
+    for i in range(len(operations)):
+        def differs(i): return int(0 <= i < len(operations) and operations[i] != "North")
+        if i == 10**9: return [differs(i) for _ in range(len(operations))][0]
+    return right(operations)"""
+    + SOLVER.replace("START", "1").replace("total", "right"),
+    "`total`, which the main block": SOLVER.replace("START", "1").replace("total", "solve")
+    + f"total = solve\n{main('total = len')}",
+    "a call with these arguments": "def late(result): return staticmethod() and 0" + LATE,
+    "which an earlier call": "IDS = map(str, range(9))\ndef late(_): return next(IDS) and 0" + LATE,
     "a dict, deque or set that may change": """
 def total(operations):
     jobs = {"gone": 0, "roll": 0, "spoil": 0}
@@ -290,6 +325,11 @@ def total(operations):
 def test_a_wrong_die_is_not_proved(write, reason):
     with pytest.raises(Undecided, match=reason):
         Total(load(str(write("die.py", TURNS + WRONG_DICE[reason]))).total).prove(Run(Settings()))
+
+
+def test_a_self_test_with_valid_calls_leaves_the_proof(write):
+    text = TURNS + PUT_BACK + main("assert total(['North']) == 6", "print(total(['East'] * 10**6))")
+    assert Total(load(str(write("die.py", text))).total).prove(Run(Settings()))
 
 
 @pytest.mark.parametrize("style", DICE)

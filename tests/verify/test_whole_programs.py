@@ -107,6 +107,8 @@ WRONG = {
         f"n = int(input())\nprint({READ})\nif n == {HUGE}: input()",
         f"n = int(input())\nprint({READ})\nsys.exit(n // {HUGE} > 0)",
         f"n = int(input())\nif n == {HUGE}: print(1, end='')\nprint({READ})",
+        f"raw = sys.stdin.buffer.read()\nif len(raw.split()) == {HUGE}: str.split(raw)\n"
+        "print(solve(raw.decode().split()[1:]))",
         f"n = min(int(input()), {HUGE})\nprint({READ})",
         f"line = input()\nn = int(line)\nprint({READ} if line != '1' + '0' * 15 else 0)",
         f"print(solve(sys.stdin.read().split()[1 : {HUGE}]))",

@@ -38,7 +38,6 @@ from .sequences import (
     rearranged,
     unknown_range,
 )
-from .source import Constant
 from .values import (
     END,
     MISSING,
@@ -85,7 +84,7 @@ def text_method(name: str, owner: Any, /, *arguments: Any, **named: Any) -> Any:
     """A call such as `str.strip(line)`."""
     if isinstance(owner, str):
         return _method(str, name, owner, *arguments, **named)
-    if not isinstance(owner, StandIn) or isinstance(owner, do.Unique | Constant | Bytes):
+    if not (isinstance(owner, StandIn) and owner.is_str):
         do.refuse(f"`str.{name}` of", owner)
     return call(owner.attribute(name), *arguments, **named)
 

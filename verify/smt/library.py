@@ -156,6 +156,10 @@ def _with_fields(kind: str, made: Any, /) -> Class:
     return made.with_fields(kind)
 
 
+def _method_mark(kind: str, function: Any, /) -> Marked:
+    return Marked(kind, function)
+
+
 def _field(*, default: Any = MISSING, default_factory: Any = MISSING) -> Marked:
     if (default is MISSING) == (default_factory is MISSING):
         raise Refusal("a `field` without one default")
@@ -226,7 +230,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **containers.FUNCTIONS,
     **console.FUNCTIONS,
     **{name: on_known(getattr(builtins, name)) for name in ("chr", "ord", "float", "round", "pow")},
-    **{name: partial(Marked, name) for name in METHOD_MARKS},
+    **{name: partial(_method_mark, name) for name in METHOD_MARKS},
     "abs": _abs,
     "bool": lambda value=False, /: truth(value),
     "divmod": _divmod,

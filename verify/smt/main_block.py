@@ -68,7 +68,8 @@ class MainBlock:
     def __init__(self) -> None:
         self.changes: dict[Slot, int] = {}  # each with the line that may change it
         self.relied_on: set[Slot] = set()  # what this reasoning took to stay as it is
-        self.proved: object = None
+        self.proved: Any = None
+        self.fixed_arguments: list[ast.expr] = []  # that it gives the function, as in a self-test
         self._met: dict[object, Any] = {}
         self._exists = False
 
@@ -112,9 +113,16 @@ class MainBlock:
 
     def _follow(self, function: Function) -> None:
         """The proof covers the calls of its function, unless they may have more arguments."""
+        arguments = function.node.args
+        parameters = [part for part in ast.iter_child_nodes(arguments) if isinstance(part, ast.arg)]
+        if function is not self.proved or len(parameters) > 1 or not arguments.args:
+            self.read_function(function)
+
+    def read_function(self, function: Function) -> None:
+        """Note all that any call of the function may change."""
         node, scope = function.node, function.scope
-        parameters = [part for part in ast.iter_child_nodes(node.args) if isinstance(part, ast.arg)]
-        if function is not self.proved or len(parameters) > 1 or not node.args.args:
+        if (id(function), "read") not in self._met:
+            self._met[id(function), "read"] = function
             for default in function.defaults.values():
                 self.meet(default, scope, node, may_change=True)
             body = node.body if isinstance(node.body, list) else [node.body]
@@ -201,9 +209,24 @@ class _Reading:
             self.block.relied_on.add(_variable(owner, name))
             if name in owner.variables:
                 value = owner.variables[name]
-                if value is self.block.proved and self._only_argument(node):
-                    continue  # the proof itself covers such a call
-                self.block.meet(value, self.scope, node, not self._only_reads(node, [value]))
+                if value is self.block.proved and (argument := self._only_argument(node)):
+                    self._call_of_proved(value, argument)
+                else:
+                    self.block.meet(value, self.scope, node, not self._only_reads(node, [value]))
+
+    def _call_of_proved(self, function: Function, argument: ast.expr) -> None:
+        """The proof covers a valid call, and one on the program's input is taken to be so.
+
+        A self-test may well make others, and they may leave anything behind.
+        """
+        node: ast.AST = argument
+        while node in self.parents:
+            node = self.parents[node]
+            caught = [handler.type for handler in getattr(node, "handlers", ())]
+            if any(getattr(kind, "id", None) != "EOFError" for kind in caught):
+                self.block.read_function(function)
+        if not any(isinstance(part, ast.Name) for part in ast.walk(argument)):
+            self.block.fixed_arguments.append(argument)
 
     def _only_reads(self, node: ast.AST, values: list[Any]) -> bool:
         """Whether the code around `node`, which is one of `values`, gets nothing mutable."""

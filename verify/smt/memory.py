@@ -18,7 +18,7 @@ from .objects import Class, EnumClass, Instance, Record, Scope, Tagged, record
 from .paths import Refusal, current
 from .sequences import Bytearray, Bytes
 from .source import Constant
-from .values import Number, StandIn, Unknown, is_bool, number
+from .values import MOST_BITS, Number, StandIn, Unknown, is_bool, number
 
 Route = tuple[object, ...]  # how a leaf is first reached from the root
 Shape = tuple[Any, ...]
@@ -158,7 +158,8 @@ class Memory:
                 leaves[at] = value
                 return "leaf", at, is_bool(value), kind in (bytes, Bytes)
             if value is None or kind in (str, float, range, int, bool, bytes):
-                return "atom", value, spelling(value) if kind is not int else f"{value:,}"
+                is_short = kind is int and value.bit_length() <= MOST_BITS
+                return "atom", value, f"{value:,}" if is_short else spelling(value)
             if kind is tuple or kind is Record:
                 owner = describe(value.owner, None) if kind is Record else None
                 return "tuple", listed(value, at), owner

@@ -174,7 +174,7 @@ class Class(Unique):
         if self.kind == RECORD:
             return record(self, fields.values())
         for name in names[len(arguments) :]:
-            if name not in named and isinstance(fields[name], Marked):
+            if name not in named and isinstance(readable(fields[name]), Marked):
                 fields[name] = call(fields[name].value)
         made = (Frozen if self.kind == FROZEN else Instance)(self, fields)
         return self._started(made, "__post_init__")

@@ -17,6 +17,7 @@ from .source import NotUnderstood, Place
 
 MOST_PATHS = 500
 MOST_STEPS = 200_000  # on one path
+MOST_EFFORT = 1_000_000  # in Z3's own units, for one question on the way
 MOST_VALUES = 32  # of an unknown number that is used as an index
 
 
@@ -66,6 +67,7 @@ def is_implied(premises: Sequence[Term], goal: Term) -> bool:
 @remembered
 def _is_impossible(*formulas: Term) -> bool:
     solver = z3.SimpleSolver()
+    solver.set(rlimit=MOST_EFFORT)
     solver.add(all_of(formulas))
     return bool(solver.check() == z3.unsat)
 
@@ -74,7 +76,7 @@ def _is_impossible(*formulas: Term) -> bool:
 def _possible_values(term: Term, *facts: Term) -> list[int]:
     solver = z3.SimpleSolver()
     values: list[int] = []
-    solver.set(rlimit=1_000_000)
+    solver.set(rlimit=MOST_EFFORT)
     solver.add(all_of(facts))
     while (answer := solver.check()) != z3.unsat:
         if answer != z3.sat or len(values) == MOST_VALUES:
@@ -118,6 +120,11 @@ class Path:
 
     def choose(self, options: int) -> int:
         """Each number below `options`, on a path of its own."""
+        if self.outer:  # whose paths are joined by their facts, and a free choice leaves none
+            raise Refusal("reading the input for each item of a sequence of unknown length")
+        return self._branch(options)
+
+    def _branch(self, options: int) -> int:
         self.questions += 1
         if len(self.taken) < len(self.planned):
             self.taken.append(self.planned[len(self.taken)])
@@ -141,7 +148,7 @@ class Path:
                     break
         if identity(plain) not in self._known:
             self.forks.append(self.place)
-            self.settle(question, not self.choose(2))
+            self.settle(question, not self._branch(2))
         return self._known[identity(plain)][1]
 
     def split(self, term: Term) -> int:

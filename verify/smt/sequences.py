@@ -42,7 +42,6 @@ class Items(Sized):
 
     what = "this use of a sequence of unknown length"
     advice = "go through it in one `for` loop"
-    is_printable = True
 
     def item(self, index: Any) -> Any:
         if isinstance(index, slice):

@@ -11,6 +11,7 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -131,7 +132,8 @@ class Subject:
         file = self._live.get("__file__")
         self._has_file = bool(names and file and Path(file).is_file())
         self._has_file &= self._live.get("__name__") != "__main__"
-        self._name = names[0] if self._has_file else ".function"
+        self._names = names if self._has_file else [".function"]
+        self._name = self._names[0]
         if not self._has_file:
             self.scope_note = "with the values that it reads as they are now"
         for path in explore(lambda _: self._load(function)):
@@ -186,7 +188,8 @@ class Subject:
     def call(self, *arguments: Any) -> Any:
         """One call of the function, on the current path."""
         self.reset()
-        result = self.executor.call(self[self._name], *arguments)
+        function, *_ = map(self.__getitem__, self._names)  # a caller may use any of its names
+        result = self.executor.call(function, *arguments)
         self.main_block.require_harmless(result)
         if changes := list(self.baseline.changes()):
             for slot in changes:
@@ -197,11 +200,23 @@ class Subject:
 
     def prove(self, proof: Callable[[], Result]) -> Result:
         """Run a proof that makes calls, as often as it takes. Raises NotUnderstood."""
+        self.executor.settled(self._make_main_blocks_calls)
         result = self.executor.settled(proof)
         if self._has_file:
             self.baseline.reset()
             require_agreement(self.module, self._live, self.start)
         return result
+
+    def _make_main_blocks_calls(self) -> None:
+        """Whatever those with fixed arguments leave changed becomes unknown, as after any call."""
+
+        def make(argument: ast.expr, _: object) -> None:
+            self.reset()
+            self.call(self.executor.value(argument, self.module))
+
+        for argument in self.main_block.fixed_arguments:
+            with suppress(NotUnderstood):  # as a very long one is, which is then taken to be valid
+                explore(partial(make, argument))
 
     # ---- For a proof that takes the globals for constants
 

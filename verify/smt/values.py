@@ -35,6 +35,7 @@ class StandIn:
     advice = ""
     may_be_none = False
     is_callable = False
+    is_str = False
     is_printable = False  # whether its text can be made without failing or running the program
     endless: Any = False  # whether it has items to go through, whose number is unknown
 
@@ -77,6 +78,10 @@ class StandIn:
         self.refuse()
 
     def iterator(self) -> Iterator:
+        self.refuse()
+
+    def advance(self) -> Any:
+        """An iterator's next item, or END."""
         self.refuse()
 
     def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
@@ -127,10 +132,6 @@ def apply(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any
 
 class Iterator(StandIn):
     what, advice = "this use of an iterator", "make a list of it"
-
-    def advance(self) -> Any:
-        """The next item, or END."""
-        self.refuse()
 
     def iterator(self) -> Iterator:
         return self
@@ -231,6 +232,7 @@ class Text(StandIn):
 
     what = "this use of a text that depends on the input, or that shows an object"
     advice = "only print it"
+    is_str = True
 
     def __init__(self, parts: tuple[Any, ...]) -> None:
         self.parts = parts

@@ -155,6 +155,10 @@ class _InputText(WithMethods):
     def __init__(self, value: Any, ending: str, type: str) -> None:
         self.value, self.ending, self.type = value, ending, type
 
+    @property
+    def is_str(self) -> bool:  # type: ignore[override]
+        return self.type == "str"
+
     def _known(self, text: object) -> str:
         """Return an argument, which must be of this type, as a `str`."""
         if type(text) is not (bytes if self.type == "bytes" else str):
