@@ -70,7 +70,21 @@ class Remembering(Punctual):
         return self.memo[state]
 
 
-@pytest.mark.parametrize("kind", [Attribute, Property, Stored, Passed, Derived, Remembering])
+class Dispatching(Punctual):
+    limit = 5
+    last = property(lambda self: self.limit)
+
+    def __init__(self):
+        self.handlers = {"go": super().act}
+
+    def act(self, state, command):
+        return self.handlers[command](state, command)
+
+
+KINDS = [Attribute, Property, Stored, Passed, Derived, Remembering, Dispatching]
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_each_limit_is_a_game_of_its_own(kind):
     rules = kind()
     assert rules.last == 5
@@ -78,6 +92,27 @@ def test_each_limit_is_a_game_of_its_own(kind):
     assert finder.strategy
     assert [limit for limit in range(7) if finder.is_winnable(limit)] == [2, 5]
     assert (finder.fewest, rules.limit) == (2, 5)
+
+
+def test_a_copy_is_of_the_game_given_and_not_of_the_default_one():
+    class Sized(Punctual):
+        limit = 5
+
+        def __init__(self, size=5):
+            self.size = lambda: size
+
+        last = property(lambda self: self.size())
+
+    assert minimal(Sized(2))["facts"]["fewest"] == 2
+
+
+def test_a_copy_that_leads_back_to_the_rules_leaves_the_fewest_undecided():
+    class Forgetful(Dispatching):
+        def __init__(self, size=0):
+            super().__init__()
+            self.sizes = [size]
+
+    assert "could not be made again" in minimal(Forgetful(1))["reason"]
 
 
 # ---- Limits that are kept where no copy of the rules can change them

@@ -4,7 +4,7 @@ import pytest
 
 import puzzleproof
 from puzzleproof.errors import InputError
-from puzzleproof.verify.rules import other_runs, purity
+from puzzleproof.verify.rules import other_runs, purity, user_code
 
 HEAD = """\
 import collections, copy, dataclasses, enum, functools, heapq, io, itertools, math, re, sys, typing
@@ -99,6 +99,20 @@ NEVER_PROVED = {
     "a table's row": ("T = [[0]]", "row = T[0]; row[0] ^= 1", "changes T"),
     "a row in a loop": ("T = ([0],)", "for row in T: row[0] ^= 1", "changes T"),
     "a row of a copy": ("T = {1: [0]}", "list(T.values())[0][0] ^= 1", "changes T"),
+    "a cache's count": ("f = functools.cache(abs)", "f(1); f.cache_info()", "`cache_info`"),
+    "a pattern": ("class B: h = []\nb = B()", "match b:\n case B(h=h): h.append(1)", "changes"),
+    "a library's callback": (
+        "import json; H = []\nclass E(json.JSONEncoder):\n def default(self, o): H.append(1)",
+        "json.dumps(1j, cls=E)",
+        "changes H",
+    ),
+    "an enum's value": ("class E(enum.Enum): A = [0]", "E.A.value[0] ^= 1", "changes E"),
+    "a singleton": (
+        "class B:\n def __new__(c, n): return b\n def __init__(self, n): self.n = n\n"
+        "b = object.__new__(B); b.n = 0",
+        "B(1 - b.n)",
+        "changes b.n",
+    ),
     "a growing memo": ("memo = {}", "memo[len(memo)] = 1", "changes memo"),
     "a memo's value": ("memo = {}", "memo.setdefault(0, []).append(1)", "changes memo"),
     "the first call": ("memo = {}", "memo.setdefault(0, key)", "key leaves something out"),
@@ -142,6 +156,11 @@ ORDINARY = {
     ),
     "dispatch": ("", "getattr(self, 'out' + 'put')(key)"),
     "a cache": ("near = functools.cache(lambda key: [key])", "near(key); near(0)"),
+    "a cache that loading has filled": (
+        "deep = functools.cache(lambda n: n and deep(n - 1)); [*map(deep, range(5000))]",
+        "deep(5000 + key[0])",
+    ),
+    "a sorting key": ("import operator; BY = operator.attrgetter('real')", "sorted([1], key=BY)"),
     "a level for each text": (
         "class Level: pass\nlevels = collections.defaultdict(Level)",
         "levels[key[0]]",
@@ -160,7 +179,8 @@ def test_ordinary_code_is_proved(name, rules):
 
 def test_a_method_that_no_search_calls_may_use_chance(rules):
     members = "def inputs(self): return [str(random.Random(n).randrange(9)) for n in range(5)]"
-    assert checked(rules("import random", kind="Game", members=members))[0] == "proved"
+    dispatch = "getattr(self, 'player')(usual)\nreturn usual"
+    assert checked(rules("import random", dispatch, "Game", members))[0] == "proved"
 
 
 def test_a_cached_property_is_watched_like_any_other_value(rules):
@@ -185,6 +205,49 @@ def test_a_state_may_not_hide_what_changes(rules):
         )
         strength, notes = checked(rules(top, members=members))
         assert strength == "tested" and doubt in notes
+
+
+def test_a_copied_cache_is_seen_before_any_call_has_filled_it(rules):
+    top = (
+        "@dataclasses.dataclass(unsafe_hash=True)\nclass S:\n n: int\n"
+        " shown = functools.cached_property(lambda self: self.n)"
+    )
+    members = (
+        "start = lambda self: S(0); output = lambda self, s: s.shown\n"
+        "    def step(self, s, name): s = copy.copy(s); s.n = 1 - s.n; return s"
+    )
+    assert "is out of date" in checked(rules(top, members=members))[1]
+
+
+def test_a_list_that_occurs_twice_matters_to_deepcopy(rules):
+    top = "@dataclasses.dataclass\nclass S:\n rows: list\n __hash__ = lambda self: 0"
+    members = (
+        "start = lambda self: S([[0], [0]]); output = lambda self, s: 0\n"
+        "    def step(self, s, name):\n"
+        "        s = S([[0]] * 2) if name == 'a' else COPY; s.rows[0][0] ^= name == 'b'; return s"
+    )
+    with pytest.raises(InputError, match="equal by =="):
+        checked(rules(top, members=members.replace("COPY", "copy.deepcopy(s)")))
+    by_rows = members.replace("COPY", "S([row[:] for row in s.rows])")
+    assert checked(rules(top, members=by_rows))[0] == "proved"
+
+
+@pytest.mark.parametrize("other", ["'Gem', 'x y'", "'Coin', 'y x'"])
+def test_an_own_answer_sees_the_names_in_an_output(other, rules):
+    members = "output = lambda self, s: Out(*s); answer = lambda self, outputs: str(outputs)"
+    coins = rules("Out = collections.namedtuple('Coin', 'x y')", members=members)
+    twin = rules(f"Out = collections.namedtuple({other})", members=members, name="twin.py")
+    assert puzzleproof.check_claims(coins, coins).holds
+    assert puzzleproof.check_claims(coins, twin).claims[1]["status"] == "refuted"
+
+
+def test_a_twin_does_not_get_the_rules_limit_on_recursion(rules):
+    deep, hook = "deep = lambda n: n and deep(n - 1)", "deep(1500)\nreturn usual"
+    with user_code.recursion_limit(1000):
+        roomy = rules(f"sys.setrecursionlimit(5000); {deep}", hook)
+        assert puzzleproof.check_claims(roomy, roomy).holds
+        _, claim = puzzleproof.check_claims(roomy, rules(deep, hook, name="twin.py")).claims
+    assert "RecursionError" in claim["counterexample"]["got"]
 
 
 def test_what_is_too_slow_to_check_is_only_tested(rules, monkeypatch):
@@ -271,6 +334,7 @@ def test_only_a_solver_must_load_alike(rules):
     assert checked(rules(), hidden)[0] == "tested"
     top = "import os, random\nsys.path.append(os.path.dirname(__file__))\n"
     top += "def main(): random.seed(open(0).read())\nif __name__ == '__main__': main()"
+    assert checked(rules(), rules("import os; os.path.exists('')", name="local.py"))[0] == "tested"
     demo = rules(top, name="demo.py")
     assert checked(rules(), demo)[0] == "proved"
 

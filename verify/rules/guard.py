@@ -42,7 +42,8 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ..progress import Budget, tell
 from .purity import Purity
-from .structure import ChangeableParts, Snapshot, are_plain, spelled
+from .spelling import spelled
+from .structure import ChangeableParts, Snapshot, are_plain
 from .user_code import mistake, shown
 
 # To ask everything twice would double the time of a large search.

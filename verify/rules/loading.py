@@ -8,12 +8,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import BuiltinFunctionType, ModuleType
 
+from .libraries import is_pure_member
 from .modules import PACKAGE, modules_beside
-from .reach import is_pure_member
 
 # Beside what pure methods may use. A file is loaded with no input.
 HARMLESS = (
-    *("__future__", "logging", "os.path", "builtins.input"),
+    *(
+        "__future__",
+        "logging",
+        "builtins.input",
+        "os.path.abspath",
+        "os.path.dirname",
+        "os.path.join",
+    ),
     *("sys.maxsize", "sys.path", "sys.stderr", "sys.stdin"),
 )
 SET_TYPES = ("set", "frozenset")
@@ -25,7 +32,10 @@ def varying_name(module: ModuleType) -> str:
     own = {PACKAGE, *modules_beside(module.__name__)}
     for number, tree in enumerate(_trees(module)):
         nodes = list(_outside_main_block(tree, is_main=number == 0))
-        members = {node.value: f".{node.attr}" for node in nodes if isinstance(node, ast.Attribute)}
+        members: dict[ast.AST, str] = {}  # what follows each node, such as ".path.join"
+        for node in nodes:
+            if isinstance(node, ast.Attribute):
+                members[node.value] = f".{node.attr}{members.get(node, '')}"
         imports = [*_imports(nodes), *_builtin_functions(nodes)]
         uses = [source for name, source in imports if name == "*"]
         for node in nodes:

@@ -5,17 +5,16 @@ Values are compared by identity, so no code of the user's runs, and `True` never
 
 from __future__ import annotations
 
-import gc
 import operator
 from array import array
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from types import FunctionType
 from typing import Any, NamedTuple
 
-from .reach import UNSET, Reach, Variable
+from .libraries import UNSET
+from .reach import Reach, Variable
 from .structure import ChangeableParts, Snapshot
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
@@ -52,18 +51,6 @@ def emptied(memos: Sequence[Memo]) -> Iterator[list[dict[Any, Any]]]:
             memo.take_entries()
             for key, value in entries.items():
                 memo.holder[key] = value
-
-
-def cache_contents(cache: Any) -> tuple[tuple[object, ...], tuple[object, ...]]:
-    """Return the keys and the values in a cache of `functools`. Only the garbage collector tells.
-
-    The last of the dicts that it lists is the cache's table. A cache with a limit on its size
-    lists its keys and values before that, and one without has the values in the table.
-    """
-    parts = [part for part in gc.get_referents(cache) if part is not vars(cache)]
-    place = max(place for place, part in enumerate(parts) if type(part) is dict)
-    values = parts[place].values() if cache.cache_info().maxsize is None else parts[:place]
-    return tuple(parts[place]), tuple(v for v in values if not isinstance(v, type | FunctionType))
 
 
 class Changes(NamedTuple):

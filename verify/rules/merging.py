@@ -19,6 +19,8 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from random import Random
 from typing import Any, NamedTuple
 
@@ -30,6 +32,7 @@ from .structure import (
     Snapshot,
     are_plain,
     are_same,
+    are_twins,
     has_stale_cache,
     outline,
     shape_of,
@@ -74,6 +77,8 @@ class SeenStates(Numbering):
         self._recorded = Snapshot()
         parts = ChangeableParts(guard.purity.require_known_part) if guard.purity else None
         self._parts = guard.changeable_parts = parts or ChangeableParts()
+        # Only `deepcopy` lets pure methods tell a list that occurs twice from two equal ones.
+        self._keeps_aliases = bool(guard.purity and guard.purity.reaches(deepcopy))
         self._waiting: deque[_Pair] = deque()  # pairs that the rules have not been asked about
         self._met: set[object] = set()
         self._answers = 0
@@ -119,6 +124,15 @@ class SeenStates(Numbering):
             if changeable := self._parts.keep(state):
                 self._recorded.add(changeable)
                 self._guard.expect_changes()
+                for part in changeable:
+                    self._fill_caches(part)
+
+    def _fill_caches(self, part: Any) -> None:
+        """A copy of the part takes its caches along, whichever calls happen to have filled them."""
+        for name in shape_of(type(part)).caches:
+            if self._guard.purity and self._guard.purity.reads_attribute(name):
+                with suppress(Exception):  # it need not make sense in every state
+                    getattr(part, name)
 
     def _check_caches(self, parts: Sequence[Any]) -> None:
         """A `cached_property` is not compared, so it has to follow from the other attributes."""
@@ -145,12 +159,12 @@ class SeenStates(Numbering):
         if self._answers >= MERGED_ANSWERS:
             return
         kept = list(map(self.states.__getitem__, numbers))
-        if are_same(kept, given):
+        if self._are_same(kept, given):
             return
         self._guard.expect_changes()
         for first, second in zip(kept, given, strict=True):
             self._answers += 1
-            if not are_same([first], [second]) and self._is_new(second):
+            if not self._are_same([first], [second]) and self._is_new(second):
                 both = _both(first, second)
                 self._doubt = self._doubt or (
                     f"the states {both} are equal by ==, but are not known to be the same inside. "
@@ -159,6 +173,12 @@ class SeenStates(Numbering):
                 following = self._compare_answers(_Pair(first, second, (first, second)))
                 if len(self._waiting) < BROAD_ANSWERS:
                     self._waiting += following
+
+    def _are_same(self, firsts: Sequence[Any], seconds: Sequence[Any]) -> bool:
+        if not are_same(firsts, seconds):
+            return False
+        sees_aliases = self._keeps_aliases and self._guard.states_can_change
+        return not sees_aliases or all(map(are_twins, firsts, seconds))
 
     def _is_new(self, variant: Any) -> bool:
         """Say whether this is the first time that a state with this inside is met."""
@@ -198,7 +218,7 @@ class SeenStates(Numbering):
         return [
             _Pair(partners[move], move[1], pair.origin, pair.steps + 1)
             for move in second.following
-            if not are_same([partners[move]], [move[1]])
+            if not self._are_same([partners[move]], [move[1]])
         ]
 
     def _told_apart(self, pair: _Pair, method: str, answers: str) -> InputError:

@@ -28,9 +28,10 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
 from .loading import varying_name
-from .memory import Memo, Memory, cache_contents, emptied
-from .reach import Reach
-from .structure import ChangeableParts, are_same, spelled
+from .memory import Memo, Memory, emptied
+from .reach import Cache, Reach
+from .spelling import spelled
+from .structure import ChangeableParts, are_same
 from .tables import layers_of
 from .user_code import failure_of, shown
 
@@ -110,6 +111,12 @@ class Purity:
             with self._doubting():
                 self._check_recorded_calls()
         return self._doubt
+
+    def reaches(self, value: object) -> bool:
+        return self._reach.has(value)
+
+    def reads_attribute(self, name: str) -> bool:
+        return name in self._reach.attributes
 
     def require_steady_loading(self, module: ModuleType) -> None:
         """Doubt a solver whose file could define other values when it is loaded again."""
@@ -210,43 +217,43 @@ class Purity:
             self._require_unchanged([memo.name for memo in memos])  # not by a watched call
         if not calls:
             return
-        cached = [(name, *cache_contents(cache)) for name, cache in self._reach.caches]
-        self._repeat_with_memos_full(calls[::-1], cached)
+        self._repeat_with_memos_full(calls[::-1])
+        caches = self._reach.caches
+        unsafe = [cache for cache in caches if not self._is_safe(cache)]
         try:
-            self._repeat_with_memos_emptied(calls, memos)
+            self._repeat_with_memos_emptied(calls, memos, [c for c in unsafe if c.is_limited])
         except _Unchecked as why:
-            names = [memo.name for memo in memos]
-            names += (name for name, *contents in cached if not self._is_safe_cache(*contents))
+            tables = {id(cache.table) for cache in caches}
+            names = [memo.name for memo in memos if id(memo.holder) not in tables]
+            names += (cache.name for cache in unsafe)
             if names:
                 advice = "a functools.cache of numbers, texts and tuples needs no such check"
                 unchecked = f"the memo {names[0]} was not checked, since without it {why}"
                 raise _Doubt(f"{unchecked}; {advice}") from None
 
-    def _is_safe_cache(self, keys: Sequence[object], values: Sequence[object]) -> bool:
+    def _is_safe(self, cache: Cache) -> bool:
         """It has all the arguments in its key, so it is right if `==` sees all of them."""
-        arguments = (part for key in keys for part in (key if type(key) is tuple else [key]))
+        arguments = (part for key in cache.table for part in (key if type(key) is tuple else [key]))
         others = tuple(part for part in arguments if part is not self._rules)
-        return layers_of(others) == 0 and not ChangeableParts().within(values)
+        return layers_of(others) == 0 and not ChangeableParts().within(cache.values())
 
-    def _repeat_with_memos_full(
-        self, calls: Sequence[_Call], cached: Sequence[tuple[str, object, object]]
-    ) -> None:
+    def _repeat_with_memos_full(self, calls: Sequence[_Call]) -> None:
         reach = Reach(self._rules, self._names)
-        for name, _, values in cached:
-            reach.include(name, values)
         self._require_known(reach)
         full = Memory(reach)
         results = list(map(self._repeated, calls))
         self._require_unchanged(full.changes().names())
         _require_first_results(calls, results, "later")
 
-    def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+    def _repeat_with_memos_emptied(
+        self, calls: Sequence[_Call], memos: Sequence[Memo], limited: Sequence[Cache]
+    ) -> None:
         results, started = [], time.process_time()
         places, put, held = [], [], []  # of each entry that a call makes
         with emptied(memos) as contents:
             for call in calls:
-                for _, cache in self._reach.caches:
-                    cache.cache_clear()
+                for cache in limited:
+                    cache.function.cache_clear()
                 results.append(self._repeated(call))
                 for memo, full in zip(memos, contents, strict=True):
                     for key, value in memo.take_entries().items():

@@ -81,6 +81,8 @@ def make_instance(user_class: type, values: Mapping[str, object]) -> Any:
     except TypeError as error:
         cause = f"{user_class.__name__} cannot be made with no arguments: {error}"
         raise mistake(user_class, cause) from None
+    except ValueError:  # it has a base that is written in C, and no signature
+        pass
     with watched():
         return user_class(**values)
 

@@ -19,11 +19,11 @@ import gc
 import operator
 import re
 import sys
-from array import array
-from collections import OrderedDict, defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cache, cached_property, cmp_to_key, partial
+from itertools import takewhile
 from types import (
     BuiltinFunctionType,
     CellType,
@@ -39,65 +39,22 @@ from types import (
 )
 from typing import Any, NamedTuple, get_origin
 
-from .modules import LIBRARIES, PACKAGE
+from .libraries import CHANGING_NAMES, CONTAINERS, UNSET, home_of, is_inert, is_own, is_pure, words
+from .modules import PACKAGE
 from .structure import ATOMS, OPAQUE, shape_of
 from .tables import ALL, Uses, layers_of
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# What these libraries give depends only on what they are given.
-PURE_MODULES = _words(
-    "abc array bisect cmath collections copy dataclasses enum fractions functools graphlib heapq "
-    "itertools json math numbers operator re string textwrap typing unicodedata"
-)
-# Of these, only some functions are so. All of Python's own types and numpy's ufuncs are too.
-PURE_MEMBERS = {
-    "builtins": _words(
-        "abs all any ascii bin callable chr divmod format getattr hasattr hex isinstance "
-        "issubclass iter len max min next oct ord pow print repr round sorted sum vars"
-    ),
-    "numpy": _words(
-        "all any append arange argmax argmin argsort argwhere array array_equal asarray bincount "
-        "clip concatenate copy count_nonzero cumsum delete diag diagonal diff dot eye flatnonzero "
-        "flip fliplr flipud frombuffer full full_like hstack insert int8 int16 int32 int64 isin "
-        "max min nonzero ones ones_like outer pad prod repeat reshape roll rot90 "
-        "searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 unique "
-        "vstack where zeros zeros_like"
-    ),
-    "ast": _words("literal_eval"),
-    "contextlib": _words("suppress"),
-    "decimal": _words("Decimal"),
-    "io": _words("StringIO"),
-    "sys": _words("exit intern setrecursionlimit"),
-    "time": _words("sleep"),
-    "types": _words("SimpleNamespace"),
-}
 # The other special attributes lead into the interpreter, where names do not tell what is reached.
-PLAIN_SPECIAL_NAMES = _words(
+PLAIN_SPECIAL_NAMES = words(
     "__class__ __contains__ __dict__ __doc__ __eq__ __getitem__ __init__ __len__ __lt__ "
     "__members__ __name__ __new__ __post_init__ __qualname__ __setattr__"
 )
-SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame")
-ONLY_FOR_NEW_CLASSES = _words("__init_subclass__ __annotate__ __annotate_func__")
+SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info")
+ONLY_FOR_NEW_CLASSES = words("__init_subclass__ __annotate__ __annotate_func__")
+IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
 CONSTRUCTORS = ("__init__", "__post_init__")
-CALLED_BY_LIBRARIES = _words("flush get items keys values write")  # as `dict` calls `keys`
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 
-CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array)
-# The methods and functions that can change a container, and some that cannot.
-CHANGING_NAMES = _words(
-    "heapify heappop heappush heappushpop heapreplace insort_left insort_right subtract "
-    "iadd iand iconcat imul ior isub ixor setitem delitem "
-    "__setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
-).union(
-    name
-    for container in CONTAINERS
-    for name in dir(container)
-    if not any(hasattr(fixed, name) for fixed in (tuple, frozenset, bytes, MappingProxyType))
-)
 READING_ANY_NAME = (getattr, vars, operator.attrgetter, operator.methodcaller)
 
 CONSTANTS = ATOMS | {float, complex, range, re.Pattern, UnionType, type(...), type(NotImplemented)}
@@ -105,18 +62,14 @@ DESCRIPTORS = (MemberDescriptorType, GetSetDescriptorType, type(str.upper), type
 # These only pass a call or a look-up on to what they hold.
 WRAPPERS: tuple[type, ...] = (
     *(partial, property, staticmethod, classmethod, MethodType, MappingProxyType, slice),
-    *(operator.itemgetter, type(cmp_to_key(max)), type({}.keys()), type({}.values())),
+    *(operator.attrgetter, operator.itemgetter, operator.methodcaller),
+    *(type(cmp_to_key(max)), type({}.keys()), type({}.values())),
 )
 CACHE = type(cache(len))
-UNSET = object()
 
 
 class _Unknown(Exception):
     """Its argument names something that is not understood."""
-
-
-class Constant:
-    """A base for what this package puts into a user's rules, and need not be watched."""
 
 
 class Variable(NamedTuple):
@@ -128,24 +81,52 @@ class Variable(NamedTuple):
     read: Callable[[], object]  # which gives UNSET if it has no value
 
 
+class Cache(NamedTuple):
+    """A cache of `functools`. Only the garbage collector can tell what it holds."""
+
+    name: str
+    function: Any
+
+    @property
+    def is_limited(self) -> bool:
+        return self.function.cache_info().maxsize is not None
+
+    @property
+    def table(self) -> dict[Any, Any]:
+        """Its keys. Without a limit it has the values too, and is a memo like any other."""
+        return next(part for part in reversed(self._parts()) if type(part) is dict)
+
+    def values(self) -> tuple[object, ...]:
+        """With a limit, the keys are among them."""
+        if not self.is_limited:
+            return tuple(self.table.values())
+        table = self.table
+        listed = takewhile(lambda part: part is not table, self._parts())
+        return tuple(part for part in listed if not isinstance(part, type | FunctionType))
+
+    def _parts(self) -> list[object]:
+        return [part for part in gc.get_referents(self.function) if part is not vars(self.function)]
+
+
 class Reach:
     """`unknown` names the first thing found that is not understood, and is "" if there is none."""
 
     def __init__(self, rules: object, methods: Iterable[str]) -> None:
-        self.unknown = ""
         self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
         self.tables: list[tuple[Variable, int]] = []  # that are only read, each with its layers
-        self.caches: list[tuple[str, Any]] = []  # those of `functools`
+        self.caches: list[Cache] = []
         self.can_change_containers = False  # whether the code has any means to
         self.has_iterator = False  # whether that is what is unknown
         self._rules = rules
-        self._attributes, self._assigned = {*methods, *CALLED_BY_LIBRARIES}, set[str]()
+        self.attributes, self._assigned = set(methods), set[str]()
         self._reads_any_name = self._assigns_any_name = False
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(rules): rules}
         self._waiting: list[tuple[str, Any]] = []
+        self._texts: set[str] = set()  # the constants that `getattr` may be given
+        self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""
         self.include(type(rules).__name__, type(rules))
 
     def can_assign(self, variable: Variable) -> bool:
@@ -188,7 +169,7 @@ class Reach:
     def _follow_exposed_tables(self) -> None:
         """Those that the code may get hold of are containers like any other."""
         for variable, layers in self.tables.copy():
-            if self._reads_any_name or self._layers_passed.get(variable.key, ALL) < layers:
+            if self._reads_any_name or self._layers_passed.get(variable.key, 0) < layers:
                 self.tables.remove((variable, layers))
                 self._follow(variable.name, [variable.read()])
 
@@ -196,7 +177,7 @@ class Reach:
 
     def _visit(self, name: str, value: Any) -> None:
         kind = type(value)
-        if any(value is function for function in READING_ANY_NAME):
+        if any(way is value or way is kind for way in READING_ANY_NAME):
             self._use_attribute("__dict__")
         if isinstance(value, ModuleType | type):
             self._visit_namespace(name, value)
@@ -206,11 +187,13 @@ class Reach:
             self._use_attribute(value.__name__)
             if not isinstance(bound := getattr(value, "__self__", None), ModuleType):
                 self._follow(name, [bound, getattr(value, "__objclass__", None)])
-            elif not _is_pure(value):
+            elif not is_pure(value):
                 raise _Unknown(f"`{name}`")
         elif kind is CACHE:
-            self.caches.append((name, value))
-            self._follow(name, [value.__wrapped__])
+            self.caches.append(held := Cache(name, value))
+            self._follow(name, [value.__wrapped__, *held.values()])
+            if not held.is_limited:
+                self.containers[id(held.table)] = name, held.table
         elif kind is cached_property:
             self._assigned.add(value.attrname)
             self._follow(name, [value.func])
@@ -219,13 +202,13 @@ class Reach:
             self._follow(name, [] if is_print else gc.get_referents(value))
         elif kind.__module__ == "typing" or get_origin(value):
             self._follow(name, [get_origin(value)])
-        elif not _is_inert(value):
+        elif not is_inert(value):
             self._visit_object(name, value)
 
     def _visit_namespace(self, name: str, value: Any) -> None:
-        if not (_is_own(value) or _is_pure(value)):
+        if not (is_own(value) or is_pure(value)):
             raise _Unknown(f"`{name}`")
-        if isinstance(value, type) and _is_own(value):
+        if isinstance(value, type) and is_own(value):
             self._follow(name, [*value.__bases__, type(value)])
             self._follow(name, value.__members__.values() if issubclass(value, Enum) else ())
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
@@ -250,15 +233,13 @@ class Reach:
 
     def _look_up_attributes(self, name: str, owner: Any) -> None:
         members = getattr(owner, "__dict__", {})
-        is_namespace, is_own = isinstance(owner, ModuleType | type), _is_own(owner)
-        keys = self._attributes & self._assigned
-        if is_own or not isinstance(owner, type):  # a library's class is understood as a whole
-            keys |= (
-                self._attributes if self._assigns_any_name else members.keys() & self._attributes
-            )
+        is_namespace, is_users = isinstance(owner, ModuleType | type), is_own(owner)
+        keys = self.attributes & self._assigned
+        if is_users or not isinstance(owner, type):  # a library's class is understood as a whole
+            keys |= self.attributes if self._assigns_any_name else members.keys() & self.attributes
         if self._assigns_any_name and not is_namespace and hasattr(owner, "__dict__"):
             self.containers[id(members)] = name, members
-        if is_namespace and is_own:
+        if is_namespace and is_users:
             keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
         elif not is_namespace and (self._reads_any_name or owner is not self._rules):
             keys |= members.keys() - {"__annotations__", "__annotate__"}
@@ -268,14 +249,24 @@ class Reach:
             self._add(Variable(f"{name}.{key}", owner, key, partial(members.get, key, UNSET)))
 
     def _is_reached_unnamed(self, owner: Any, key: str) -> bool:
-        """Python calls special methods by itself, and `getattr` can reach any other member."""
-        if not (key.startswith("_") and key.endswith("_")):
-            return self._reads_any_name and _home(owner) != PACKAGE
-        if key in CONSTRUCTORS and owner in type(self._rules).__mro__:
-            return self._may_make_rules()
-        member = vars(owner)[key]
-        is_code = callable(member) or isinstance(member, property | classmethod)
-        return is_code and key not in ONLY_FOR_NEW_CLASSES
+        """Python and its libraries call methods by themselves, and `getattr` can reach any.
+
+        Only the rules' own class is spared that, since it also holds methods such as `inputs`.
+        """
+        is_of_rules, member = owner in type(self._rules).__mro__, vars(owner)[key]
+        if key.startswith("_") and key.endswith("_"):
+            if key in CONSTRUCTORS and is_of_rules:
+                return self._may_make_rules()
+            is_code = callable(member) or isinstance(member, property | classmethod)
+            return is_code and key not in ONLY_FOR_NEW_CLASSES
+        if home_of(owner) == PACKAGE:
+            return False
+        if isinstance(owner, type) and not is_of_rules:
+            return True
+        is_of_kind = any(
+            home_of(base) == PACKAGE and key in vars(base) for base in type(self._rules).__mro__
+        )
+        return self._reads_any_name and (key in self._texts or not is_of_kind)
 
     def _may_make_rules(self) -> bool:
         """The rules' constructor has run already, and counts only if their class can be had."""
@@ -293,11 +284,11 @@ class Reach:
         self._owners.append((name, function))
         if code.co_qualname.startswith(GENERATED):
             return
-        if not (_is_own(function) or _is_pure(function)):
+        if not (is_own(function) or is_pure(function)):
             raise _Unknown(f"`{name}`")
         for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(Variable(key, cell, key, partial(_contents, cell)))
-        if _is_own(function):
+        if is_own(function):
             defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
             self._follow(function.__qualname__, defaults)
             self._read_code(code, function.__globals__)
@@ -317,7 +308,9 @@ class Reach:
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 layers = uses.layers_passed(step)
                 self._layers_passed[name] = min(layers, self._layers_passed.get(name, ALL))
-            if step.opname == "IMPORT_NAME":
+            if step.opname == "MATCH_CLASS":
+                self._use_unseen(before.argval)
+            elif step.opname == "IMPORT_NAME":
                 self._import(name, before.argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
                 is_for_dicts = (name, code.co_name) == ("hash", "__hash__")
@@ -332,9 +325,20 @@ class Reach:
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 self._read_code(constant, scope)
+            elif isinstance(constant, str):
+                self._texts.add(constant)
+                self._use_unseen(IN_A_TEMPLATE.findall(constant))
+        if code.co_name == "__new__":  # which may hand an old object to a constructor
+            self._use_attribute("__init__")
+
+    def _use_unseen(self, names: Iterable[str]) -> None:
+        """Note attributes that a pattern or a format names."""
+        for name in names:
+            self._use_attribute(name)
+            self._layers_passed[name] = 0
 
     def _use_attribute(self, name: str) -> None:
-        self._attributes |= {name} - {"__dict__"}
+        self.attributes |= {name} - {"__dict__"}
         self._reads_any_name |= name == "__dict__"
         self._assigns_any_name |= name in ("__dict__", "__setattr__", *CONSTRUCTORS)
         self.can_change_containers |= name in CHANGING_NAMES or self._assigns_any_name
@@ -362,7 +366,7 @@ class Reach:
             module = importer(name, scope, None, members, 0)
         except Exception:
             raise _Unknown(f"`{name}`") from None
-        self._attributes.update(name.split("."))
+        self.attributes.update(name.split("."))
         self._follow(name, [module])
 
 
@@ -382,50 +386,8 @@ def _loaded_variable(step: dis.Instruction) -> str | None:
     return str(step.argval[-1] if isinstance(step.argval, tuple) else step.argval)
 
 
-def _home(value: Any) -> str:
-    """Return the name of the top package that defines a module, a class or a function."""
-    if isinstance(value, FunctionType):
-        module = value.__globals__.get("__name__")
-    else:
-        module = value.__name__ if isinstance(value, ModuleType) else value.__module__
-    return str(module).partition(".")[0]
-
-
-def _is_own(value: object) -> bool:
-    """Say whether this is a module, class or function of the user's, or of this package."""
-    if not isinstance(value, ModuleType | type | FunctionType):
-        return False
-    home = _home(value)
-    file = getattr(sys.modules.get(home), "__file__", None) or ""
-    return home == PACKAGE or not (home in sys.stdlib_module_names or file.startswith(LIBRARIES))
-
-
-def _is_pure(value: Any) -> bool:
-    """Say whether a library's module, class or function is among those that are allowed."""
-    home = _home(value).lstrip("_")
-    if home == "builtins" and isinstance(value, type):
-        return True
-    return is_pure_member(home, value.__name__)
-
-
-def is_pure_member(home: str, name: str) -> bool:
-    """Say whether a function or class of this library is among those that are allowed."""
-    is_ufunc = type(getattr(sys.modules.get(home), "__dict__", {}).get(name)).__name__ == "ufunc"
-    return is_ufunc or home in PURE_MODULES or name in PURE_MEMBERS.get(home, ())
-
-
-def _is_inert(value: Any) -> bool:
-    """Say whether an object holds nothing that one call could change and another read."""
-    kind = type(value).__name__
-    if kind == "_ArrayFunctionDispatcher":
-        return _is_pure(value)
-    is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))
-    is_machinery = kind in ("ufunc", "_tuplegetter", "_abc_data") and not _is_own(type(value))
-    return is_marker or is_machinery or isinstance(value, Constant)
-
-
 def _slots(kind: type) -> list[str]:
-    members = (member for base in kind.__mro__ if _is_own(base) for member in vars(base).values())
+    members = (member for base in kind.__mro__ if is_own(base) for member in vars(base).values())
     return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
 
 

@@ -1,9 +1,9 @@
-"""Look inside states: compare them by type and structure, see whether they change, and spell them.
+"""Look inside states: compare them by type and structure, and see whether they have changed.
 
 Python's `==` says what a class wants it to say. It takes 1 for True, one NamedTuple for another,
 and leaves out any field that `__eq__` forgets. Here two values are *the same* only if they are one
 object, or have one type that is understood and the same parts. Any others are possibly different.
-Not seen are the order in which a set gives its members, and which equal values are one object.
+Not seen is the order in which a set gives its members.
 """
 
 from __future__ import annotations
@@ -12,24 +12,28 @@ import gc
 import struct
 from array import array
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain, compress, repeat
-from numbers import Number
 from operator import is_, is_not
-from types import MappingProxyType, MemberDescriptorType, SimpleNamespace
+from types import (
+    CellType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    SimpleNamespace,
+)
 from typing import Any, NamedTuple
 
 Parts = Callable[[Any], tuple[Any, ...]]
 
 PLAIN = frozenset({int, str, bytes, type(None)})  # equal values of any of these are the same
 ATOMS = PLAIN | {bool, Fraction, date, timedelta}  # equal values of one of these are the same
-WRITTEN_BY_REPR = PLAIN | {bool, float}
 
 OUTLINED = 160  # about so many parts of a value make its outline
 REMEMBERED = 1000  # shared parts, with what can change inside each
@@ -67,6 +71,12 @@ CHANGEABLE_BASES: dict[type, Parts] = {
     bytearray: lambda value: (bytearray.hex(value),),
     array: lambda value: (value.typecode, array.tobytes(value)),
     SimpleNamespace: lambda value: (),
+}
+CALLABLE_PARTS: dict[type, Parts] = {
+    FunctionType: lambda f: (f.__code__, f.__closure__, f.__defaults__, f.__kwdefaults__),
+    MethodType: lambda method: (method.__func__, method.__self__),
+    CellType: lambda cell: tuple(gc.get_referents(cell)),
+    partial: lambda call: (call.func, call.args, call.keywords),
 }
 
 
@@ -255,6 +265,38 @@ def _paired_members(left: list[Any], right: list[Any]) -> tuple[list[Any], list[
     return members, partners
 
 
+def are_twins(first: Any, second: Any) -> bool:
+    """Say whether two values are the same in structure, and in which of their parts are one object.
+
+    Unlike `are_same`, it also enters functions, and objects that equal only themselves.
+    """
+    partners: dict[tuple[int, int], object] = {}  # by a side and an address
+    waiting = [(first, second)]
+    for left, right in waiting:
+        kind, shape = type(left), shape_of(type(left))
+        if kind is not type(right) or (kind in ATOMS and left != right):
+            return False
+        if kind in ATOMS:
+            continue
+        is_new = (0, id(left)) not in partners
+        if shape.can_change or shape.by_identity:
+            if partners.setdefault((0, id(left)), right) is not right:
+                return False
+            if partners.setdefault((1, id(right)), left) is not left:
+                return False
+        if left is right or not is_new:
+            continue
+        if kind in (set, frozenset) or (shape is OPAQUE and kind not in CALLABLE_PARTS):
+            if not are_same([left], [right]):
+                return False
+            continue
+        parts = list(map(CALLABLE_PARTS.get(kind, shape.parts), (left, right)))
+        if len(parts[0]) != len(parts[1]):
+            return False
+        waiting += zip(*parts, strict=True)
+    return True
+
+
 # ---- Changes
 
 
@@ -372,37 +414,3 @@ def outline(value: object) -> tuple[object, ...]:
             if len(waiting) < OUTLINED:
                 waiting += shape.parts(part)[: OUTLINED // 4]
     return tuple(found)
-
-
-# ---- Spelling
-
-
-def spelled(value: object, depth: int = 3) -> str:
-    """Return a text that is the same in every run, or "" if the value is too large.
-
-    A game's certificate numbers its states in the order of these texts, so they must never change.
-    Objects may refer to each other in a cycle, so only `depth` levels of them are entered.
-    """
-    try:
-        return _spelled(value, depth)
-    except (RecursionError, ValueError):
-        return ""
-
-
-def _spelled(value: object, depth: int) -> str:
-    if isinstance(value, tuple | list):
-        if WRITTEN_BY_REPR.issuperset(map(type, value)):
-            return repr(tuple(value))
-        return f"({', '.join(_spelled(item, depth) for item in value)})"
-    if type(value) in WRITTEN_BY_REPR or isinstance(value, Number | range):
-        return repr(value)
-    if isinstance(value, Enum):
-        return str(value.name)
-    if isinstance(value, Set | Mapping):
-        members = value.items() if isinstance(value, Mapping) else value
-        return f"{{{', '.join(sorted(_spelled(member, depth) for member in members))}}}"
-    if is_dataclass(value) and type(value).__eq__ is not object.__eq__:
-        parts = [getattr(value, field.name) for field in fields(value) if field.compare]
-        return type(value).__name__ + _spelled(parts, depth)
-    inside = _spelled(object.__getstate__(value), depth - 1) if depth else ""
-    return f"{getattr(value, '__qualname__', type(value).__name__)}{inside}"

@@ -9,12 +9,14 @@ its name goes down at least as many layers as the table has.
 from __future__ import annotations
 
 import ast
+import builtins
 import linecache
 import warnings
+from bisect import bisect_left, bisect_right
 from dis import Instruction
 from functools import lru_cache
 from itertools import chain
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from .structure import ATOMS
@@ -24,7 +26,19 @@ MOST_LAYERS = 8  # a deeper value may hold itself
 ALL = MOST_LAYERS + 1
 # These give a table's items, or a new container of them, and never the table itself.
 METHODS = ("copy", "count", "get", "index", "items", "keys", "values")
-FUNCTIONS = ("all", "any", "enumerate", "list", "reversed", "set", "sorted", "tuple", "zip")
+FUNCTIONS = (
+    all,
+    any,
+    enumerate,
+    list,
+    reversed,
+    set,
+    sorted,
+    tuple,
+    zip,
+    bisect_left,
+    bisect_right,
+)
 
 
 def layers_of(value: object) -> int | None:
@@ -50,6 +64,7 @@ class Uses:
         linecache.checkcache(code.co_filename)
         source = _parsed("".join(linecache.getlines(code.co_filename, scope)))
         self._parents, self._scope = source.parents, scope
+        self._locals = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
         self._names = source.names if code in source.codes else {}  # the file may have changed
 
     def layers_passed(self, step: Instruction) -> int:
@@ -66,10 +81,9 @@ class Uses:
 
     def _layers_passed_by(self, parent: ast.AST | None, node: ast.AST | None) -> int:
         match parent:
-            case ast.Call(func=ast.Name(id=name)) if (
-                node in parent.args and name not in self._scope
-            ):
-                return ALL if name == "len" else name in FUNCTIONS
+            case ast.Call(func=called) if node in parent.args:
+                function = self._global(called)
+                return ALL if function is len else any(function is known for known in FUNCTIONS)
             case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[searched]):
                 return searched is node
             case ast.For(iter=looped) | ast.comprehension(iter=looped):
@@ -77,6 +91,15 @@ class Uses:
             case ast.Attribute(attr=name) if name in METHODS:
                 return getattr(self._parents.get(parent), "func", None) is parent
         return 0
+
+    def _global(self, node: ast.expr) -> object:
+        """Return what a name such as `len` or `bisect.bisect` stands for, if it is no local."""
+        if isinstance(node, ast.Attribute):
+            module = self._global(node.value)
+            return vars(module).get(node.attr) if isinstance(module, ModuleType) else None
+        if not isinstance(node, ast.Name) or node.id in self._locals:
+            return None
+        return self._scope.get(node.id, vars(builtins).get(node.id))
 
 
 class _Source(NamedTuple):

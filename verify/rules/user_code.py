@@ -28,6 +28,8 @@ PATIENCE = 10  # the fewest seconds that one call of a user's function is given
 CALLS_IN_A_TIMEOUT = 12  # with a longer timeout for the whole work, a call gets this share of it
 TICK = 0.1  # seconds between two looks at the running code
 MAX_MEMORY = 1500 * 2**20  # bytes by which a search may grow, so that it ends within 2 GB
+USUAL_DEPTH = sys.getrecursionlimit()
+DEPTH = "__recursion_limit__"  # in a loaded module, the limit that its file has set
 
 FrameAndLine = tuple[FrameType, int]
 
@@ -52,11 +54,24 @@ def run_file(path: str, output: TextIO) -> OwnModules:
     modules = OwnModules(path)
     stdin, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO())
     try:
-        with watched(), modules.running(), redirect_stdout(output):
+        with recursion_limit(USUAL_DEPTH), watched(), modules.running(), redirect_stdout(output):
             exec(code, vars(modules.main))
+            depth = vars(modules.main)[DEPTH] = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
     finally:
         sys.stdin = stdin
     return modules
+
+
+@contextmanager
+def recursion_limit(depth: int) -> Iterator[None]:
+    """The limit belongs to the process, so one file's would otherwise serve another."""
+    earlier = sys.getrecursionlimit()
+    sys.setrecursionlimit(depth)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(earlier)
 
 
 def function_in(solver: object, name: str, parameters: str) -> Callable[..., Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...certificates import Certificate, of_table, require_room
-from ...rules.structure import spelled
+from ...rules.spelling import spelled
 from .guarded import GuardedGame
 from .search import WORDS, Solution
 

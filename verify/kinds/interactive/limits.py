@@ -14,14 +14,20 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
+from ....errors import Undecided
 from ....models.kinds import Interactive
-from ...rules.reach import Constant
+from ...rules.libraries import Constant
+from ...rules.structure import are_twins
 from .guarded import InteractiveGuard
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 
 DEEP = 32  # actions; most games are shorter
 LOOK_AHEAD = 2  # the fewest actions past the limit in which no win must be seen
 ENTRIES_TO_FIND_END = 200_000  # a larger table is not grown far just to see where games stop
+NOT_APART = (
+    "the rules could not be made again with another limit; keep each argument of __init__ in an "
+    "attribute of the same name"
+)
 
 
 class WatchedLimit(Constant):
@@ -46,10 +52,14 @@ class LimitTable(Table):
         self._original = rules  # freshly loaded rules lose their modules once nothing holds them
         copy = with_limit(rules, self.limit)
         guard = InteractiveGuard(copy, owner.budget, owner.purity and owner.purity.for_copy(copy))
+        # A copy that leads back to the rules, as by a bound method, could read their limit unseen.
+        is_apart = not (guard.purity and guard.purity.reaches(rules))
+        if not is_apart and limit != rules.limit:
+            raise Undecided(NOT_APART)
         with sized_up():
             super().__init__(guard, guard.starts(), guard.commands())
         # The rows of the states that are fewer actions from a start are the same for every limit.
-        self.first_read = 0 if self.limit.reads else inf
+        self.first_read = 0 if self.limit.reads or not is_apart else inf
         self._growths: list[int] = []
         self._reads = self.limit.reads  # in making the table, and not in any check of it
 
@@ -167,16 +177,9 @@ def _arguments(rules: object) -> dict[str, Any] | None:
     with suppress(Exception):
         names = inspect.signature(type(rules)).parameters
         arguments = {name: getattr(rules, name) for name in names if hasattr(rules, name)}
-        again, ours = _attributes(type(rules)(**arguments)), _attributes(rules)
-        if again.keys() == ours.keys() and all(_alike(again[n], ours[n]) for n in ours):
+        if are_twins(type(rules)(**arguments), rules):
             return arguments
     return None
-
-
-def _alike(made: object, given: object) -> bool:
-    """Compare what two runs of one __init__ made. Closures and the like only share their type."""
-    by_identity = type(made).__eq__ is object.__eq__ and type(made) is type(given)
-    return made is given or (by_identity and not isinstance(made, type)) or bool(made == given)
 
 
 def _attributes(rules: object) -> dict[str, Any]:

@@ -180,31 +180,49 @@ def _label_outputs(
 
 
 def labeller_for(rules: Machine[Any]) -> Labeller:
-    """The default `answer` only prints an output. The rules' own may also tell 1 from "1"."""
-    return spelled if overrides(rules, "answer") else format
+    """The default `answer` only prints an output. The rules' own may also tell 1 from "1".
+
+    Stored certificates leave out the names of a named tuple and of fields. So a label does too,
+    unless an earlier output has the same label and other names.
+    """
+    if not overrides(rules, "answer"):
+        return format
+    first_with: dict[str, str] = {}
+
+    def label(value: Any) -> str:
+        if type(value) in (int, str, bool):
+            return repr(value)
+        short, full = spelled(value), spelled(value, with_names=True)
+        return short if first_with.setdefault(short, full) == full else f"{short} as {full}"
+
+    return label
 
 
-def spelled(value: Any) -> str:
+def spelled(value: Any, with_names: bool = False) -> str:
     """Return a text like `repr`'s, but with sets in order, so that it is the same in every run.
 
     Stored certificates hold these texts, so they must not change.
     """
     if type(value) in (int, str, bool):
         return repr(value)
+    inner = partial(spelled, with_names=with_names)
+    is_record = dataclasses.is_dataclass(value) and not isinstance(value, type)
+    fields = [field.name for field in dataclasses.fields(value)] if is_record else []
+    if with_names and (names := fields or getattr(value, "_fields", [])):
+        parts = (f"{name}={inner(getattr(value, name))}" for name in names)
+        return f"{type(value).__name__}({', '.join(parts)})"
     if isinstance(value, (set, frozenset)):
-        return f"{{{', '.join(sorted(map(spelled, value)))}}}" if value else "set()"
+        return f"{{{', '.join(sorted(map(inner, value)))}}}" if value else "set()"
     if isinstance(value, list):
-        return f"[{', '.join(map(spelled, value))}]"
+        return f"[{', '.join(map(inner, value))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(spelled, value))}{',' if len(value) == 1 else ''})"
+        return f"({', '.join(map(inner, value))}{',' if len(value) == 1 else ''})"
     if isinstance(value, dict):
-        entries = (f"{spelled(key)}: {spelled(item)}" for key, item in value.items())
-        return f"{{{', '.join(entries)}}}"
+        return f"{{{', '.join(f'{inner(key)}: {inner(item)}' for key, item in value.items())}}}"
     if type(value).__module__ == "numpy":  # a fast solver's table may be an array
-        return spelled(value.tolist())
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        fields = (spelled(getattr(value, field.name)) for field in dataclasses.fields(value))
-        return f"{type(value).__name__}({', '.join(fields)})"
+        return inner(value.tolist())
+    if is_record:
+        return f"{type(value).__name__}({', '.join(inner(getattr(value, n)) for n in fields)})"
     return repr(value)
 
 
@@ -212,7 +230,7 @@ def _label_may_vary(value: Any, labeller: Labeller) -> bool:
     """Say whether the label shows an address or a set's order, which differ from run to run."""
     if isinstance(value, (str, int)):
         return False
-    return " at 0x" in labeller(value) or (labeller is not spelled and _holds_set(value))
+    return " at 0x" in labeller(value) or (labeller is format and _holds_set(value))
 
 
 def _holds_set(value: Any) -> bool:

@@ -7,6 +7,7 @@ states is in one pair, and a twin without end is still refuted if it differs wit
 
 from __future__ import annotations
 
+import sys
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from ...claims import Refuted, observe
 from ...judge.suite import tokens
 from ...rules.purity import Purity
 from ...rules.puzzle_file import rules_in
-from ...rules.user_code import failure_of, mistake, shown
+from ...rules.user_code import DEPTH, failure_of, mistake, recursion_limit, shown
 from .conformance import first_words, random_words
 from .search import CHECK_EVERY, Table, trace_back
 from .texts import Word, answer_to, guard_on, input_of, operations_of, outputs_after
@@ -62,12 +63,19 @@ class Pairing:
         for operation in operations:
             if operation not in known:
                 self._refute((operation,), f"no operation {shown(operation)}")
-        self._search_pairs()
-        return self.puzzle.table_of(operations, self)
+        least = self.puzzle.least.table
+        module = sys.modules.get(type(self.twin).__module__)
+        depth = getattr(module, DEPTH, sys.getrecursionlimit())
+        with recursion_limit(depth):
+            difference = self._search_pairs(least)
+        if difference:
+            self._refute(*difference)
+        with recursion_limit(depth):
+            return self.puzzle.table_of(operations, self)
 
-    def _search_pairs(self) -> None:
-        """Raise Refuted, with a shortest word, if a reachable pair has two different outputs."""
-        least, labeller, budget = self.puzzle.least.table, self.puzzle.labeller, self.puzzle.budget
+    def _search_pairs(self, least: Table) -> tuple[Word, str] | None:
+        """Return a shortest word after which the outputs differ, if any, and the twin's output."""
+        labeller, budget = self.puzzle.labeller, self.puzzle.budget
         twin, guard = self.purity.methods, guard_on(self.twin, self.purity)
         expected = [least.label(state) for state in range(len(least.states))]
         columns = list(enumerate(least.next.items()))
@@ -90,16 +98,17 @@ class Pairing:
                     raise
                 except (Exception, SystemExit) as error:
                     word = (*trace_back(least.operations, arrivals, source), operation)
-                    self._refute(word, failure_of(error))
+                    return word, failure_of(error)
                 pairs.append(pair)
                 arrivals.append(source * len(columns) + index)
                 if got != expected[target]:
                     word = trace_back(least.operations, arrivals, len(seen))
                     self._confirm_last_output(word, got)
-                    self._refute(word, got)
+                    return word, got
                 if len(seen) > budget.max_states or len(seen) % CHECK_EVERY == 1:
                     guard.confirm("step", (twin_state, operation), after)
                     budget.spend(len(seen), "pairs of states")
+        return None
 
     def _confirm_last_output(self, word: Word, got: str) -> None:
         """Run the twin on the word again, since a counterexample has to be repeatable."""

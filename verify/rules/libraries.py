@@ -1,0 +1,106 @@
+"""What is known of Python's libraries: which parts are pure, and which can change a container."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+from array import array
+from collections import OrderedDict, defaultdict, deque
+from types import FunctionType, MappingProxyType, ModuleType
+from typing import Any
+
+from .modules import LIBRARIES, PACKAGE
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What these libraries give depends only on what they are given.
+PURE_MODULES = words(
+    "abc array bisect cmath collections copy dataclasses enum fractions functools graphlib heapq "
+    "itertools json math numbers operator re string textwrap typing unicodedata"
+)
+# Of these, only some functions are so. All of Python's own types and numpy's ufuncs are too.
+PURE_MEMBERS = {
+    "builtins": words(
+        "abs all any ascii bin callable chr divmod format getattr hasattr hex isinstance "
+        "issubclass iter len max min next oct ord pow print repr round sorted sum vars"
+    ),
+    "numpy": words(
+        "all any append arange argmax argmin argsort argwhere array array_equal asarray bincount "
+        "clip concatenate copy count_nonzero cumsum delete diag diagonal diff dot eye flatnonzero "
+        "flip fliplr flipud frombuffer full full_like hstack insert int8 int16 int32 int64 isin "
+        "max min nonzero ones ones_like outer pad prod repeat reshape roll rot90 "
+        "searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 unique "
+        "vstack where zeros zeros_like"
+    ),
+    "ast": words("literal_eval"),
+    "contextlib": words("suppress"),
+    "decimal": words("Decimal"),
+    "io": words("StringIO"),
+    "sys": words("exit intern setrecursionlimit"),
+    "time": words("sleep"),
+    "types": words("SimpleNamespace"),
+}
+
+CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array)
+# The methods and functions that can change a container, and some that cannot.
+CHANGING_NAMES = words(
+    "heapify heappop heappush heappushpop heapreplace insort_left insort_right subtract "
+    "iadd iand iconcat imul ior isub ixor setitem delitem "
+    "__setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
+).union(
+    name
+    for container in CONTAINERS
+    for name in dir(container)
+    if not any(hasattr(fixed, name) for fixed in (tuple, frozenset, bytes, MappingProxyType))
+)
+
+UNSET = object()  # in place of the value of a variable that has none
+
+
+class Constant:
+    """A base for what this package puts into a user's rules, and need not be watched."""
+
+
+def home_of(value: Any) -> str:
+    """Return the name of the top package that defines a module, a class or a function."""
+    if isinstance(value, FunctionType):
+        module = value.__globals__.get("__name__")
+    else:
+        module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return str(module).partition(".")[0]
+
+
+def is_own(value: object) -> bool:
+    """Say whether this is a module, class or function of the user's, or of this package."""
+    if not isinstance(value, ModuleType | type | FunctionType):
+        return False
+    home = home_of(value)
+    file = getattr(sys.modules.get(home), "__file__", None) or ""
+    return home == PACKAGE or not (home in sys.stdlib_module_names or file.startswith(LIBRARIES))
+
+
+def is_pure(value: Any) -> bool:
+    """Say whether a library's module, class or function is among those that are allowed."""
+    home = home_of(value).lstrip("_")
+    if home == "builtins" and isinstance(value, type):
+        return True
+    return is_pure_member(home, value.__name__)
+
+
+def is_pure_member(home: str, name: str) -> bool:
+    """Say whether a function or class of this library is among those that are allowed."""
+    is_ufunc = type(getattr(sys.modules.get(home), "__dict__", {}).get(name)).__name__ == "ufunc"
+    return is_ufunc or home in PURE_MODULES or name in PURE_MEMBERS.get(home, ())
+
+
+def is_inert(value: Any) -> bool:
+    """Say whether an object holds nothing that one call could change and another read."""
+    kind = type(value).__name__
+    if kind == "_ArrayFunctionDispatcher":
+        return is_pure(value)
+    is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))
+    is_machinery = kind in ("ufunc", "_tuplegetter", "_abc_data") and not is_own(type(value))
+    return is_marker or is_machinery or isinstance(value, Constant)
