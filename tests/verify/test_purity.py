@@ -1,6 +1,8 @@
 """What a call may leave behind, and what a file's loading and its main block may do."""
 
 import re
+import sys
+from unittest.mock import patch
 
 import pytest
 from editing import cell
@@ -280,7 +282,8 @@ def late(result): return isinstance(str(Box()), Way)"""
     "`locals`": "import os\nSTART = 1\nlocals().update(START=int(os.getenv('A', 1)))" + SOLVER,
     "`START`, which the main block": f"START = 1{SOLVER}{main('START = int(input())')}",
     "the main block may change in line": PUT_BACK
-    + main("try: total(['North', 'Up'])", "except KeyError: pass"),
+    + "def ask(): total(operations=input().split())\n"
+    + main("try: ask()", "except KeyError: pass"),
     "an earlier call may have changed": PUT_BACK.replace(
         "        FACES[:] = [F", "        if op not in TURNS: return 0\n        FACES[:] = [F"
     )
@@ -325,6 +328,25 @@ def total(operations):
 def test_a_wrong_die_is_not_proved(write, reason):
     with pytest.raises(Undecided, match=reason):
         Total(load(str(write("die.py", TURNS + WRONG_DICE[reason]))).total).prove(Run(Settings()))
+
+
+def test_an_imported_module_is_taken_as_it_is_and_not_as_its_file_says(write):
+    box = "from dataclasses import dataclass\n@dataclass\nclass Box:\n    size: int = {}\n"
+    text = f"{TURNS}{box}def late(_): return Box().size{LATE}".replace("{}", "SIZE")
+    path = write("imported.py", text.replace("SIZE", "1"))
+    module = type(sys)("imported")
+    module.__file__ = str(path)
+    with patch.dict(sys.modules, imported=module):
+        exec(compile(path.read_text(), str(path), "exec"), vars(module))
+        write("imported.py", text.replace("SIZE", "0"))
+        with pytest.raises(Undecided, match="the model's total"):
+            Total(module.total).prove(Run(Settings()))
+
+
+def test_a_neighbour_may_hide_what_a_standard_module_imports(confirm, write):
+    write("operator.py", "")
+    with pytest.raises(NotUnderstood, match="a standard module's name"):
+        confirm("from collections import deque\ndef f(words): return 'a'")
 
 
 def test_a_self_test_with_valid_calls_leaves_the_proof(write):

@@ -176,7 +176,10 @@ class Executor(Statements):
             name = importlib.util.resolve_name(name, package)
         top = name.partition(".")[0]
         beside = Path(scope.source.name).parent / top
-        if name in MODULES and (is_ours or not scope.source.has_neighbour(top)):
+        if name in MODULES:
+            if not is_ours and scope.source.has_neighbour(top):
+                what = f"the module `{name}`, since a file nearby has a standard module's name"
+                raise Refusal(what, "rename that file")
             return Module(name)
         file = str(beside.with_suffix(".py"))
         if name.startswith((f"{PACKAGE}.solvers.", f"{PACKAGE}.models.")):
@@ -184,6 +187,8 @@ class Executor(Statements):
                 file = getattr(importlib.util.find_spec(name), "origin", file)
         elif name != top or beside.is_dir() or top in sys.stdlib_module_names:
             file = ""
+        elif Path(scope.source.name).is_symlink():  # Python would look beside its target
+            raise Refusal("an import in a file that is a link", "name the file itself")
         if not Path(file).is_file():
             raise Refusal(f"the module `{name}`", "do without it")
         self.require_loading("an import")  # a snapshot has only the modules that are bound

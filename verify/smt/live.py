@@ -127,6 +127,8 @@ class Adoption:
             return record(owner, [self.value(part, name) for part in live])
         if isinstance(owner, EnumClass):
             return owner.constants[live.name]
+        if id(vars(live)) in self._copies:
+            raise Refusal(f"`{name}`, which shares its attributes with another object")
         self._reserve(vars(live))
         made = self._keep(live, (Frozen if owner.kind == FROZEN else Instance)(owner, {}))
         made.fields.update({field: self.value(part, field) for field, part in vars(live).items()})

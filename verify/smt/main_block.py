@@ -70,6 +70,7 @@ class MainBlock:
         self.relied_on: set[Slot] = set()  # what this reasoning took to stay as it is
         self.proved: Any = None
         self.fixed_arguments: list[ast.expr] = []  # that it gives the function, as in a self-test
+        self.catches = False  # whether it can go on after an exception, but for the input's end
         self._met: dict[object, Any] = {}
         self._exists = False
 
@@ -80,6 +81,9 @@ class MainBlock:
             for name in sorted(bound_names(statement)):
                 self.changes.setdefault(_variable(scope, name), statement.lineno)
         _Reading(self, node.body, scope, frozenset()).run()
+        # The proof covers valid calls. One that raises is not, and may leave anything behind.
+        if self.catches and isinstance(self.proved, Function):
+            self._read_function(self.proved)
 
     def require_unseen(self, slot: Slot) -> None:
         """Through something that a call changes, the block might get hold of any object."""
@@ -116,9 +120,9 @@ class MainBlock:
         arguments = function.node.args
         parameters = [part for part in ast.iter_child_nodes(arguments) if isinstance(part, ast.arg)]
         if function is not self.proved or len(parameters) > 1 or not arguments.args:
-            self.read_function(function)
+            self._read_function(function)
 
-    def read_function(self, function: Function) -> None:
+    def _read_function(self, function: Function) -> None:
         """Note all that any call of the function may change."""
         node, scope = function.node, function.scope
         if (id(function), "read") not in self._met:
@@ -146,6 +150,9 @@ class _Reading:
         for node in self.nodes:
             if (name_bound_by(node) or "").startswith("__"):
                 _stop(self.scope, node, f"`{name_bound_by(node)}`")
+            if isinstance(node, ast.Try):
+                caught = [getattr(handler.type, "id", None) for handler in node.handlers]
+                self.block.catches |= bool(node.finalbody) or caught != ["EOFError"]
             match node:
                 case ast.Global(names) | ast.Nonlocal(names):
                     for slot in (_variable(owner, name) for owner in self.scopes for name in names):
@@ -209,24 +216,10 @@ class _Reading:
             self.block.relied_on.add(_variable(owner, name))
             if name in owner.variables:
                 value = owner.variables[name]
-                if value is self.block.proved and (argument := self._only_argument(node)):
-                    self._call_of_proved(value, argument)
-                else:
+                if value is not self.block.proved or not (argument := self._only_argument(node)):
                     self.block.meet(value, self.scope, node, not self._only_reads(node, [value]))
-
-    def _call_of_proved(self, function: Function, argument: ast.expr) -> None:
-        """The proof covers a valid call, and one on the program's input is taken to be so.
-
-        A self-test may well make others, and they may leave anything behind.
-        """
-        node: ast.AST = argument
-        while node in self.parents:
-            node = self.parents[node]
-            caught = [handler.type for handler in getattr(node, "handlers", ())]
-            if any(getattr(kind, "id", None) != "EOFError" for kind in caught):
-                self.block.read_function(function)
-        if not any(isinstance(part, ast.Name) for part in ast.walk(argument)):
-            self.block.fixed_arguments.append(argument)
+                elif not any(isinstance(part, ast.Name) for part in ast.walk(argument)):
+                    self.block.fixed_arguments.append(argument)
 
     def _only_reads(self, node: ast.AST, values: list[Any]) -> bool:
         """Whether the code around `node`, which is one of `values`, gets nothing mutable."""

@@ -19,6 +19,7 @@ MOST_PATHS = 500
 MOST_STEPS = 200_000  # on one path
 MOST_EFFORT = 1_000_000  # in Z3's own units, for one question on the way
 MOST_VALUES = 32  # of an unknown number that is used as an index
+MOST_DIGITS = 1000  # of each of them, as Python refuses to read a much longer number
 
 
 class Refusal(Exception):
@@ -79,10 +80,11 @@ def _possible_values(term: Term, *facts: Term) -> list[int]:
     solver.set(rlimit=MOST_EFFORT)
     solver.add(all_of(facts))
     while (answer := solver.check()) != z3.unsat:
-        if answer != z3.sat or len(values) == MOST_VALUES:
+        found = solver.model().eval(term, model_completion=True) if answer == z3.sat else None
+        if found is None or len(values) == MOST_VALUES or len(found.as_string()) > MOST_DIGITS:
             what = "this use of a number that depends on the input and has many values"
             raise Refusal(what, "only add to it, compare it, or take a small remainder of it")
-        values.append(solver.model().eval(term, model_completion=True).as_long())
+        values.append(found.as_long())
         solver.add(term != values[-1])
     return sorted(values)
 

@@ -9,11 +9,10 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from importlib.machinery import all_suffixes
+from functools import cached_property, lru_cache
 from importlib.util import decode_source
-from itertools import product
 from pathlib import Path
+from pkgutil import iter_modules
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -77,10 +76,18 @@ class Source(Constant):
             return Source(name, "".join(linecache.getlines(name)))
 
     def has_neighbour(self, module: str) -> bool:
-        """Whether something beside the file could be imported in place of Python's own module."""
-        stem = os.path.join(os.path.dirname(self.name), module)
-        endings = product(("", "/__init__"), all_suffixes())
-        return any(os.path.exists(stem + inner + suffix) for inner, suffix in endings)
+        """Whether something beside the file could be imported in place of Python's own module.
+
+        A module that is written in Python imports others, all of which this process has loaded.
+        """
+        is_built_in = module in sys.builtin_module_names
+        imported = set() if is_built_in else sys.modules.keys() & sys.stdlib_module_names
+        return not self._neighbours.isdisjoint({module, *imported})
+
+    @cached_property
+    def _neighbours(self) -> set[str]:
+        folders = {os.path.dirname(path) for path in (self.name, os.path.realpath(self.name))}
+        return {found.name for found in iter_modules([folder or "." for folder in folders])}
 
     def place(self, node: Any) -> Place:
         return Place(self.name, node.lineno)

@@ -17,6 +17,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
+from ..rules.modules import PACKAGE, PREFIX
 from .executor import Executor
 from .live import Adoption, require_agreement
 from .main_block import MainBlock, Slot
@@ -131,7 +132,8 @@ class Subject:
         names = [name for name, value in self._live.items() if value is function]
         file = self._live.get("__file__")
         self._has_file = bool(names and file and Path(file).is_file())
-        self._has_file &= self._live.get("__name__") != "__main__"
+        # A module that the caller has imported may have been changed since, or its file may.
+        self._has_file &= str(self._live.get("__name__")).startswith((PREFIX, f"{PACKAGE}."))
         self._names = names if self._has_file else [".function"]
         self._name = self._names[0]
         if not self._has_file:

@@ -251,7 +251,9 @@ class SolverCheck:
         try:
             calls = [(self.container(replies), line) for replies, line in self.lines.items()]
             if scope_note := dry_run.confirm(calls):
-                run.notes.append(f"The function has no file, so it is proved {scope_note}.")
+                run.notes.append(
+                    f"The function was given as a value, so it is proved {scope_note}."
+                )
         except Undecided as stop:
             games = counted(ROUNDS * bounds.starts, "game")
             run.weaken("tested", f"{self.name}: {games}, {ROUNDS} from each start")
