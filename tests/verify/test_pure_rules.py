@@ -1,5 +1,7 @@
 """Rules and second machines are `proved` only if their results depend on nothing but arguments."""
 
+import decimal
+
 import pytest
 
 import puzzleproof
@@ -260,13 +262,62 @@ def test_what_is_too_slow_to_check_is_only_tested(rules, monkeypatch):
     members = "def __init__(self): self.T = []; self.T += [[random.Random(0).random()] * 99] * 3"
     built = rules("import random", reading.replace("T", "self.T"), members=members)
     assert checked(built)[0] == "proved"
-    assert "was not checked" in checked(rules("M = {}", "return M.setdefault(key, usual)"))[1]
-    for result, strength in ("(key,)", "proved"), ("[key]", "tested"):
-        top = f"near = functools.cache(lambda key: {result})"
-        assert checked(rules(top, "near(key)\nreturn usual"))[0] == strength
-    top = "class Key(tuple): __eq__, __hash__ = lambda *_: True, lambda _: 0\n"
-    top += "near = functools.cache(lambda key: 0)"
-    assert checked(rules(top, "near(Key(key))\nreturn usual"))[0] == "tested"
+    cached = rules("near = functools.cache(lambda key: key)", "near(key)\nreturn usual")
+    assert "were not checked" in checked(cached)[1]
+
+
+@pytest.mark.parametrize("size", [None, 128])
+def test_a_cache_is_emptied_for_each_call(size, rules):
+    scratch = f"now = [0]; seen = functools.lru_cache({size})(lambda: now[0])"
+    hook = "now[0] = usual; found = seen(); now[0] = 0\nreturn found"
+    assert "with the memos emptied" in checked(rules(scratch, hook, "Game"))[1]
+    assert checked(rules(scratch, "seen()\nreturn usual"))[0] == "proved"
+
+
+def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
+    top = "deep = functools.cache(lambda n: n and deep(n - 1))"
+    members = "step = lambda self, s, name: ((s[0] + 1) % 9, deep(200 * s[0]))"
+    assert "RecursionError" in checked(rules(top, members=members))[1]
+
+
+def test_a_class_may_not_pass_for_a_librarys():
+    source = f"from puzzleproof import *\nclass Rules(Machine):{KINDS['Machine']}    log = []\n"
+    made = {}
+    exec(f"{source}    def hook(self, key, usual): self.log.append(key); return usual", made)
+    assert checked(made["Rules"]())[0] == "tested"
+
+
+def test_a_constructor_may_not_change_what_its_last_instance_reads(rules):
+    members = "log = []\n    def __init__(self): self.log.append(0)"
+    strength, notes = checked(rules("", "self.log[0]\nreturn usual", "Interactive", members))
+    assert strength == "tested" and "a second time changes Rules.log" in notes
+
+
+def test_an_action_may_not_change_its_state_and_the_next_change_it_back(rules):
+    top = "@dataclasses.dataclass\nclass S:\n n: int\n at: int = 0\n __hash__ = lambda self: 0"
+    members = (
+        "starts = lambda self: [S(0)]; commands = lambda self: ['right', 'left', '!']\n"
+        "    def act(self, s, c):\n"
+        "        s.at += (c == 'right') - (c == 'left'); return (WON if c == '!' else s), 'ok'"
+    )
+    assert "act changed a part of a state" in checked(rules(top, "pass", "Interactive", members))[1]
+
+
+def test_a_twin_is_made_once_and_does_not_get_the_rules_settings(rules):
+    members = "k: int = 7\n    __post_init__ = lambda s: names.update(enumerate(range(s.k - LESS)))"
+    files = [
+        rules(
+            f"names = {{}}; LESS = {less}\n@dataclasses.dataclass",
+            "names[key[0]]\nreturn usual",
+            members=members,
+            name=f"less{less}.py",
+        )
+        for less in (0, 1)
+    ]
+    assert puzzleproof.check_claims(*files, set={"k": 5}).claims[1]["status"] == "refuted"
+    with decimal.localcontext():
+        precise = rules("import decimal; decimal.getcontext().prec = 50", name="precise.py")
+        assert "settings for numbers" in checked(precise, rules())[1]
 
 
 @pytest.mark.parametrize("stored", ["self.header = text", "global header; header = text"])

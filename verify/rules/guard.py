@@ -148,15 +148,30 @@ class Guard:
                 raise self.wrong(method, arguments, YIELDED.format(shown(value)))
 
     def call_leaving(self, method: str, state: object, *more: object) -> Any:
-        """Like `call`, but also see that the state is left as it was, all the way down."""
-        before = fingerprint(state)
-        parts = None if are_plain([state]) else Snapshot(ChangeableParts().within(state))
+        """Like `call`, but also see that the state is left as it was."""
+        require_unchanged = self.watch(state)
         result = self.call(method, state, *more)
-        if fingerprint(state) != before:
-            raise self.wrong(method, (state, *more), CHANGED)
-        if parts and (changed := parts.changed()):  # it may be no more than a cache
-            self.doubt = self.doubt or f"{method} changed a part of a state to {shown(changed[0])}"
+        require_unchanged(method, *more)
         return result
+
+    def watch(self, state: object) -> Callable[..., None]:
+        """Return a check that a method, with any further arguments, has left the state alone.
+
+        Of a large state it compares the top, and the search looks at the rest when it ends.
+        """
+        before, parts = fingerprint(state), Snapshot()
+        for part in () if are_plain([state]) else ChangeableParts().within(state):
+            if parts.count_parts() > LARGE_STATE:
+                break
+            parts.add([part])
+
+        def require_unchanged(method: str, *more: object) -> None:
+            if fingerprint(state) != before:
+                raise self.wrong(method, (state, *more), CHANGED)
+            if not self.doubt and (changed := parts.changed()):  # it may be no more than a cache
+                self.doubt = f"{method} changed a part of a state to {shown(changed[0])}"
+
+        return require_unchanged
 
     def call_twice(self, method: str, *arguments: object) -> Any:
         """Like `call`, but also see that a second call gives the same."""

@@ -10,6 +10,7 @@ from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from .modules import LIBRARIES, PACKAGE
+from .structure import HEAP_TYPE
 
 
 def words(text: str) -> frozenset[str]:
@@ -39,6 +40,7 @@ PURE_MEMBERS = {
     "contextlib": words("suppress"),
     "decimal": words("Decimal"),
     "io": words("StringIO"),
+    "statistics": words("mean median median_high median_low mode multimode"),
     "sys": words("exit intern setrecursionlimit"),
     "time": words("sleep"),
     "types": words("SimpleNamespace"),
@@ -56,6 +58,7 @@ CHANGING_NAMES = words(
     for name in dir(container)
     if not any(hasattr(fixed, name) for fixed in (tuple, frozenset, bytes, MappingProxyType))
 )
+MACHINERY = (("numpy", "ufunc"), ("collections", "_tuplegetter"), ("abc", "_abc_data"))
 
 UNSET = object()  # in place of the value of a variable that has none
 
@@ -77,6 +80,9 @@ def is_own(value: object) -> bool:
     """Say whether this is a module, class or function of the user's, or of this package."""
     if not isinstance(value, ModuleType | type | FunctionType):
         return False
+    is_class = isinstance(value, type) and value.__flags__ & HEAP_TYPE
+    if is_class and getattr(sys.modules.get(value.__module__), value.__name__, None) is not value:
+        return True  # a class that `exec` or `type` made may name a library as its module
     home = home_of(value)
     file = getattr(sys.modules.get(home), "__file__", None) or ""
     return home == PACKAGE or not (home in sys.stdlib_module_names or file.startswith(LIBRARIES))
@@ -102,5 +108,5 @@ def is_inert(value: Any) -> bool:
     if kind == "_ArrayFunctionDispatcher":
         return is_pure(value)
     is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))
-    is_machinery = kind in ("ufunc", "_tuplegetter", "_abc_data") and not is_own(type(value))
+    is_machinery = (type(value).__module__.lstrip("_"), kind) in MACHINERY
     return is_marker or is_machinery or isinstance(value, Constant)

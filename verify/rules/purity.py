@@ -29,11 +29,10 @@ from typing import Any, NamedTuple
 from ...errors import InputError, Undecided
 from .loading import varying_name
 from .memory import Memo, Memory, emptied
-from .reach import Cache, Reach
+from .reach import Reach
 from .spelling import spelled
-from .structure import ChangeableParts, are_same
-from .tables import layers_of
-from .user_code import failure_of, shown
+from .structure import are_same
+from .user_code import failure_of, has_other_number_settings, shown
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
@@ -41,10 +40,15 @@ TRUSTED = (
     "and that a memo which is right when empty and when full is right in between"
 )
 
-MOST_COMPARED = 400_000_000  # values of the memory, over all calls; that takes some seconds
+MOST_COMPARED = 200_000_000  # values of the memory, over all calls; that takes some seconds
 BATCH = 200_000  # recorded calls, which are then made again
-PATIENCE = 10  # the seconds that a batch may take with the memos emptied
+WARM = 500  # entries in a cache as it is loaded, from which a recursion may need them to be kept
+PATIENCE = 20  # the seconds that all calls may take with the memos emptied
 TRIAL = 0.5  # the seconds after which that time is estimated
+TOO_SLOW = (
+    "the calls take too long with their memos emptied, so those were not checked; "
+    "work such values out as the file loads, or in a cached_property of the rules"
+)
 
 
 class _Call(NamedTuple):
@@ -58,10 +62,6 @@ class _Call(NamedTuple):
 
 class _Doubt(Exception):
     """Its argument is a sentence, without the capital and the full stop."""
-
-
-class _Unchecked(_Doubt):
-    """The calls could not all be made with the memos emptied."""
 
 
 class _Methods:
@@ -83,6 +83,7 @@ class Purity:
         self.has_state = False  # whether calls are known to leave more behind than a memo
         self._calls: dict[tuple[object, ...], _Call] = {}  # by the method and the addresses
         self._compared = 0
+        self._seconds_left: float = PATIENCE
         with self._doubting():
             self._remember_memory()
         self.methods: Any = rules
@@ -96,6 +97,8 @@ class Purity:
         self._reach = Reach(self._rules, self._names)
         self._memory = Memory(self._reach)
         self._is_watching, self._is_recording = self._memory.size > 0, bool(self._reach.caches)
+        limited = (cache for cache in self._reach.caches if cache.is_limited)
+        self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
         self._require_known(self._reach)
 
     def for_copy(self, rules: object) -> Purity:
@@ -112,6 +115,14 @@ class Purity:
                 self._check_recorded_calls()
         return self._doubt
 
+    @contextmanager
+    def while_copying(self, rules: object) -> Iterator[None]:
+        """Doubt rules whose constructor changes what the methods of this instance read."""
+        memory = Memory(Reach(rules, self._names))
+        yield
+        for name in memory.changes().names():
+            self._give_up(f"making the rules a second time changes {name}")
+
     def reaches(self, value: object) -> bool:
         return self._reach.has(value)
 
@@ -122,6 +133,8 @@ class Purity:
         """Doubt a solver whose file could define other values when it is loaded again."""
         if name := varying_name(module):
             self._give_up(f"the solver's file uses `{name}`, which may differ from run to run")
+        if has_other_number_settings():
+            self._give_up("a file changes Python's settings for numbers, which both files share")
 
     def require_known_part(self, part: object) -> None:
         """Doubt a state's part that cannot be seen into, unless it is watched with the memory."""
@@ -218,24 +231,7 @@ class Purity:
         if not calls:
             return
         self._repeat_with_memos_full(calls[::-1])
-        caches = self._reach.caches
-        unsafe = [cache for cache in caches if not self._is_safe(cache)]
-        try:
-            self._repeat_with_memos_emptied(calls, memos, [c for c in unsafe if c.is_limited])
-        except _Unchecked as why:
-            tables = {id(cache.table) for cache in caches}
-            names = [memo.name for memo in memos if id(memo.holder) not in tables]
-            names += (cache.name for cache in unsafe)
-            if names:
-                advice = "a functools.cache of numbers, texts and tuples needs no such check"
-                unchecked = f"the memo {names[0]} was not checked, since without it {why}"
-                raise _Doubt(f"{unchecked}; {advice}") from None
-
-    def _is_safe(self, cache: Cache) -> bool:
-        """It has all the arguments in its key, so it is right if `==` sees all of them."""
-        arguments = (part for key in cache.table for part in (key if type(key) is tuple else [key]))
-        others = tuple(part for part in arguments if part is not self._rules)
-        return layers_of(others) == 0 and not ChangeableParts().within(cache.values())
+        self._repeat_with_memos_emptied(calls, memos)
 
     def _repeat_with_memos_full(self, calls: Sequence[_Call]) -> None:
         reach = Reach(self._rules, self._names)
@@ -245,9 +241,11 @@ class Purity:
         self._require_unchanged(full.changes().names())
         _require_first_results(calls, results, "later")
 
-    def _repeat_with_memos_emptied(
-        self, calls: Sequence[_Call], memos: Sequence[Memo], limited: Sequence[Cache]
-    ) -> None:
+    def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+        limited = [cache for cache in self._reach.caches if cache.is_limited]
+        if self._warmed:
+            name = self._warmed[0]
+            raise _Doubt(f"the cache {name} cannot be put back as it was; give it no maxsize")
         results, started = [], time.process_time()
         places, put, held = [], [], []  # of each entry that a call makes
         with emptied(memos) as contents:
@@ -263,8 +261,9 @@ class Purity:
                 if not self._memory.is_unchanged():
                     self._require_unchanged(self._memory.changes().names())
                 spent = time.process_time() - started
-                if spent > TRIAL and spent * len(calls) > PATIENCE * len(results):
-                    raise _Unchecked("the calls take too long")
+                if spent > TRIAL and spent * len(calls) > self._seconds_left * len(results):
+                    raise _Doubt(TOO_SLOW)
+        self._seconds_left -= time.process_time() - started
         _require_first_results(calls, results, "with the memos emptied")
         if (number := _first_unlike(held, put)) is not None:
             name, key = places[number]
@@ -279,10 +278,10 @@ class Purity:
             return list(result) if isinstance(result, Iterator) or type(result) is list else result
         except (InputError, Undecided, MemoryError):
             raise
-        except RecursionError:
-            raise _Unchecked(f"{call} recurses too deeply") from None
         except (Exception, SystemExit) as error:
-            raise _Doubt(f"when it was asked again, {call} {failure_of(error)}") from None
+            raise _Doubt(
+                f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
+            ) from None
 
 
 def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:

@@ -45,6 +45,12 @@ def fresh_rules(origin: Origin) -> Rules:
 
 def rules_in(module: ModuleType, settings: Mapping[str, str]) -> Rules:
     """Make an instance of the one subclass of a kind that the module itself defines."""
+    rules = rules_class(module)
+    values = {name: setting(rules, name, text) for name, text in settings.items()}
+    return cast(Rules, make_instance(rules, values))
+
+
+def rules_class(module: ModuleType) -> type:
     kinds = list(rule_classes().values())
     *others, last = (kind.__name__ for kind in kinds)
     expected = f"expected one subclass of {', '.join(others)} or {last}"
@@ -60,8 +66,7 @@ def rules_in(module: ModuleType, settings: Mapping[str, str]) -> Rules:
     if further_kinds:
         raise mistake(rules, f"found {rules.__name__} of two kinds, {expected}")
     _require_methods(rules, kind)
-    values = {name: setting(rules, name, text) for name, text in settings.items()}
-    return cast(Rules, make_instance(rules, values))
+    return cast(type, rules)
 
 
 def subclasses_in(module: ModuleType, *kinds: type) -> list[Any]:

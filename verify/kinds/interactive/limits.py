@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import fields, is_dataclass
 from functools import cached_property
 from math import inf
@@ -50,7 +50,8 @@ class LimitTable(Table):
     def __init__(self, rules: Interactive[Any], limit: int, owner: InteractiveGuard) -> None:
         self.limit, self._owner = WatchedLimit(limit), owner
         self._original = rules  # freshly loaded rules lose their modules once nothing holds them
-        copy = with_limit(rules, self.limit)
+        with owner.purity.while_copying(rules) if owner.purity else nullcontext():
+            copy = with_limit(rules, self.limit)
         guard = InteractiveGuard(copy, owner.budget, owner.purity and owner.purity.for_copy(copy))
         # A copy that leads back to the rules, as by a bound method, could read their limit unseen.
         is_apart = not (guard.purity and guard.purity.reaches(rules))

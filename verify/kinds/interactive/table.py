@@ -120,11 +120,10 @@ class Table:
                 if fingerprint(state) != before:
                     raise self.guard.wrong("act", (state,), CHANGED)
                 return row
-        row = []
+        row, require_unchanged = [], self.guard.watch(state)
         for command in commands:
             row += self._outcomes_in(state, [command])
-            if fingerprint(state) != before:
-                raise self.guard.wrong("act", (state, command), CHANGED)
+            require_unchanged("act", command)
         return row
 
     def _outcomes_in(self, state: Any, commands: Sequence[str]) -> list[int]:

@@ -20,7 +20,7 @@ from ....models.kinds import Machine, overrides
 from ...claims import Refuted, observe
 from ...judge.suite import tokens
 from ...rules.purity import Purity
-from ...rules.puzzle_file import rules_in
+from ...rules.puzzle_file import rules_class, rules_in
 from ...rules.user_code import DEPTH, failure_of, mistake, recursion_limit, shown
 from .conformance import first_words, random_words
 from .search import CHECK_EVERY, Table, trace_back
@@ -37,11 +37,9 @@ def twin_in(solver: object, settings: Mapping[str, str]) -> tuple[Machine[Any], 
     """
     twin, unused_settings = solver, []
     if isinstance(solver, ModuleType):
-        twin = rules_in(solver, {})
-        fields = getattr(twin, "__dataclass_fields__", ())
+        fields = getattr(rules_class(solver), "__dataclass_fields__", ())
         unused_settings = [name for name in settings if name not in fields]
-        if used_settings := {name: text for name, text in settings.items() if name in fields}:
-            twin = rules_in(solver, used_settings)
+        twin = rules_in(solver, {name: text for name, text in settings.items() if name in fields})
     if not isinstance(twin, Machine):
         raise mistake(twin, f"found {type(twin).__name__}, expected a second Machine")
     return twin, unused_settings
