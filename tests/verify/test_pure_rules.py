@@ -115,6 +115,8 @@ NEVER_PROVED = {
         "B(1 - b.n)",
         "changes b.n",
     ),
+    "an object in a table": ("class B: pass\nT = [B()]; T[0].n = 0", "T[0].n ^= 1", "changes T.n"),
+    "an iterator in a memo": ("M = {}", "next(M.setdefault(0, itertools.repeat(0)))", "a repeat"),
     "a growing memo": ("memo = {}", "memo[len(memo)] = 1", "changes memo"),
     "a memo's value": ("memo = {}", "memo.setdefault(0, []).append(1)", "changes memo"),
     "the first call": ("memo = {}", "memo.setdefault(0, key)", "key leaves something out"),
@@ -198,7 +200,7 @@ def test_a_state_may_not_hide_what_changes(rules):
         " hidden: object = dataclasses.field(compare=False)"
     )
     for hidden, change, doubt in (
-        ("itertools.count()", "next(s.hidden)", "a state holds a count"),
+        ("itertools.count()", "next(s.hidden)", "holds a count"),
         ("[0]", "s.hidden[0] ^= 1", "step changed a part of a state"),
     ):
         members = (

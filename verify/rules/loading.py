@@ -8,20 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import BuiltinFunctionType, ModuleType
 
-from .libraries import is_pure_member
+from .libraries import is_pure_member, words
 from .modules import PACKAGE, modules_beside
 
 # Beside what pure methods may use. A file is loaded with no input.
-HARMLESS = (
-    *(
-        "__future__",
-        "logging",
-        "builtins.input",
-        "os.path.abspath",
-        "os.path.dirname",
-        "os.path.join",
-    ),
-    *("sys.maxsize", "sys.path", "sys.stderr", "sys.stdin"),
+HARMLESS = words(
+    "__future__ builtins.input logging os.path.abspath os.path.dirname os.path.join "
+    "sys.maxsize sys.path sys.stderr sys.stdin"
 )
 SET_TYPES = ("set", "frozenset")
 BLIND_TO_ORDER = ("len", "sorted")

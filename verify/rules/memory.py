@@ -10,12 +10,12 @@ from array import array
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from .libraries import UNSET
 from .reach import Reach, Variable
-from .structure import ChangeableParts, Snapshot
+from .structure import Snapshot
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
 BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
@@ -28,6 +28,16 @@ class Memo(NamedTuple):
     holder: dict[Any, Any]  # the dict, or the variable's namespace
     loaded: Any  # the dict's length at first, or the variable's value: None or UNSET
     key: str | None = None  # the variable's
+
+    @property
+    def place(self) -> tuple[int, str | None]:
+        return id(self.holder), self.key
+
+    def values(self) -> tuple[object, ...]:
+        """Return what has been put in it."""
+        if self.key is None:
+            return tuple(islice(self.holder.values(), self.loaded, None))
+        return (self.holder[self.key],)
 
     def take_entries(self) -> dict[Any, Any]:
         """Put the memo as it was loaded, and return what has been taken out."""
@@ -79,10 +89,7 @@ class Memory:
             for address, (name, held) in reach.containers.items()
         ]
         assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
-        self._tables = [
-            (table.name, Snapshot(ChangeableParts().within(table.read())))
-            for table, _ in reach.tables
-        ]
+        self._tables = [(v.name, Snapshot(table.containers)) for v, table in reach.tables]
         self._readers = [variable.read for variable, _ in assigned]
         self._watched = list(chain(*views.values())) if reach.can_change_containers else []
         self._expected = [*(value for _, value in assigned), *chain(*self._watched)]

@@ -31,7 +31,7 @@ from .loading import varying_name
 from .memory import Memo, Memory, emptied
 from .reach import Reach
 from .spelling import spelled
-from .structure import are_same
+from .structure import ChangeableParts, Snapshot, are_same
 from .user_code import failure_of, has_other_number_settings, shown
 
 # What a claim still trusts, once there is no doubt.
@@ -99,7 +99,9 @@ class Purity:
         self._is_watching, self._is_recording = self._memory.size > 0, bool(self._reach.caches)
         limited = (cache for cache in self._reach.caches if cache.is_limited)
         self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
-        self._require_known(self._reach)
+        if unknown := self._reach.unknown:
+            self.has_state = self._reach.has_iterator
+            raise _Doubt(f"the methods use {unknown}, which is not known to be pure")
 
     def for_copy(self, rules: object) -> Purity:
         """Return the watch on another instance, which may share memos with this one."""
@@ -137,9 +139,11 @@ class Purity:
             self._give_up("a file changes Python's settings for numbers, which both files share")
 
     def require_known_part(self, part: object) -> None:
-        """Doubt a state's part that cannot be seen into, unless it is watched with the memory."""
+        """Doubt a part of a state or a memo that cannot be seen into, unless it is watched."""
         if not (isinstance(part, Enum) or self._reach.has(part)):
-            self._give_up(f"a state holds a {type(part).__name__}, which may change unseen")
+            self._give_up(
+                f"a state or a memo holds a {type(part).__name__}, which may change unseen"
+            )
 
     @contextmanager
     def _doubting(self) -> Iterator[None]:
@@ -151,11 +155,6 @@ class Purity:
     def _give_up(self, doubt: str) -> None:
         self._doubt = self._doubt or doubt
         self._is_watching = self._is_recording = False
-
-    def _require_known(self, reach: Reach) -> None:
-        if reach.unknown:
-            self.has_state = reach.has_iterator
-            raise _Doubt(f"the methods use {reach.unknown}, which is not known to be pure")
 
     def _require_unchanged(self, names: Sequence[str]) -> None:
         if names:
@@ -230,15 +229,20 @@ class Purity:
             self._require_unchanged([memo.name for memo in memos])  # not by a watched call
         if not calls:
             return
-        self._repeat_with_memos_full(calls[::-1])
+        self._repeat_with_memos_full(calls[::-1], memos)
         self._repeat_with_memos_emptied(calls, memos)
 
-    def _repeat_with_memos_full(self, calls: Sequence[_Call]) -> None:
-        reach = Reach(self._rules, self._names)
-        self._require_known(reach)
-        full = Memory(reach)
+    def _repeat_with_memos_full(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+        before = {memo.place: memo.values() for memo in memos}
+        held = [(memo.name, before[memo.place]) for memo in memos]
+        held += ((cache.name, cache.values()) for cache in self._reach.caches if cache.is_limited)
+        parts = ChangeableParts(self.require_known_part)
+        insides = [(name, Snapshot(parts.keep(values))) for name, values in held]
         results = list(map(self._repeated, calls))
-        self._require_unchanged(full.changes().names())
+        filled, changed = self._memory.changes()
+        changed += (m.name for m in filled if not are_same([before.get(m.place)], [m.values()]))
+        changed += (name for name, inside in insides if inside.changed())
+        self._require_unchanged(changed)
         _require_first_results(calls, results, "later")
 
     def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:

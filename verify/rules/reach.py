@@ -22,7 +22,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from functools import cache, cached_property, cmp_to_key, partial
+from functools import cache, cached_property, cmp_to_key, lru_cache, partial
 from itertools import takewhile
 from types import (
     BuiltinFunctionType,
@@ -42,7 +42,7 @@ from typing import Any, NamedTuple, get_origin
 from .libraries import CHANGING_NAMES, CONTAINERS, UNSET, home_of, is_inert, is_own, is_pure, words
 from .modules import PACKAGE
 from .structure import ATOMS, OPAQUE, shape_of
-from .tables import ALL, Uses, layers_of
+from .tables import ALL, Table, Uses, as_table
 
 # The other special attributes lead into the interpreter, where names do not tell what is reached.
 PLAIN_SPECIAL_NAMES = words(
@@ -52,6 +52,7 @@ PLAIN_SPECIAL_NAMES = words(
 SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info")
 ONLY_FOR_NEW_CLASSES = words("__init_subclass__ __annotate__ __annotate_func__")
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
+TYPE_HINTS = words("__annotations__ __annotate__")
 CONSTRUCTORS = ("__init__", "__post_init__")
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 
@@ -114,7 +115,7 @@ class Reach:
     def __init__(self, rules: object, methods: Iterable[str]) -> None:
         self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
-        self.tables: list[tuple[Variable, int]] = []  # that are only read, each with its layers
+        self.tables: list[tuple[Variable, Table]] = []  # those that are only read
         self.caches: list[Cache] = []
         self.can_change_containers = False  # whether the code has any means to
         self.has_iterator = False  # whether that is what is unknown
@@ -127,7 +128,8 @@ class Reach:
         self._waiting: list[tuple[str, Any]] = []
         self._texts: set[str] = set()  # the constants that `getattr` may be given
         self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""
-        self.include(type(rules).__name__, type(rules))
+        self._follow(type(rules).__name__, [type(rules)])
+        self._search()
 
     def can_assign(self, variable: Variable) -> bool:
         return variable.key in self._assigned or (
@@ -137,12 +139,8 @@ class Reach:
     def has(self, value: object) -> bool:
         return type(value) in CONSTANTS or id(value) in self._met
 
-    def include(self, name: str, value: object) -> None:
-        """Go on from one more value.
-
-        New code may name more attributes of what has been met, and those may hold more code.
-        """
-        self._follow(name, [value])
+    def _search(self) -> None:
+        """New code may name more attributes of what has been met, and those may hold more code."""
         try:
             while self._waiting and not self.unknown:
                 for name, value in self._waiting:
@@ -161,17 +159,18 @@ class Reach:
 
     def _add(self, variable: Variable) -> None:
         if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
-            if layers := layers_of(value := variable.read()):
-                self.tables.append((variable, layers))
-            else:
-                self._follow(variable.name, [value])
+            if table := as_table(value := variable.read()):
+                self.tables.append((variable, table))
+            self._follow(variable.name, table.objects if table else [value])
 
     def _follow_exposed_tables(self) -> None:
         """Those that the code may get hold of are containers like any other."""
-        for variable, layers in self.tables.copy():
-            if self._reads_any_name or self._layers_passed.get(variable.key, 0) < layers:
-                self.tables.remove((variable, layers))
+        tables, self.tables = self.tables, []
+        for variable, table in tables:
+            if self._reads_any_name or self._layers_passed.get(variable.key, 0) < table.layers:
                 self._follow(variable.name, [variable.read()])
+            else:
+                self.tables.append((variable, table))
 
     # ---- Values
 
@@ -228,25 +227,32 @@ class Reach:
             self.can_change_containers |= is_numpy or base is defaultdict
         if kind.__module__ != "builtins" and not is_numpy:
             self._follow(name, [kind])
-            self._owners.append((name, value))
+            if hasattr(value, "__dict__") or _slots(value.__class__):
+                self._owners.append((name, value))
         self._follow(name, value if kind in (set, frozenset) else shape.parts(value))
 
     def _look_up_attributes(self, name: str, owner: Any) -> None:
         members = getattr(owner, "__dict__", {})
-        is_namespace, is_users = isinstance(owner, ModuleType | type), is_own(owner)
         keys = self.attributes & self._assigned
-        if is_users or not isinstance(owner, type):  # a library's class is understood as a whole
-            keys |= self.attributes if self._assigns_any_name else members.keys() & self.attributes
-        if self._assigns_any_name and not is_namespace and hasattr(owner, "__dict__"):
-            self.containers[id(members)] = name, members
-        if is_namespace and is_users:
-            keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
-        elif not is_namespace and (self._reads_any_name or owner is not self._rules):
-            keys |= members.keys() - {"__annotations__", "__annotate__"}
-        for key in _slots(type(owner)):
-            self._add(Variable(f"{name}.{key}", owner, key, partial(getattr, owner, key, UNSET)))
+        if isinstance(owner, ModuleType | type):
+            is_users = is_own(owner)
+            if is_users or isinstance(owner, ModuleType):  # a library's class is understood whole
+                keys |= (
+                    self.attributes if self._assigns_any_name else self.attributes & set(members)
+                )
+            if is_users:
+                keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
+        else:
+            if self._assigns_any_name and hasattr(owner, "__dict__"):
+                self.containers[id(members)] = name, members
+            is_by_name = owner is self._rules and not self._reads_any_name
+            keys |= members.keys() & self.attributes if is_by_name else members.keys() - TYPE_HINTS
+            for key in _slots(owner.__class__):
+                read = partial(getattr, owner, key, UNSET)
+                self._add(Variable(f"{name}.{key}", owner, key, read))
         for key in sorted(keys):
-            self._add(Variable(f"{name}.{key}", owner, key, partial(members.get, key, UNSET)))
+            if (id(owner), key) not in self.variables:
+                self._add(Variable(f"{name}.{key}", owner, key, partial(members.get, key, UNSET)))
 
     def _is_reached_unnamed(self, owner: Any, key: str) -> bool:
         """Python and its libraries call methods by themselves, and `getattr` can reach any.
@@ -375,8 +381,8 @@ def _new_object(code: CodeType, steps: list[dis.Instruction]) -> str:
     if code.co_name not in CONSTRUCTORS or not code.co_argcount:
         return ""
     name = code.co_varnames[0]
-    stores = (step.argval for step in steps if step.opname.startswith("STORE_FAST"))
-    return "" if any(name == stored or name in stored for stored in stores) else name
+    stores = (step.argrepr.split(", ") for step in steps if step.opname.startswith("STORE_FAST"))
+    return "" if any(name in stored for stored in stores) else name
 
 
 def _loaded_variable(step: dis.Instruction) -> str | None:
@@ -386,7 +392,8 @@ def _loaded_variable(step: dis.Instruction) -> str | None:
     return str(step.argval[-1] if isinstance(step.argval, tuple) else step.argval)
 
 
-def _slots(kind: type) -> list[str]:
+@lru_cache(maxsize=1024)
+def _slots(kind: Any) -> list[str]:
     members = (member for base in kind.__mro__ if is_own(base) for member in vars(base).values())
     return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
 

@@ -1,9 +1,9 @@
-"""Show from the source that a table of constants is only read, so that no call need compare it.
+"""Show from the source that a table is only read, so that no call need compare it.
 
-A *table* is a list, dict or set that holds only constants, tuples and further tables. Code can
-change one only if it gets hold of the table itself, or of a part that can change. In `GRID[r][c]`
-or `word in WORDS`, it gets hold of nothing but a constant. So a table is only read if each use of
-its name goes down at least as many layers as the table has.
+A *table* is a list, dict or set, with any further ones and tuples inside it. Code can change one
+only if it gets hold of the table itself, or of a part that can change. In `GRID[r][c]` or `word in
+WORDS`, it gets hold of nothing but an item. So a table is only read if each use of its name goes
+down at least as many layers as the table has.
 """
 
 from __future__ import annotations
@@ -41,17 +41,23 @@ FUNCTIONS = (
 )
 
 
-def layers_of(value: object) -> int | None:
-    """Return how far down a table has parts that can change, or None if the value is no table."""
-    layers, parts = 0, list[Any]([value])
-    for depth in range(1, MOST_LAYERS):
-        kinds = set(map(type, parts)) - ATOMS - {float}
-        if not kinds:
-            return layers
-        if not kinds.issubset(LAYERS):
-            return None
-        layers = depth if kinds - {tuple, frozenset} else layers
-        holders = {id(part): part for part in parts if type(part) in LAYERS}.values()
+class Table(NamedTuple):
+    layers: int  # how far down it has parts that can change
+    containers: list[Any]  # those parts
+    objects: list[Any]  # its items, but for numbers, texts and the like
+
+
+def as_table(value: object) -> Table | None:
+    """Take a value apart, if it is a table."""
+    table, parts = Table(0, [], []), list[Any]([value])
+    for depth in range(1, MOST_LAYERS) if type(value) in LAYERS else ():
+        others = {id(part): part for part in parts if type(part) not in ATOMS}.values()
+        holders = [part for part in others if type(part) in LAYERS]
+        table.objects.extend(part for part in others if type(part) not in LAYERS)
+        if not holders:
+            return table if table.layers else None
+        if changeable := [holder for holder in holders if type(holder) in (list, dict, set)]:
+            table = Table(depth, table.containers + changeable, table.objects)
         values = (holder.values() for holder in holders if type(holder) is dict)
         parts = list(chain(*holders, *values))
     return None
