@@ -91,6 +91,7 @@ class Puzzle(ABC, Generic[RulesOfKind]):
     )
     # The members of the rules on which the claims rest.
     rule_methods: ClassVar[Sequence[str]]
+    other_methods: ClassVar[Sequence[str]] = ()  # which must not assign what those read
 
     loading: Loading | None = None  # if the rules, and any solver, come from files
 
@@ -102,9 +103,14 @@ class Puzzle(ABC, Generic[RulesOfKind]):
     @cached_property
     def purity(self) -> Purity:
         """The watch on what the rules remember. The registry starts it before any call."""
+        return self.purity_of(self.rules)
+
+    def purity_of(self, rules: object) -> Purity:
         from .rules.purity import Purity
 
-        return Purity(self.rules, self.rule_methods)
+        purity = Purity(rules, self.rule_methods)
+        purity.require_apart_from(self.other_methods)
+        return purity
 
     def words(self) -> list[str]:
         """Return the words that name this puzzle on a command line."""

@@ -6,6 +6,8 @@ import pytest
 
 import puzzleproof
 from puzzleproof.errors import InputError
+from puzzleproof.verify.progress import Budget
+from puzzleproof.verify.registry import load_puzzle
 from puzzleproof.verify.rules import other_runs, purity, user_code
 
 HEAD = """\
@@ -122,7 +124,13 @@ NEVER_PROVED = {
     "the first call": ("memo = {}", "memo.setdefault(0, key)", "key leaves something out"),
     "a cached list": ("box = functools.cache(lambda: [])", "box().append(1)", "changes box"),
     "a limited cache": ("box = functools.lru_cache(9)(lambda: [])", "box().append(1)", "box"),
-    "by force": ("", "object.__setattr__(self, 'n', vars(self).get('n', 0) + 1)", "changes self"),
+    "by force": ("", "object.__setattr__(self, 'n', 0)", "`__setattr__`"),
+    "through vars": ("", "vars(self)['n'] = vars(self).get('n', 0) + 1", "changes self"),
+    "by place": (
+        "class B: h = []; __match_args__ = 'h',\nb = B()",
+        "match b:\n case B(h): h.append(1)",
+        "changes",
+    ),
     "an array": ("import numpy; a = numpy.zeros(1)", "a[0] += 1", "changes a"),
     "a stream": ("out = io.StringIO()", "out.write('x')", "`out`"),
     "chance": ("import random", "random.random()", "`random.random`"),
@@ -329,6 +337,24 @@ def test_a_case_may_not_depend_on_its_input(stored, rules):
     assert checked(rules("header = '6'", hook, "Game", members))[0] == "tested"
 
 
+@pytest.mark.parametrize(
+    ("kind", "method"), [("Game", "validate_input"), ("Solitaire", "solve"), ("Machine", "read")]
+)
+def test_no_other_method_may_store_a_header(kind, method, rules):
+    members = f"k = 1\n    def keep(self): self.k = 1\n    def {method}(self, text): self.keep()"
+    path = rules("", "self.k\nreturn usual", kind, members)
+    doubt = load_puzzle(str(path), {}, Budget()).purity.doubt()
+    assert doubt == f"{method} changes Rules.k, which is not in the state"
+
+
+def test_an_attribute_that_only_inputs_makes_is_a_change(rules):
+    members = "def inputs(self): self.calls = itertools.count(); return ['3']"
+    assert (
+        "changes self.calls"
+        in checked(rules("", "next(self.calls)\nreturn usual", "Game", members))[1]
+    )
+
+
 def test_a_frozen_states_cache_may_not_change(rules):
     top = (
         "@dataclasses.dataclass(frozen=True)\nclass S:\n n: int\n"
@@ -405,9 +431,13 @@ def test_no_certificate_holds_the_order_of_a_set(rules):
     reply = "' '.join({f'{usual} {n}' for n in range(30)})"
     with pytest.raises(InputError, match="another table in another run"):
         puzzleproof.make_certificates(rules("", f"return {reply}", "Interactive"))
-    top = "S = collections.defaultdict(set); S[0].update(map(str, range(30)))"
-    with pytest.raises(InputError, match="another table in another run"):
-        puzzleproof.make_certificates(rules(top, "return ' '.join([usual, *S[0]])", "Interactive"))
+    for top in (
+        "S = collections.defaultdict(set); S[0].update(map(str, range(30)))",
+        "keys = dict.fromkeys(map(str, range(30))).keys(); S = [keys - []]",
+    ):
+        joining = rules(top, "return ' '.join([usual, *S[0]])", "Interactive")
+        with pytest.raises(InputError, match="another table in another run"):
+            puzzleproof.make_certificates(joining)
     in_order = reply.replace("({", "(sorted({").replace("})", "}))")
     assert len(puzzleproof.make_certificates(rules("", f"return {in_order}", "Interactive"))) == 2
 

@@ -75,6 +75,10 @@ def usage_with(explain: str) -> dict[str, Usage]:
 class CasePuzzle(Puzzle[Rules]):
     answers_class: ClassVar[type[Answers[Any, Any]]]
     value_name: ClassVar[str]  # what the search finds for a case, such as "least cost"
+    other_methods = (
+        *("inputs", "large_inputs", "join_cases", "validate_input"),
+        *("solve", "write_answer", "read_answer", "state_text"),
+    )
 
     given_solver: Solver | None = None  # from `--solver`; the claims are then about this one
 
@@ -216,7 +220,7 @@ class CasePuzzle(Puzzle[Rules]):
         if overrides(self.rules, "large_inputs") and (rules.validates or answers.reads):
             for text in self.large_inputs(0):
                 rules.require_legal(text, "large_inputs")
-        run.weaken_if(self.doubt())
+        run.weaken_if(rules.guard.conclude())  # which also sees what those methods have changed
         run.notes += rules.guard.notes()
         run.facts |= {"cases": len(results), "states": states, "moves": moves}
         kind = kind_of(self.rules)

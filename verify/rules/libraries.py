@@ -32,7 +32,8 @@ PURE_MEMBERS = {
         "all any append arange argmax argmin argsort argwhere array array_equal asarray bincount "
         "clip concatenate copy count_nonzero cumsum delete diag diagonal diff dot eye flatnonzero "
         "flip fliplr flipud frombuffer full full_like hstack insert int8 int16 int32 int64 isin "
-        "max min nonzero ones ones_like outer pad prod repeat reshape roll rot90 "
+        "max min ndenumerate ndindex nonzero ones ones_like outer pad prod repeat reshape roll "
+        "rot90 "
         "searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 unique "
         "vstack where zeros zeros_like"
     ),

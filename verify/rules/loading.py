@@ -98,7 +98,8 @@ def may_order_a_set(module: ModuleType) -> bool:
         if isinstance(parent, ast.Compare) or (is_plain_call and _called(parent) in BLIND_TO_ORDER):
             continue
         for node in ast.iter_child_nodes(parent):
-            is_keys = isinstance(parent, ast.BinOp) and _called(node) in ("keys", "items")
+            is_used_up = isinstance(parent, ast.For | ast.comprehension | ast.Call)
+            is_keys = _called(node) in ("keys", "items") and not is_used_up  # as in `keys - seen`
             is_type = getattr(node, "id", None) in SET_TYPES and _called(parent) not in SET_TYPES
             is_set = isinstance(node, ast.Set | ast.SetComp) or _called(node) in SET_TYPES
             if is_set or is_keys or (is_type and not isinstance(parent, ast.Subscript)):

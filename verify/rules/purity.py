@@ -27,9 +27,10 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
+from .libraries import UNSET
 from .loading import varying_name
 from .memory import Memo, Memory, emptied
-from .reach import Reach
+from .reach import Reach, assigned_by
 from .spelling import spelled
 from .structure import ChangeableParts, Snapshot, are_same
 from .user_code import failure_of, has_other_number_settings, shown
@@ -130,6 +131,13 @@ class Purity:
 
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
+
+    def require_apart_from(self, others: Sequence[str]) -> None:
+        """Doubt methods that read what another of the rules' methods assigns, such as a header."""
+        read = {v.key: v.name for v in self._reach.variables.values() if v.read() is not UNSET}
+        for method, name in assigned_by(self._rules, others):
+            if name in read and name not in self._reach.assigned:  # or else it is watched
+                self._give_up(f"{method} changes {read[name]}, which is not in the state")
 
     def require_steady_loading(self, module: ModuleType) -> None:
         """Doubt a solver whose file could define other values when it is loaded again."""

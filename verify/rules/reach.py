@@ -37,7 +37,7 @@ from types import (
     ModuleType,
     UnionType,
 )
-from typing import Any, NamedTuple, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
 from .libraries import CHANGING_NAMES, CONTAINERS, UNSET, home_of, is_inert, is_own, is_pure, words
 from .modules import PACKAGE
@@ -47,13 +47,15 @@ from .tables import ALL, Table, Uses, as_table
 # The other special attributes lead into the interpreter, where names do not tell what is reached.
 PLAIN_SPECIAL_NAMES = words(
     "__class__ __contains__ __dict__ __doc__ __eq__ __getitem__ __init__ __len__ __lt__ "
-    "__members__ __name__ __new__ __post_init__ __qualname__ __setattr__"
+    "__members__ __name__ __new__ __post_init__ __qualname__ __repr__ __str__"
 )
+# Each of these only in such methods. A hash differs from run to run, which only sets and dicts see.
+CONSTRUCTORS = ("__init__", "__post_init__")
+ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
 SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info")
 ONLY_FOR_NEW_CLASSES = words("__init_subclass__ __annotate__ __annotate_func__")
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
 TYPE_HINTS = words("__annotations__ __annotate__")
-CONSTRUCTORS = ("__init__", "__post_init__")
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 
 READING_ANY_NAME = (getattr, vars, operator.attrgetter, operator.methodcaller)
@@ -120,7 +122,7 @@ class Reach:
         self.can_change_containers = False  # whether the code has any means to
         self.has_iterator = False  # whether that is what is unknown
         self._rules = rules
-        self.attributes, self._assigned = set(methods), set[str]()
+        self.attributes, self.assigned = set(methods), set[str]()
         self._reads_any_name = self._assigns_any_name = False
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
@@ -132,7 +134,7 @@ class Reach:
         self._search()
 
     def can_assign(self, variable: Variable) -> bool:
-        return variable.key in self._assigned or (
+        return variable.key in self.assigned or (
             self._assigns_any_name and variable.read() is not UNSET
         )
 
@@ -194,13 +196,13 @@ class Reach:
             if not held.is_limited:
                 self.containers[id(held.table)] = name, held.table
         elif kind is cached_property:
-            self._assigned.add(value.attrname)
+            self.assigned.add(value.attrname)
             self._follow(name, [value.func])
         elif kind in WRAPPERS:
             is_print = kind is partial and value.func is print  # as a puzzle file's `print` is
             self._follow(name, [] if is_print else gc.get_referents(value))
         elif kind.__module__ == "typing" or get_origin(value):
-            self._follow(name, [get_origin(value)])
+            self._follow(name, [get_origin(value), *get_args(value)])
         elif not is_inert(value):
             self._visit_object(name, value)
 
@@ -211,7 +213,8 @@ class Reach:
             self._follow(name, [*value.__bases__, type(value)])
             self._follow(name, value.__members__.values() if issubclass(value, Enum) else ())
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
-                self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
+                held = field.default, field.default_factory, *field.metadata.values()
+                self._follow(f"{name}.{field.name}", held)
         self._owners.append((value.__name__ if isinstance(value, type) else name, value))
 
     def _visit_object(self, name: str, value: Any) -> None:
@@ -233,7 +236,7 @@ class Reach:
 
     def _look_up_attributes(self, name: str, owner: Any) -> None:
         members = getattr(owner, "__dict__", {})
-        keys = self.attributes & self._assigned
+        keys = self.attributes & self.assigned
         if isinstance(owner, ModuleType | type):
             is_users = is_own(owner)
             if is_users or isinstance(owner, ModuleType):  # a library's class is understood whole
@@ -246,7 +249,7 @@ class Reach:
             if self._assigns_any_name and hasattr(owner, "__dict__"):
                 self.containers[id(members)] = name, members
             is_by_name = owner is self._rules and not self._reads_any_name
-            keys |= members.keys() & self.attributes if is_by_name else members.keys() - TYPE_HINTS
+            keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
             for key in _slots(owner.__class__):
                 read = partial(getattr, owner, key, UNSET)
                 self._add(Variable(f"{name}.{key}", owner, key, read))
@@ -310,20 +313,22 @@ class Reach:
                 self.can_change_containers = True
             is_own_field = target == "ATTR" and _loaded_variable(before) == new_object
             if is_change and target in ("GLOBAL", "ATTR", "DEREF") and not is_own_field:
-                self._assigned.add(name)
+                self.assigned.add(name)
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 layers = uses.layers_passed(step)
                 self._layers_passed[name] = min(layers, self._layers_passed.get(name, ALL))
+            is_in_its_place = type(name) is str and code.co_name in ONLY_WITHIN.get(name, ())
             if step.opname == "MATCH_CLASS":
                 self._use_unseen(before.argval)
+                self._reads_any_name |= step.argval > 0  # by their places
             elif step.opname == "IMPORT_NAME":
                 self._import(name, before.argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
-                is_for_dicts = (name, code.co_name) == ("hash", "__hash__")
-                if not (is_for_dicts or step.opname == "STORE_NAME"):
+                if not (is_in_its_place or step.opname == "STORE_NAME"):
                     self._look_up_global(name, scope, after)
             elif step.opcode in dis.hasname:
-                if SPECIAL_NAME.fullmatch(name) and (is_change or name not in PLAIN_SPECIAL_NAMES):
+                is_plain = not is_change and (is_in_its_place or name in PLAIN_SPECIAL_NAMES)
+                if SPECIAL_NAME.fullmatch(name) and not is_plain:
                     raise _Unknown(f"`{name}`")
                 is_from_base = "super" in code.co_names
                 if not (new_object and is_from_base and name in CONSTRUCTORS):
@@ -374,6 +379,25 @@ class Reach:
             raise _Unknown(f"`{name}`") from None
         self.attributes.update(name.split("."))
         self._follow(name, [module])
+
+
+def assigned_by(rules: object, methods: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield each method with a variable's name that it assigns, itself or by a helper."""
+    for method in methods:
+        functions: list[Any] = [getattr(type(rules), method, None)]
+        for function in functions:
+            codes = (
+                [function.__code__] if is_own(function) and type(function) is FunctionType else []
+            )
+            for code in codes:
+                codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
+                for step in dis.get_instructions(code):
+                    if step.opname in ("STORE_GLOBAL", "STORE_ATTR"):
+                        yield method, step.argval
+                for name in set(code.co_names).difference(CONSTRUCTORS):
+                    for found in getattr(type(rules), name, None), function.__globals__.get(name):
+                        if type(found) is FunctionType and found not in functions:
+                            functions.append(found)
 
 
 def _new_object(code: CodeType, steps: list[dis.Instruction]) -> str:

@@ -75,8 +75,8 @@ def _check_states(puzzle: MachinePuzzle, run: Run) -> None:
         *_, source = table.states_along(before)
         call = f"step(state={shown(table.states[source])}, operation={shown(operation)})"
         run.notes.append(f"{call} returned None, which was taken for a state.")
-    run.weaken_if(table.doubt)
     _check_texts(puzzle, run)
+    run.weaken_if(table.doubt or puzzle.purity.doubt())
 
 
 def _check_texts(puzzle: MachinePuzzle, run: Run) -> None:
@@ -98,12 +98,18 @@ def _check_solver(pairing: Pairing, run: Run) -> None:
     run.notes += [f"The solver has no field for --set {name}." for name in pairing.unused_settings]
     table = pairing.table
     run.facts["states"] = len(table.states)
-    run.weaken_if(table.doubt or pairing.puzzle.table.doubt)
     if compared := pairing.compare_answers(run.settings.seed):
         run.notes.append(
             f"The solver's own answer() is outside the proof. It agreed on {compared:,} inputs, "
             f"with seed {run.settings.seed}."
         )
+    doubts = (
+        table.doubt,
+        pairing.puzzle.table.doubt,
+        pairing.purity.doubt(),
+        pairing.puzzle.purity.doubt(),
+    )
+    run.weaken_if(next(filter(None, doubts), ""))
     if not pairing.starts_alike():
         run.notes.append("The two starts have different outputs, but no answer holds those.")
     if untried := sorted(set(operations_of(pairing.twin)) - set(table.operations)):

@@ -15,7 +15,6 @@ from ...inputs import INPUT_FILE, name_of
 from ...options import Arguments, Usage
 from ...progress import Budget
 from ...puzzle import EXPORT, AnswerCheck, Puzzle
-from ...rules.purity import Purity
 from ...rules.user_code import mistake, shown
 from ...rules.whole_input import named_or_piped, whole_text
 from .least import Least, minimise
@@ -60,6 +59,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         "export": EXPORT,
     }
     rule_methods = ("start", "operations", "step", "output")
+    other_methods = ("read", "write", "answer")
 
     pairing: Pairing | None = None  # of the rules with a user's second machine, from `with_solver`
     program: Outline | None = None  # a user's whole program, from `with_program`
@@ -118,7 +118,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         settings = self.origin.settings if self.origin else {}
         paired = copy(self)
         twin, unused_settings = twin_in(solver, settings)
-        purity = Purity(twin, self.rule_methods)
+        purity = self.purity_of(twin)
         if isinstance(solver, ModuleType):
             purity.require_steady_loading(solver)
         paired.pairing = Pairing(paired, twin, purity, unused_settings)
