@@ -12,7 +12,7 @@ from test_robot_solver import result_of
 from puzzleproof.verify.claims import Run, Settings, Undecided
 from puzzleproof.verify.puzzles.die.own_solver import Total
 from puzzleproof.verify.rules.user_code import load
-from puzzleproof.verify.smt.source import NotUnderstood
+from puzzleproof.verify.smt.source import NotUnderstood, Source
 from puzzleproof.verify.smt.subject import DryRun
 
 PIECES = """\
@@ -102,6 +102,24 @@ def test_a_main_block_that_could_change_what_is_read_stops_the_proof(confirm, li
             "KEPT = None\ndef f(words):\n    global KEPT\n    KEPT = ROW\n    return 'a'\n"
             + main("f([])", "KEPT.reverse()"),
             "something which the function changes",
+        ),
+        (
+            "def f(words):\n    global KEPT\n    KEPT = ROW\n    return ROW[0]\n"
+            + main("KEPT = []", "f([])", "KEPT.reverse()"),
+            "something which the function changes",
+        ),
+        (
+            "def f(words):\n    words.append(ROW)\n    return ROW[0]\n"
+            + main("given = []", "f(given)", "given[0].reverse()"),
+            "in the argument",
+        ),
+        (
+            "def f(words): return late()\n" + main("print(f([]))") + "def late(): return 'a'",
+            "defined after the main block",
+        ),
+        (
+            "__class__ = 0\nclass C:\n    def g(self): return __class__\nN = int(C().g() == 0)",
+            "`__class__`",
         ),
         (
             "class Word(str, Enum):\n    A = 'a'\n    def __str__(self): return rebind() or 'a'\n"
@@ -387,3 +405,38 @@ def test_a_notebooks_classes_are_followed(definition, text):
     notebook = cell("from dataclasses import *\nfrom enum import *\nfrom typing import *")
     cell(f"{definition}\ndef f(words): return {text}", notebook)
     assert DryRun(notebook["f"]).confirm([([], "a")])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *("P.__init__ = Q.__init__", "P.__eq__ = Q.__eq__", "del P.__eq__"),
+        *("P.__init__ = R.__init__", "T.x, T.y = T.y, T.x", "del T.x"),
+    ],
+)
+def test_a_notebooks_class_must_have_the_methods_that_python_gave_it(change):
+    notebook = cell(
+        "from dataclasses import *\nfrom collections import *\nT = namedtuple('T', 'x y')\n"
+        "@dataclass\nclass P:\n    x: int = 0\n    y: list = field(default_factory=list)\n"
+        "@dataclass\nclass Q:\n    y: int = 0\n    x: int = 0\n"
+        "@dataclass\nclass R:\n    x: int = 0\n    y: list = field(default_factory=dict)\n"
+        "def f(words): return 'a' if P(1) == P(1) and T(1, 2).x == 1 else 'b'"
+    )
+    assert DryRun(notebook["f"]).confirm([([], "a")])
+    cell(change, notebook)
+    with pytest.raises(NotUnderstood):
+        DryRun(notebook["f"]).confirm([([], "a")])
+
+
+def test_a_class_named_with_underscores_has_no_private_names(confirm):
+    make = " def make(self):\n  class _:\n   def g(self): return __x\n  return _()"
+    text = f"__x, _A__x = 'ab'\nclass A:\n{make}\nB = A().make()\ndef f(words): return B.g()"
+    assert confirm(text) == ""
+
+
+def test_a_file_is_read_in_the_encoding_in_which_python_reads_it():
+    hidden = b"# coding: utf-7\nx = 1 # +AAo-x = 2\n"  # in UTF-7 the comment has a line end
+    assert len(Source.decode("file.py", hidden).tree.body) == 2
+    assert Source.decode("file.py", b"x = 1\rx = 2\r").text.splitlines() == ["x = 1", "x = 2"]
+    with pytest.raises(NotUnderstood, match="encoding"):
+        Source.decode("file.py", b"#\r#\r" + hidden)  # in its third line, Python ignores that

@@ -121,6 +121,9 @@ class Expressions(ABC, Constant):
         return truth(self.value(node, scope))
 
     def variable(self, name: str, scope: Scope) -> Any:
+        # Python binds some special names by itself, such as `__class__` in a method.
+        if name.startswith("__") and name.endswith("__") and name != "__name__":
+            raise Refusal(f"`{name}`", "do without it")
         owner = scope.owner(name)
         if name not in owner.variables and isinstance(owner.node, ast.ClassDef):
             while owner.outer is not None:
@@ -129,8 +132,6 @@ class Expressions(ABC, Constant):
             return readable(owner.variables[name])
         if owner.outer is None and not name.startswith("_") and hasattr(builtins, name):
             return builtin(name)
-        if name.startswith("__"):
-            raise Refusal(f"`{name}`", "do without it")
         raise Refusal(f"`{name}`, which may have no value yet", "give it one beforehand")
 
     def operate(self, op: ast.operator, a: Any, b: Any, in_place: bool = False) -> Any:

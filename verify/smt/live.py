@@ -52,6 +52,7 @@ AUTOMATIC = {
     *("__dataclass_params__", "__dataclass_fields__", "__match_args__", "__orig_bases__"),
     *("__slotnames__", "__classdictcell__"),
 }
+CONSTANT = "A"  # the only one of the new enum with which a live one is compared
 
 
 class Adoption:
@@ -176,8 +177,9 @@ class Adoption:
         is_standard = getattr(enum, base.__name__, None) is base and mixed_in in ([], [str])
         if not is_standard or names not in ENUM_BASES:
             raise Refusal(f"the base of the class `{live.__name__}`")
-        new = base("New", {"A": 1 if base is enum.IntEnum else "a"}, type=str if mixed_in else None)
-        if any(vars(constant).keys() != vars(new.A).keys() for constant in live):
+        value = 1 if base is enum.IntEnum else "a"
+        new = base("New", {CONSTANT: value}, type=str if mixed_in else None)
+        if any(vars(constant).keys() != vars(new[CONSTANT]).keys() for constant in live):
             raise Refusal(f"the enum `{live.__name__}`, whose constants have more attributes")
         values = {name: self.value(part.value, name) for name, part in live.__members__.items()}
         own = {
@@ -209,12 +211,9 @@ class Adoption:
         )
         if not is_ordinary:
             raise Refusal(f"the options of the dataclass `{live.__name__}`")
-        new = dataclasses.make_dataclass("New", [], frozen=options.frozen, order=options.order)
-        own = _written_members(live, new)
+        own = _written_members(live, _dataclass_like(live))
         made = Class(live.__name__, dict.fromkeys(own), tuple(field.name for field in fields))
         made.with_fields(FROZEN if options.frozen else DATACLASS).defaults = {}
-        if ("__post_init__" in live.__init__.__code__.co_names) != ("__post_init__" in own):
-            raise Refusal(f"the dataclass `{live.__name__}`, which was changed after it was made")
         defaults = _defaults(live.__init__)
         for field in fields:
             if field.default_factory is not dataclasses.MISSING:
@@ -225,9 +224,25 @@ class Adoption:
         return made, own
 
 
+def _dataclass_like(live: Any) -> type:
+    """A new dataclass, for which Python generates the methods that it did for this one."""
+    make: Any = dataclasses.field  # mypy takes its result for the default
+    fields = [
+        (field.name, object, make(default=field.default, default_factory=field.default_factory))
+        for field in dataclasses.fields(live)
+    ]
+    options = live.__dataclass_params__
+    members = {"__post_init__": None} if "__post_init__" in vars(live) else {}
+    return dataclasses.make_dataclass(
+        "New", fields, namespace=members, frozen=options.frozen, order=options.order
+    )
+
+
 def _written_members(live: type, new: type) -> dict[str, Any]:
-    """The members that Python did not generate, as it did all those of this new class."""
+    """The members that Python did not generate, as it did those of this new class."""
     generated = {name: _origin(part) for name, part in vars(new).items()}
+    if missing := generated.keys() - vars(live).keys() - AUTOMATIC - {CONSTANT}:
+        raise Refusal(f"the class `{live.__name__}`, whose `{min(missing)}` has been deleted")
     return {
         name: part
         for name, part in vars(live).items()
@@ -239,7 +254,11 @@ def _origin(member: Any) -> object:
     """Equal for two members that Python generated in the same way."""
     inner = getattr(member, "__func__", member)
     if type(inner) is FunctionType:
-        return inner.__code__.co_filename, inner.__code__.co_name
+        cells = inner.__closure__ or () if inner.__name__ == "__init__" else ()  # the factories
+        held = [id(cell.cell_contents) for cell in cells]
+        return inner.__code__.co_filename, _essence(inner.__code__), held
+    if type(member).__name__ == "_tuplegetter":
+        return member.__reduce__()[1][0]  # the place of a named tuple's field
     return id(member) if callable(member) else type(member)
 
 

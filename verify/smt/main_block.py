@@ -12,6 +12,7 @@ from __future__ import annotations
 import ast
 import builtins
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from .console import LEAST_RECURSION_LIMIT, PLAIN, NoInput, Output
@@ -21,7 +22,7 @@ from .objects import Function, Member, Scope, Tagged
 from .operations import MUTABLE
 from .paths import Refusal
 from .source import NotUnderstood, Source, bound_names, folded, name_bound_by, names_of
-from .values import Routine
+from .values import Number, Routine, Text
 
 SYNTAX = (
     *(ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Delete, ast.Expr, ast.Pass, ast.Assert, ast.If),
@@ -90,10 +91,17 @@ class MainBlock:
         if slot in self.relied_on or Slot(slot.holder) in self.relied_on:
             raise Refusal("a main block that uses something which the function changes")
 
-    def require_harmless(self, result: Any) -> None:
-        """The block gets hold of what the function returns, and even `print` calls a method."""
-        if self._exists and isinstance(result, Member | Tagged) and result.owner.members:
+    def require_harmless(self, result: Any, arguments: Sequence[Any]) -> None:
+        """The block gets hold of what the function returns, or puts in its argument.
+
+        Even `print` would call a method of such an object.
+        """
+        if not self._exists:
+            return
+        if isinstance(result, Member | Tagged) and result.owner.members:
             raise Refusal("a main block that may be given an object with methods", "return a `str`")
+        if not all(is_plain(item) for given in arguments if type(given) is list for item in given):
+            raise Refusal("a main block that may find a list or an object in the argument")
 
     def meet(self, value: Any, scope: Scope, node: Any, may_change: bool) -> None:
         """The block can get hold of this value, and so of all that is in it."""
@@ -286,6 +294,13 @@ def _is_from_library(value: Any) -> bool:
 
 def _parts(container: Any) -> list[Any]:
     return [*container, *container.values()] if type(container) is dict else list(container)
+
+
+def is_plain(value: Any) -> bool:
+    """Whether this is a number, a text or a tuple of those, which leads to nothing else."""
+    if type(value) is tuple:
+        return all(map(is_plain, value))
+    return isinstance(value, (*PLAIN, Number, Text))
 
 
 def _is_immutable(value: Any) -> bool:

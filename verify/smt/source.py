@@ -8,6 +8,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
@@ -67,12 +68,21 @@ class Source(Constant):
         )
 
     @staticmethod
+    def decode(name: str, data: bytes) -> Source:
+        """The text of a file's bytes, if it compiles to the same code as they do."""
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            source = Source(name, decode_source(data))
+            if source.code == compile(data, name, "exec", dont_inherit=True):
+                return source
+        raise NotUnderstood(Place(name, 1), "this file's encoding", "save it as UTF-8")
+
+    @staticmethod
     def read(name: str) -> Source:
         """A file as it is now, or else a cell that `linecache` holds. Empty if there is neither."""
         linecache.checkcache(name)
         try:
-            return Source(name, decode_source(Path(name).read_bytes()))
-        except (OSError, SyntaxError, ValueError):
+            return Source.decode(name, Path(name).read_bytes())
+        except (OSError, ValueError):
             return Source(name, "".join(linecache.getlines(name)))
 
     def has_neighbour(self, module: str) -> bool:
@@ -93,24 +103,24 @@ class Source(Constant):
         return Place(self.name, node.lineno)
 
 
-def _mangle_private_names(node: ast.AST) -> None:
+def _mangle_private_names(tree: ast.AST) -> None:
     """In the body of `class Die`, `__top` means `_Die__top`. The innermost class counts."""
 
     def mangled(name: Any, owner: str) -> Any:
         private = isinstance(name, str) and name.startswith("__") and not name.endswith("__")
         return f"_{owner}{name}" if private and owner else name
 
-    classes = [part for part in ast.walk(node) if isinstance(part, ast.ClassDef)]
-    for owner, body in [(part.name.lstrip("_"), part.body) for part in reversed(classes)]:
-        for part in (inner for statement in body for inner in ast.walk(statement)):
-            for field, value in ast.iter_fields(part):
-                if (
-                    field in ("id", "attr", "name", "asname", "arg")
-                    and type(part) is not ast.keyword
-                ):
-                    setattr(part, field, mangled(value, owner))
-                elif field == "names":
-                    setattr(part, field, [mangled(name, owner) for name in value])
+    waiting = [(tree, "")]
+    for node, owner in waiting:
+        is_class = isinstance(node, ast.ClassDef)
+        inner = getattr(node, "name", "").lstrip("_") if is_class else owner
+        body = getattr(node, "body", ()) if is_class else ()
+        waiting += ((part, inner if part in body else owner) for part in ast.iter_child_nodes(node))
+        for field, value in ast.iter_fields(node):
+            if field in ("id", "attr", "name", "asname", "arg") and type(node) is not ast.keyword:
+                setattr(node, field, mangled(value, owner))
+            elif field == "names":
+                setattr(node, field, [mangled(name, owner) for name in value])
 
 
 def first_line(node: Definition) -> int:

@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 from ..rules.modules import PACKAGE, PREFIX
 from .executor import Executor
 from .live import Adoption, require_agreement
-from .main_block import MainBlock, Slot
+from .main_block import MainBlock, Slot, is_plain
 from .memory import Memory, refill, spelling
 from .objects import Scope, Tagged
 from .operations import MUTABLE
@@ -74,6 +74,15 @@ class Baseline:
                 was_unknown = (kind is list or place in old) and isinstance(old[place], Unknown)
                 if not was_unknown and (is_missing or not _alike(old[place], new[place])):
                     yield Slot(identity, (place,))
+
+    def overwritten_unknowns(self) -> Iterator[tuple[Slot, Any]]:
+        """The variables that were unknown and have been assigned, with their new values."""
+        for identity in self.namespaces & self.copies.keys():
+            for name, old in self.copies[identity].items():
+                new = self.objects[identity].get(name)
+                is_as_before = isinstance(new, Unknown) and new.what == getattr(old, "what", None)
+                if isinstance(old, Unknown) and not is_as_before:
+                    yield Slot(identity, (name,)), new
 
     def forget(self, slot: Slot, why: str, advice: str) -> None:
         """Make a place unknown, or a whole object, by way of every place that holds it."""
@@ -163,12 +172,17 @@ class Subject:
         if path.questions:
             raise Refusal("a file whose loading depends on something unknown")
         self.baseline = Baseline(self.module)
+        names = (Slot(id(self.module.variables), (name,)) for name in self._names)
+        is_called_earlier = not self.main_block.relied_on.isdisjoint(names)
         for then in earlier:
             for slot in then.changes():
                 is_global = slot.holder == id(self.module.variables)
                 name = slot.place[0] if is_global else ""
-                if not is_global or name in then.copies[slot.holder] or hasattr(builtins, name):
-                    why = "which is changed after the main block"
+                is_new = is_global and not (
+                    name in then.copies[slot.holder] or hasattr(builtins, name)
+                )
+                if is_called_earlier or not is_new:
+                    why = f"which is {'defined' if is_new else 'changed'} after the main block"
                     self.baseline.forget(slot, why, "put the main block last")
         self._forget_main_blocks(self.baseline)
 
@@ -192,7 +206,10 @@ class Subject:
         self.reset()
         function, *_ = map(self.__getitem__, self._names)  # a caller may use any of its names
         result = self.executor.call(function, *arguments)
-        self.main_block.require_harmless(result)
+        self.main_block.require_harmless(result, arguments)
+        for slot, value in self.baseline.overwritten_unknowns():
+            if not is_plain(value):
+                self.main_block.require_unseen(slot)
         if changes := list(self.baseline.changes()):
             for slot in changes:
                 self.main_block.require_unseen(slot)

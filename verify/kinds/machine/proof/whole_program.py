@@ -16,7 +16,6 @@ import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from importlib.util import decode_source
 from pathlib import Path
 from typing import IO
 
@@ -26,7 +25,7 @@ from ....claims import Claim, Run, Undecided
 from ....judge.process import MB, require_posix, scratch_folder, text_of
 from ....judge.suite import tokens
 from ....pool import python_environment
-from ....smt.source import Source, in_scope, thresholds
+from ....smt.source import NotUnderstood, Source, in_scope, thresholds
 from .induction import prove_program
 from .invariant import State
 from .solver import LONGEST, Fault, Solver, TooCostly
@@ -129,10 +128,13 @@ class WholeProgram(Solver):
         return prove_program(run, self.task, self._parsed())
 
     def numbers(self) -> Sequence[int]:
-        return thresholds(self._parsed(), LONGEST)
+        try:
+            return thresholds(self._parsed(), LONGEST)
+        except NotUnderstood:
+            return ()
 
     def _parsed(self) -> Source:
-        return Source(self.path, decode_source(self.source))
+        return Source.decode(self.path, self.source)
 
     def prove_and_run(self, run: Run) -> list[State]:
         run.notes.append(self.task.well_formed())
