@@ -44,6 +44,13 @@ def test_a_solver_does_not_get_the_puzzles_config(folder):
         assert puzzleproof.check_claims(take, solver).holds == holds
 
 
+def test_a_link_to_a_file_has_the_modules_beside_that_file(folder, tmp_path):
+    take = folder("a", {"take.py": TAKE, "config.py": "MOST = 3"})
+    link = tmp_path / "a" / "link.py"
+    link.symlink_to(folder("b", {"solver.py": SOLVER, "config.py": "MOST = 1"}))
+    assert not puzzleproof.check_claims(take, link).holds
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -57,6 +64,7 @@ def test_a_solver_does_not_get_the_puzzles_config(folder):
         "from bare.config import MOST\ndef most(): return MOST",
         "import importlib\ndef most(): return importlib.import_module('package.inner').MOST",
         "def most(): return __import__('config').MOST",
+        "import importlib\ndef most(): return importlib.__import__('config').MOST",
         "import sys\nsys.path.append(__file__[:-7] + 'bare')\n"
         "def most():\n    import far\n    return far.MOST",
     ],

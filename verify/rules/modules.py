@@ -53,12 +53,15 @@ class OwnModules:
         self.package = self.main.__name__ + SUFFIX
         self.builtins = vars(builtins) | {"__import__": self._import}
         vars(self.main).update(__file__=path, __builtins__=self.builtins)
-        self._folders = [os.path.dirname(os.path.abspath(path))]
+        places = os.path.realpath(path), os.path.abspath(path)  # Python follows a script's link
+        self._folders = list(map(os.path.dirname, places))
         self._outer_path: list[str] | None = None  # `sys.path` from before the file began to run
         self._own_names: dict[str, bool] = {}
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(
-            import_module=self._import_module, __getattr__=partial(getattr, importlib)
+            import_module=self._import_module,
+            __import__=self._import,
+            __getattr__=partial(getattr, importlib),
         )
         sys.modules[self.main.__name__] = self.main
         _Finder.owners[self.package] = self

@@ -26,35 +26,41 @@ LOOK_AHEAD = 2  # the fewest actions past the limit in which no win must be seen
 ENTRIES_TO_FIND_END = 200_000  # a larger table is not grown far just to see where games stop
 NOT_APART = (
     "the rules could not be made again with another limit; keep each argument of __init__ in an "
-    "attribute of the same name"
+    "attribute of the same name, and have it make the same attributes every time"
 )
 
 
 class WatchedLimit(Constant):
     """A descriptor that replaces `limit`, be that a field, a class attribute or a property."""
 
-    def __init__(self, value: int) -> None:
+    def __init__(self, value: int, rules: Interactive[Any]) -> None:
         self.value, self.reads = value, 0
+        self._in_class = getattr(type(rules), "limit", None)
+        self._is_shared = type(self._in_class) is int and "limit" not in vars(rules)
 
-    def __get__(self, rules: object, kind: object = None) -> int:
+    def __get__(self, rules: object, kind: object = None) -> Any:
+        if rules is None and not self._is_shared:
+            return self._in_class  # such as a field's default, which `--set` would leave as it is
         self.reads += 1
         return self.value
 
     def __set__(self, rules: object, value: object) -> None:
-        pass
+        if isinstance(self._in_class, property):  # its setter may keep the limit anywhere
+            self.reads += 1
+            self._in_class.__set__(rules, self.value)
 
 
 class LimitTable(Table):
     """The table of a copy of some rules that has this limit. `owner` is told of any doubt."""
 
     def __init__(self, rules: Interactive[Any], limit: int, owner: InteractiveGuard) -> None:
-        self.limit, self._owner = WatchedLimit(limit), owner
+        self.limit, self._owner = WatchedLimit(limit, rules), owner
         self._original = rules  # freshly loaded rules lose their modules once nothing holds them
         with owner.purity.while_copying(rules) if owner.purity else nullcontext():
-            copy = with_limit(rules, self.limit)
+            copy, follows_limit = with_limit(rules, self.limit)
         guard = InteractiveGuard(copy, owner.budget, owner.purity and owner.purity.for_copy(copy))
         # A copy that leads back to the rules, as by a bound method, could read their limit unseen.
-        is_apart = not (guard.purity and guard.purity.reaches(rules))
+        is_apart = follows_limit and not (guard.purity and guard.purity.reaches(rules))
         if not is_apart and limit != rules.limit:
             raise Undecided(NOT_APART)
         with sized_up():
@@ -136,8 +142,8 @@ def _outcomes_in_turn(table: Table, limit: int) -> Iterator[set[int]]:
         layer = set(map(table.after.__getitem__, outcomes)) - {WINS, LOSES}
 
 
-def with_limit(rules: Interactive[Any], limit: WatchedLimit) -> Interactive[Any]:
-    """Return a copy of the rules that has this limit.
+def with_limit(rules: Interactive[Any], limit: WatchedLimit) -> tuple[Interactive[Any], bool]:
+    """Return a copy of the rules that has this limit, and whether all in it follows that limit.
 
     Their constructor is run again if possible, so that whatever it derives from the limit follows.
     """
@@ -147,22 +153,24 @@ def with_limit(rules: Interactive[Any], limit: WatchedLimit) -> Interactive[Any]
     )
     limit.reads = 0  # making an abstract class's subclass reads every attribute
     arguments = _arguments(rules)
-    if arguments is None:
-        made = object.__new__(changed)
-        for name, attribute in _attributes(rules).items():
-            object.__setattr__(made, name, attribute)
-        return made
     if "limit" in arguments:
         arguments["limit"] = limit.value
         # Only a generated __init__ is known to do nothing with it but store it.
         limit.reads = 0 if _has_plain_init(rules) else 1
-    return changed(**arguments)
+    if _can_be_made_again(rules):
+        return changed(**arguments), True
+    with suppress(Exception):
+        changed(**arguments)  # only to see whether the constructor reads the limit
+    made = object.__new__(changed)
+    follows = not limit.reads
+    for name, attribute in _attributes(rules).items():
+        object.__setattr__(made, name, attribute)
+    return made, follows
 
 
 def unplayed_copy(rules: Interactive[Any]) -> Interactive[Any]:
     """Make the rules again if that is possible, so that a memo on `self` stays empty in one."""
-    arguments = _arguments(rules)
-    return rules if arguments is None else type(rules)(**arguments)
+    return type(rules)(**_arguments(rules)) if _can_be_made_again(rules) else rules
 
 
 def _has_plain_init(rules: object) -> bool:
@@ -173,14 +181,16 @@ def _has_plain_init(rules: object) -> bool:
     return "limit" in {field.name for field in fields(rules)}
 
 
-def _arguments(rules: object) -> dict[str, Any] | None:
-    """Return constructor arguments that make these rules again, if their attributes give them."""
+def _arguments(rules: object) -> dict[str, Any]:
+    """Return the attributes of the rules that are named like their constructor's parameters."""
+    names = inspect.signature(type(rules)).parameters
+    return {name: getattr(rules, name) for name in names if hasattr(rules, name)}
+
+
+def _can_be_made_again(rules: object) -> bool:
     with suppress(Exception):
-        names = inspect.signature(type(rules)).parameters
-        arguments = {name: getattr(rules, name) for name in names if hasattr(rules, name)}
-        if are_twins(type(rules)(**arguments), rules):
-            return arguments
-    return None
+        return are_twins(type(rules)(**_arguments(rules)), rules)
+    return False
 
 
 def _attributes(rules: object) -> dict[str, Any]:
