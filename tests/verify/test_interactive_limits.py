@@ -1,8 +1,10 @@
 """Rules follow another limit, however they keep their own, and merged states are checked."""
 
 import textwrap
+import threading
 from dataclasses import dataclass, field
 from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
 import pytest
@@ -81,7 +83,20 @@ class Dispatching(Punctual):
         return self.handlers[command](state, command)
 
 
-KINDS = [Attribute, Property, Stored, Passed, Derived, Remembering, Dispatching]
+class Seeded(Stored):
+    def __init__(self):
+        super().__init__()
+        self.random = Random(1)
+
+
+class WithSetter(Punctual):
+    limit = property(lambda self: self.last, lambda self, value: setattr(self, "last", value))
+
+    def __init__(self):
+        self.limit = 5
+
+
+KINDS = [Attribute, Property, Stored, Passed, Derived, Remembering, Dispatching, Seeded, WithSetter]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -113,6 +128,15 @@ def test_a_copy_that_leads_back_to_the_rules_leaves_the_fewest_undecided():
             self.sizes = [size]
 
     assert "could not be made again" in minimal(Forgetful(1))["reason"]
+
+
+def test_what_was_derived_from_the_limit_is_not_copied_to_another():
+    class Unrepeatable(Stored):
+        def __init__(self):
+            super().__init__()
+            self.lock = threading.Lock()
+
+    assert "could not be made again" in minimal(Unrepeatable())["reason"]
 
 
 # ---- Limits that are kept where no copy of the rules can change them
@@ -163,6 +187,7 @@ def remembering(memo, key="state, command"):
         ("LIMIT", "limit: ClassVar[int] = LIMIT"),
         ("LIMIT", "limit: int = field(default=LIMIT)"),
         ("Walk.limit", "limit = 6"),
+        ("type(self).limit", "limit: int = 6"),
         ("config.LIMIT", "limit = property(lambda self: config.LIMIT)"),
         ("self.n", "n: int = 6\nlimit = property(lambda self: self.n)"),
         ("6", "limit = 6\ndef opening(self): return str(self.limit)"),
@@ -304,7 +329,7 @@ def one_step(replies):
 def test_a_solver_is_not_proved_on_rules_that_change_things():
     with pytest.raises(InputError, match="changed its state"):
         puzzleproof.check_claims(FarGoal("cell"), solver=one_step)
-    for kept_in, doubt in ("trail", "changed a part of a state"), ("self", "changes self.steps"):
+    for kept_in, doubt in ("trail", "a part of a state became"), ("self", "changes self.steps"):
         report = puzzleproof.check_claims(FarGoal(kept_in), solver=one_step)
         assert report.claims[0]["strength"] == "tested" and doubt in " ".join(report.notes)
 

@@ -114,7 +114,7 @@ def test_a_frozen_states_cache_and_a_deep_state_make_no_difference():
 
 def test_a_change_is_seen_at_any_depth_and_not_once_it_is_undone():
     cells = {0}
-    snapshot = Snapshot(ChangeableParts().keep((1, frozenset([Frozen(1, Loose(rows=[cells]))]))))
+    snapshot = Snapshot(ChangeableParts().keep((1, frozenset([Frozen(1, Loose(rows=[cells]))])))[0])
     cells.add(8)
     assert snapshot.changed() == [cells]
     cells.remove(8)
@@ -356,13 +356,3 @@ def test_a_cached_property_must_follow_from_the_rest(made, strength, game):
     moves = "return [state.after(k) for k in state.takes if k <= state.stones]"
     report = puzzleproof.check_claims(game(top=CACHED.format(made), moves=moves))
     assert report.claims[0]["strength"] == strength
-
-
-def test_a_generator_that_is_not_always_watched_is_reported(game, monkeypatch):
-    monkeypatch.setattr("puzzleproof.verify.rules.guard.WATCHED_PARTS", 0)
-    level = "level: list = field(default_factory=lambda: [0] * 300, hash=False)"
-    rules = game(
-        top=f"{USUAL['top']}\n    {level}",
-        moves=f"yield from (Pile(state.stones - k, 1 - state.turn) {TAKES})",
-    )
-    assert "is trusted in" in puzzleproof.check_claims(rules).notes[0]

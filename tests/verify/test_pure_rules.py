@@ -8,7 +8,7 @@ import puzzleproof
 from puzzleproof.errors import InputError
 from puzzleproof.verify.progress import Budget
 from puzzleproof.verify.registry import load_puzzle
-from puzzleproof.verify.rules import other_runs, purity, user_code
+from puzzleproof.verify.rules import loading, other_runs, purity, user_code
 
 HEAD = """\
 import collections, copy, dataclasses, enum, functools, heapq, io, itertools, math, re, sys, typing
@@ -209,7 +209,7 @@ def test_a_state_may_not_hide_what_changes(rules):
     )
     for hidden, change, doubt in (
         ("itertools.count()", "next(s.hidden)", "holds a count"),
-        ("[0]", "s.hidden[0] ^= 1", "step changed a part of a state"),
+        ("[0]", "s.hidden[0] ^= 1", "a part of a state became [1]"),
     ):
         members = (
             f"start = lambda self: S(0, {hidden}); output = lambda self, s: s.n\n"
@@ -310,7 +310,7 @@ def test_an_action_may_not_change_its_state_and_the_next_change_it_back(rules):
         "    def act(self, s, c):\n"
         "        s.at += (c == 'right') - (c == 'left'); return (WON if c == '!' else s), 'ok'"
     )
-    assert "act changed a part of a state" in checked(rules(top, "pass", "Interactive", members))[1]
+    assert "a part of a state became" in checked(rules(top, "pass", "Interactive", members))[1]
 
 
 def test_a_twin_is_made_once_and_does_not_get_the_rules_settings(rules):
@@ -364,7 +364,7 @@ def test_a_frozen_states_cache_may_not_change(rules):
         "start = lambda self: S(0); output = lambda self, s: s.n\n"
         "    def step(self, s, name): s.log.append(name); return S(1 - s.n)"
     )
-    assert "is out of date" in checked(rules(top, members=members))[1]
+    assert "became ['a'] after" in checked(rules(top, members=members))[1]
 
 
 def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
@@ -425,6 +425,37 @@ def test_a_twin_that_is_wrong_in_another_run_is_refuted(rules, monkeypatch):
     twin = rules(top, f"return usual if WORDS == {order} else (0, 0)", name="twin.py")
     report = puzzleproof.check_claims(rules(), twin)
     assert report.claims[1]["status"] == "refuted" and "PYTHONHASHSEED" in report.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("use", "may_matter"),
+    [
+        *[(use, True) for use in ("list(set(s))", "sum(({(1,)}), ())", "[x for x in {*s}]")],
+        *[(use, True) for use in ("sorted(set(s), key=len)", "1 if str(set(s)) > 'a' else 0")],
+        *[(use, False) for use in ("len(set(s))", "sum(s.count(x) for x in set(s))")],
+        ("1 if s and set(s) - {'a'} else 0", False),
+    ],
+)
+def test_other_runs_are_made_only_if_a_sets_order_is_used(use, may_matter, write):
+    module = user_code.load(str(write("uses.py", f"def f(s): return {use}")))
+    assert loading.may_order_a_set(module) == may_matter
+
+
+@pytest.mark.parametrize(
+    ("line", "strength"),
+    [
+        *[(line, "tested") for line in ("K = 1", "for K in 1, 2: pass", "Rules.k = 1", "change()")],
+        *[(line, "tested") for line in ("ROW[0] = 1", "row = ROW", "from math import e as K")],
+        *[(line, "proved") for line in ("state = Rules().start(); print(K)", "harmless()")],
+    ],
+)
+def test_a_second_machines_main_block_must_leave_it_alone(line, strength, rules):
+    top = "K, ROW = 0, [0]\ndef change():\n global K\n K = 1\ndef harmless(): K = 1"
+    twin = rules(top, "return usual[K + self.k + ROW[0] :]", members="k = 0", name="twin.py")
+    twin.write_text(f"{twin.read_text()}if __name__ == '__main__':\n    {line}\n")
+    found, notes = checked(rules(), twin)
+    assert found == strength, notes
+    assert ("the main block" in notes) == (strength == "tested")
 
 
 def test_no_certificate_holds_the_order_of_a_set(rules):

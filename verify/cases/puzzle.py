@@ -221,7 +221,6 @@ class CasePuzzle(Puzzle[Rules]):
             for text in self.large_inputs(0):
                 rules.require_legal(text, "large_inputs")
         run.weaken_if(rules.guard.conclude())  # which also sees what those methods have changed
-        run.notes += rules.guard.notes()
         run.facts |= {"cases": len(results), "states": states, "moves": moves}
         kind = kind_of(self.rules)
         run.notes += [

@@ -26,9 +26,9 @@ them all again at the end:
 It keeps its states in a `merging.SeenStates`, which decides when two of them are the same.
 A search that works out a whole row of calls at once repeats those at `Sample.due_among`.
 A sample can find that a method is not pure, and name the call. That it is pure is for `purity.py`
-to show, so a search calls the rules through `guard.methods`. What the rules raise is not caught
-here: `user_code.watched` reports it. Exported programs run without the guard, so the code that is
-cut into them must not use it.
+and `changes.py` to show, so a search makes every call through `guard.methods`. What the rules raise
+is not caught here: `user_code.watched` reports it. Exported programs run without the guard, so the
+code that is cut into them must not use it.
 """
 
 from __future__ import annotations
@@ -41,18 +41,16 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ..progress import Budget, tell
+from .changes import StateWatch
 from .purity import Purity
 from .spelling import spelled
-from .structure import ChangeableParts, Snapshot, are_plain
+from .structure import Snapshot
 from .user_code import mistake, shown
 
 # To ask everything twice would double the time of a large search.
 THOROUGH = 40_000  # calls and listed values, up to which a sample takes every call
 STRIDE = 61  # after that, it takes one call in so many
 REPEATED_INPUTS = 2000  # the most inputs that are asked about twice
-# A generator is watched at every yield. If a state holds over so many values in parts that can
-# change, as in a level made of lists, that becomes a stride too, once so many have been recorded.
-LARGE_STATE, WATCHED_PARTS = 200, 5_000_000
 
 CHANGED = "changed its state to this, expected it to be left as it was"
 YIELDED = (
@@ -104,6 +102,18 @@ def is_encodable(text: str) -> bool:
     return text.isascii() or not any("\ud800" <= char <= "\udfff" for char in text)
 
 
+class _Methods:
+    """Stands for the rules. Each method is looked up once, until `vars` of this is cleared."""
+
+    __slots__ = ("__dict__", "_look_up")
+
+    def __init__(self, look_up: Callable[[str], Any]) -> None:
+        self._look_up = look_up
+
+    def __getattr__(self, name: str) -> Any:
+        return vars(self).setdefault(name, self._look_up(name))
+
+
 class Guard:
     """Some rules, with the form that each of their methods must return."""
 
@@ -116,12 +126,10 @@ class Guard:
     ) -> None:
         """Without `purity`, nothing that is asked through this guard may be called proved."""
         self.rules, self.forms, self.budget, self.purity = rules, forms, budget, purity
-        self.methods: Any = purity.methods if purity else rules
+        self.methods: Any = _Methods(self._method)
         self.doubt = ""  # why the searches of these rules are only tests
-        self.skipped_watches = 0  # calls of generators in which only the hashes were watched
         self.states_can_change = False  # whether one that can has been met
-        self.changeable_parts = ChangeableParts()
-        self._watched_parts = self._unwatched = 0
+        self.watch = StateWatch()  # each search brings a new one
         self._latest_listing: tuple[str, Sequence[object]] | None = None
         for name, method in vars(type(rules)).items():
             if hasattr(method, "cache_clear") and not isinstance(rules, Hashable):
@@ -148,30 +156,12 @@ class Guard:
                 raise self.wrong(method, arguments, YIELDED.format(shown(value)))
 
     def call_leaving(self, method: str, state: object, *more: object) -> Any:
-        """Like `call`, but also see that the state is left as it was."""
-        require_unchanged = self.watch(state)
+        """Like `call`, but also see that the state keeps its hash."""
+        before = fingerprint(state)
         result = self.call(method, state, *more)
-        require_unchanged(method, *more)
+        if fingerprint(state) != before:
+            raise self.wrong(method, (state, *more), CHANGED)
         return result
-
-    def watch(self, state: object) -> Callable[..., None]:
-        """Return a check that a method, with any further arguments, has left the state alone.
-
-        Of a large state it compares the top, and the search looks at the rest when it ends.
-        """
-        before, parts = fingerprint(state), Snapshot()
-        for part in () if are_plain([state]) else ChangeableParts().within(state):
-            if parts.count_parts() > LARGE_STATE:
-                break
-            parts.add([part])
-
-        def require_unchanged(method: str, *more: object) -> None:
-            if fingerprint(state) != before:
-                raise self.wrong(method, (state, *more), CHANGED)
-            if not self.doubt and (changed := parts.changed()):  # it may be no more than a cache
-                self.doubt = f"{method} changed a part of a state to {shown(changed[0])}"
-
-        return require_unchanged
 
     def call_twice(self, method: str, *arguments: object) -> Any:
         """Like `call`, but also see that a second call gives the same."""
@@ -220,51 +210,49 @@ class Guard:
         return form.sort(values) if form.sort and isinstance(result, set | frozenset) else values
 
     def expect_changes(self) -> None:
-        """From here on, see that a generator leaves each state as it was when it yielded it.
+        """From here on, compare the states before each call, and what a generator yields.
 
         That takes time, so it begins with the first state that can change. The listing which may
         have given that state is repeated.
         """
-        self.states_can_change = True
+        if not self.states_can_change:
+            self.states_can_change = True
+            vars(self.methods).clear()
         latest, self._latest_listing = self._latest_listing, None
         if latest:
             self.call(latest[0], *latest[1])
+
+    def _method(self, name: str) -> Any:
+        """Return a method of the rules, behind the watches that are needed at present."""
+        method = getattr(self.purity.methods if self.purity else self.rules, name)
+
+        def call(*arguments: object) -> Any:
+            self.watch.compare(arguments)
+            return method(*arguments)
+
+        return call if self.states_can_change else method
 
     def _as_given(
         self, method: str, arguments: Sequence[object], given: Iterable[Any]
     ) -> list[Any]:
         """List what a generator yields, and raise if it changes one of those values afterwards."""
-        if self._unwatched:
-            self._unwatched -= 1
-            self.skipped_watches += 1
+        if self.watch.is_spent:
             return list(self._with_steady_hashes(method, arguments, given))
-        within = self.changeable_parts.within
-        before, yielded, values = Snapshot(within(tuple(arguments))), Snapshot(), []
+        before = Snapshot(self.watch.changeable_within(tuple(arguments)))
+        yielded, values = Snapshot(), []
         for value in given:
-            yielded.add(within(value))
+            yielded.add(self.watch.changeable_within(value))
             values.append(value)
         # If its arguments stay changed, it may be filling a cache, and the search sees that.
         if (changed := yielded.changed()) and not before.changed():
             raise self.wrong(method, arguments, YIELDED.format(shown(changed[0])))
-        if before.count_parts() > LARGE_STATE:
-            self._watched_parts += yielded.count_parts()
-            self._unwatched = STRIDE - 1 if self._watched_parts > WATCHED_PARTS else 0
+        self.watch.count(yielded.count_parts(), len(values))
         return values
 
     def conclude(self, doubt: str = "") -> str:
         """Return the first doubt: an earlier one, this one, or one about the calls' purity."""
         self.doubt = self.doubt or doubt or (self.purity.doubt() if self.purity else "")
         return self.doubt
-
-    def notes(self) -> list[str]:
-        """Return sentences for a claim, about any check that a long search has only sampled."""
-        if not self.skipped_watches:
-            return []
-        return [
-            "These states have large parts that can change. That a generator does not change one "
-            f"between two yields and back again, unseen by the hash, is trusted in "
-            f"{self.skipped_watches:,} calls and checked in the rest. Tuples would avoid that."
-        ]
 
     def confirm(self, method: str, arguments: Sequence[object], first: Any) -> Any:
         """Repeat a call that gave `first`, and return the second result, which must be equal."""
@@ -339,10 +327,7 @@ class Sample:
 
     def call(self, method: str, state: object, *more: object) -> Any:
         """Make a checked call that must leave its state unchanged, and put it in the sample."""
-        before = fingerprint(state)
-        result = self.guard.call(method, state, *more)
-        if fingerprint(state) != before:
-            raise self.guard.wrong(method, (state, *more), CHANGED)
+        result = self.guard.call_leaving(method, state, *more)
         self.add(method, (state, *more), result)
         return result
 

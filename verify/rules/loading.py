@@ -1,10 +1,10 @@
-"""Read a user's files for signs that they may define other rules each time they are loaded."""
+"""Read a user's files for signs that they may define other rules each time they are run."""
 
 from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from types import BuiltinFunctionType, ModuleType
 
@@ -17,7 +17,7 @@ HARMLESS = words(
     "sys.maxsize sys.path sys.stderr sys.stdin"
 )
 SET_TYPES = ("set", "frozenset")
-BLIND_TO_ORDER = ("len", "sorted")
+BLIND_TO_ORDER = ("all", "any", "len", "sorted", "sum")
 
 
 def varying_name(module: ModuleType) -> str:
@@ -85,6 +85,34 @@ def _outside_main_block(tree: ast.Module, is_main: bool) -> Iterator[ast.AST]:
                 unnamed = [function for function in unnamed if function.name != node.id]
 
 
+def used_by_main_block(module: ModuleType, watched: Container[str]) -> tuple[set[str], set[str]]:
+    """Return the globals and attributes that the main block may assign, and all that it names.
+
+    That includes every function and method that it leads to, but for those that are `watched`.
+    """
+    assigned, named = set[str](), set[str]()
+    trees = list(_trees(module))
+    functions = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)]
+    waiting = [block for tree in trees[:1] for block in tree.body if _is_main_block(block)]
+    for statement in waiting:
+        is_global = _is_main_block(statement)
+        for node in ast.walk(statement):
+            match node:
+                case ast.Global(names):
+                    assigned.update(names)
+                case ast.Attribute(_, name, ast.Load()) | ast.Name(name, ast.Load()):
+                    if name not in named and name not in watched:
+                        waiting += (function for function in functions if function.name == name)
+                    named.add(name)
+                case ast.Attribute(_, name):
+                    assigned.add(name)
+                case ast.Name(name) | ast.FunctionDef(name) | ast.ClassDef(name) if is_global:
+                    assigned.add(name)
+                case ast.alias(name, other) if is_global:
+                    assigned.add(other or name)
+    return assigned, named
+
+
 def _is_main_block(statement: ast.stmt) -> bool:
     if not isinstance(statement, ast.If) or statement.orelse:
         return False
@@ -92,12 +120,11 @@ def _is_main_block(statement: ast.stmt) -> bool:
 
 
 def may_order_a_set(module: ModuleType) -> bool:
-    """Say whether the files make a set, and do more than count, sort or compare it at once."""
-    for parent in (node for tree in _trees(module) for node in ast.walk(tree)):
-        is_plain_call = isinstance(parent, ast.Call) and not parent.keywords
-        if isinstance(parent, ast.Compare) or (is_plain_call and _called(parent) in BLIND_TO_ORDER):
-            continue
-        for node in ast.iter_child_nodes(parent):
+    """Say whether the files make a set, and do more than count, add, sort or test it at once."""
+    nodes = [node for tree in _trees(module) for node in ast.walk(tree)]
+    unordered = {part for node in nodes for part in _used_in_any_order(node)}
+    for parent in nodes:
+        for node in set(ast.iter_child_nodes(parent)) - unordered:
             is_used_up = isinstance(parent, ast.For | ast.comprehension | ast.Call)
             is_keys = _called(node) in ("keys", "items") and not is_used_up  # as in `keys - seen`
             is_type = getattr(node, "id", None) in SET_TYPES and _called(parent) not in SET_TYPES
@@ -105,6 +132,25 @@ def may_order_a_set(module: ModuleType) -> bool:
             if is_set or is_keys or (is_type and not isinstance(parent, ast.Subscript)):
                 return True
     return False
+
+
+def _used_in_any_order(node: ast.AST) -> Iterator[ast.AST]:
+    """Yield the operands whose order cannot matter to this expression, were they sets."""
+    operands: list[ast.expr] = []
+    match node:
+        case ast.Compare(left, _, others):
+            operands = [left, *others]
+        case ast.If(test) | ast.IfExp(test) | ast.While(test):
+            operands = [test]
+        case ast.Call(ast.Name(function), [only], []) if function in BLIND_TO_ORDER:
+            loops = only.generators if isinstance(only, ast.GeneratorExp) else []
+            operands = [only, *(loop.iter for loop in loops)]
+    for operand in operands:
+        yield operand
+        if isinstance(operand, ast.BinOp):  # such as the difference of two sets
+            operands += operand.left, operand.right
+        elif isinstance(operand, ast.BoolOp):
+            operands += operand.values
 
 
 def _called(node: ast.AST) -> str | None:

@@ -1,10 +1,11 @@
 """The table in which a search keeps a user's states, which checks every merge of two of them.
 
 A search merges states that are equal by `==`. That is right if they are the same in type and
-structure, as `structure.py` has it, and if no state changes once it is given. Where two merged
-states differ, the rules are asked about both, and about what follows from both. Different answers
-are a mistake in the file. If none shows, the user may be merging symmetric states on purpose, and
-the search goes on with a *doubt*: a sentence that says why its result is only tested.
+structure, as `structure.py` has it, and if no state changes once it is given, which `changes.py`
+watches. Where two merged states differ, the rules are asked about both, and about what follows from
+both. Different answers are a mistake in the file. If none shows, the user may be merging symmetric
+states on purpose, and the search goes on with a *doubt*: a sentence that says why its result is
+only tested.
 
     seen = SeenStates(guard, ask)
     seen.number(guard.call("start"))
@@ -19,24 +20,15 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
 from copy import deepcopy
 from random import Random
 from typing import Any, NamedTuple
 
 from ...errors import InputError, counted
+from .changes import StateWatch, described
 from .guard import Guard
 from .numbering import Numbering
-from .structure import (
-    ChangeableParts,
-    Snapshot,
-    are_plain,
-    are_same,
-    are_twins,
-    has_stale_cache,
-    outline,
-    shape_of,
-)
+from .structure import are_plain, are_same, are_twins, outline
 from .user_code import mistake, shown
 
 BATCH = 512  # states; so few stay in the processor's cache
@@ -74,9 +66,7 @@ class SeenStates(Numbering):
         self._numbers: list[int] = []  # and their numbers
         self._examined = 0  # how many of `states` have been looked into
         self._all_plain = True  # so far, so that == has been exact
-        self._recorded = Snapshot()
-        parts = ChangeableParts(guard.purity.require_known_part) if guard.purity else None
-        self._parts = guard.changeable_parts = parts or ChangeableParts()
+        self._watch = guard.watch = StateWatch(guard.purity)
         # Only `deepcopy` lets pure methods tell a list that occurs twice from two equal ones.
         self._keeps_aliases = bool(guard.purity and guard.purity.reaches(deepcopy))
         self._waiting: deque[_Pair] = deque()  # pairs that the rules have not been asked about
@@ -99,8 +89,7 @@ class SeenStates(Numbering):
         self._numbers += numbers
         if len(self.states) > self._examined:
             self._record_new_states()
-        if self._parts.with_caches and self._guard.states_can_change:
-            self._check_caches(self._parts.new_within(tuple(states)))
+        self._watch.check_caches_within(states)
         if len(self._given) >= BATCH or self._guard.states_can_change:
             self._compare_merges()
         return numbers
@@ -112,45 +101,26 @@ class SeenStates(Numbering):
         """
         self._compare_merges()
         self._look_for_changes()
-        self._check_caches(self._parts.with_caches)
         self._follow_differences()
-        return self._guard.conclude(self._doubt)
+        return self._guard.conclude(self._doubt or self._watch.doubt)
 
     # ---- States that change
 
     def _record_new_states(self) -> None:
         new, self._examined = self.states[self._examined :], len(self.states)
         for state in new:
-            if changeable := self._parts.keep(state):
-                self._recorded.add(changeable)
-                self._guard.expect_changes()
-                for part in changeable:
-                    self._fill_caches(part)
-
-    def _fill_caches(self, part: Any) -> None:
-        """A copy of the part takes its caches along, whichever calls happen to have filled them."""
-        for name in shape_of(type(part)).caches:
-            if self._guard.purity and self._guard.purity.reads_attribute(name):
-                with suppress(Exception):  # it need not make sense in every state
-                    getattr(part, name)
-
-    def _check_caches(self, parts: Sequence[Any]) -> None:
-        """A `cached_property` is not compared, so it has to follow from the other attributes."""
-        for part in parts:
-            if not self._doubt and has_stale_cache(part):
-                self._doubt = f"a cached_property of {_described(part)} is out of date"
+            self._watch.keep(state)
+        if self._watch.has_records:
+            self._guard.expect_changes()
 
     def _look_for_changes(self) -> None:
         """A change that `==` sees spoils the table. Another may be no more than a cache."""
-        if not (changed := self._recorded.changed()):
+        if not self._watch.compare_all():
             return
         for number, state in enumerate(self.states):
             if self.known.get(state) != number:
                 cause = f"found a state that became {shown(state)} after it was given"
                 raise mistake(type(self._guard.rules), f"{cause}, expected it to stay as it was")
-        self._doubt = self._doubt or (
-            f"a part of a state became {_described(changed[0])} after the state was given"
-        )
 
     # ---- States that differ
 
@@ -235,29 +205,4 @@ def _both(first: object, second: object) -> str:
     """Write two states, with their insides if they print alike."""
     if shown(first) != shown(second) and " at 0x" not in shown(first):
         return f"{shown(first)} and {shown(second)}"
-    return f"{_described(first)} and {_described(second)}"
-
-
-def _described(value: object) -> str:
-    """Write a value with all its attributes, which its own `repr` may leave out."""
-    return shown(_Inside(value))
-
-
-class _Inside(NamedTuple):
-    value: Any
-    depth: int = 3
-
-    def __repr__(self) -> str:
-        value, kind = self.value, type(self.value)
-        if not self.depth or not shape_of(kind).parts(value):
-            return shown(value)
-        if kind is tuple:
-            return repr(tuple(_Inside(part, self.depth - 1) for part in value))
-        state = object.__getstate__(value)  # the attributes, or those and the slots
-        groups: Any = state if isinstance(state, tuple) else [state]
-        fields = [
-            f"{name}={_Inside(part, self.depth - 1)!r}"
-            for group in groups
-            for name, part in (group or {}).items()
-        ]
-        return f"{kind.__name__}({', '.join(fields)})" if fields else shown(value)
+    return f"{described(first)} and {described(second)}"

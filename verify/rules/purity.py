@@ -27,8 +27,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
-from .libraries import UNSET
-from .loading import varying_name
+from .libraries import CONTAINERS, UNSET
+from .loading import used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .reach import Reach, assigned_by
 from .spelling import spelled
@@ -132,6 +132,16 @@ class Purity:
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
 
+    @property
+    def can_thaw(self) -> bool:
+        """Whether the methods could change a frozen dataclass, as through its `__dict__`."""
+        return self._reach.assigns_any_name
+
+    @property
+    def can_change_containers(self) -> bool:
+        """Whether the methods have any means to change a list, a dict or a set."""
+        return self._reach.can_change_containers or bool(self._reach.unknown)
+
     def require_apart_from(self, others: Sequence[str]) -> None:
         """Doubt methods that read what another of the rules' methods assigns, such as a header."""
         read = {v.key: v.name for v in self._reach.variables.values() if v.read() is not UNSET}
@@ -140,7 +150,13 @@ class Purity:
                 self._give_up(f"{method} changes {read[name]}, which is not in the state")
 
     def require_steady_loading(self, module: ModuleType) -> None:
-        """Doubt a solver whose file could define other values when it is loaded again."""
+        """Doubt a solver whose file could have other values when it is loaded again, or run."""
+        assigned, named = used_by_main_block(module, self._names)
+        for variable in self._reach.variables.values():
+            value = variable.read()
+            is_exposed = variable.key in named and isinstance(value, CONTAINERS)
+            if is_exposed or (variable.key in assigned and value is not UNSET):
+                self._give_up(f"the main block of the solver's file may change {variable.name}")
         if name := varying_name(module):
             self._give_up(f"the solver's file uses `{name}`, which may differ from run to run")
         if has_other_number_settings():
@@ -244,8 +260,8 @@ class Purity:
         before = {memo.place: memo.values() for memo in memos}
         held = [(memo.name, before[memo.place]) for memo in memos]
         held += ((cache.name, cache.values()) for cache in self._reach.caches if cache.is_limited)
-        parts = ChangeableParts(self.require_known_part)
-        insides = [(name, Snapshot(parts.keep(values))) for name, values in held]
+        parts = ChangeableParts(self.require_known_part, self.can_thaw)
+        insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
         results = list(map(self._repeated, calls))
         filled, changed = self._memory.changes()
         changed += (m.name for m in filled if not are_same([before.get(m.place)], [m.values()]))

@@ -123,7 +123,7 @@ class Reach:
         self.has_iterator = False  # whether that is what is unknown
         self._rules = rules
         self.attributes, self.assigned = set(methods), set[str]()
-        self._reads_any_name = self._assigns_any_name = False
+        self._reads_any_name = self.assigns_any_name = False
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(rules): rules}
@@ -135,7 +135,7 @@ class Reach:
 
     def can_assign(self, variable: Variable) -> bool:
         return variable.key in self.assigned or (
-            self._assigns_any_name and variable.read() is not UNSET
+            self.assigns_any_name and variable.read() is not UNSET
         )
 
     def has(self, value: object) -> bool:
@@ -240,13 +240,11 @@ class Reach:
         if isinstance(owner, ModuleType | type):
             is_users = is_own(owner)
             if is_users or isinstance(owner, ModuleType):  # a library's class is understood whole
-                keys |= (
-                    self.attributes if self._assigns_any_name else self.attributes & set(members)
-                )
+                keys |= self.attributes if self.assigns_any_name else self.attributes & set(members)
             if is_users:
                 keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
         else:
-            if self._assigns_any_name and hasattr(owner, "__dict__"):
+            if self.assigns_any_name and hasattr(owner, "__dict__"):
                 self.containers[id(members)] = name, members
             is_by_name = owner is self._rules and not self._reads_any_name
             keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
@@ -351,8 +349,8 @@ class Reach:
     def _use_attribute(self, name: str) -> None:
         self.attributes |= {name} - {"__dict__"}
         self._reads_any_name |= name == "__dict__"
-        self._assigns_any_name |= name in ("__dict__", "__setattr__", *CONSTRUCTORS)
-        self.can_change_containers |= name in CHANGING_NAMES or self._assigns_any_name
+        self.assigns_any_name |= name in ("__dict__", "__setattr__", *CONSTRUCTORS)
+        self.can_change_containers |= name in CHANGING_NAMES or self.assigns_any_name
 
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
         """In `sys.maxsize`, only that member of the module is reached."""

@@ -20,6 +20,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import chain, compress, repeat
 from operator import is_, is_not
+from random import Random
 from types import (
     CellType,
     FunctionType,
@@ -72,11 +73,13 @@ CHANGEABLE_BASES: dict[type, Parts] = {
     array: lambda value: (value.typecode, array.tobytes(value)),
     SimpleNamespace: lambda value: (),
 }
-CALLABLE_PARTS: dict[type, Parts] = {
+# These are the same only as themselves, but two of them can be twins.
+TWIN_PARTS: dict[type, Parts] = {
     FunctionType: lambda f: (f.__code__, f.__closure__, f.__defaults__, f.__kwdefaults__),
     MethodType: lambda method: (method.__func__, method.__self__),
     CellType: lambda cell: tuple(gc.get_referents(cell)),
     partial: lambda call: (call.func, call.args, call.keywords),
+    Random: Random.getstate,
 }
 
 
@@ -85,6 +88,7 @@ class Shape(NamedTuple):
 
     parts: Parts
     can_change: bool = False
+    is_frozen: bool = False  # as a dataclass, whose attributes can be set only by a detour
     only_attributes: bool = False  # its parts are all that its `__dict__` holds
     by_identity: bool = False  # a value is the same only as itself
     caches: frozenset[str] = frozenset()  # its `cached_property` names, which are not parts
@@ -116,6 +120,7 @@ def _find_shape(kind: type) -> Shape:
     return Shape(
         _with_attributes(kind, bases[base], slots, cached) if has_attributes else bases[base],
         can_change=base in CHANGEABLE_BASES or (has_attributes and not is_frozen),
+        is_frozen=is_frozen,
         only_attributes=base is object and has_attributes and not slots and not cached,
         by_identity=not _overrides(kind, object, "__eq__"),
         caches=cached,
@@ -286,11 +291,11 @@ def are_twins(first: Any, second: Any) -> bool:
                 return False
         if left is right or not is_new:
             continue
-        if kind in (set, frozenset) or (shape is OPAQUE and kind not in CALLABLE_PARTS):
+        if kind in (set, frozenset) or (shape is OPAQUE and kind not in TWIN_PARTS):
             if not are_same([left], [right]):
                 return False
             continue
-        parts = list(map(CALLABLE_PARTS.get(kind, shape.parts), (left, right)))
+        parts = list(map(TWIN_PARTS.get(kind, shape.parts), (left, right)))
         if len(parts[0]) != len(parts[1]):
             return False
         waiting += zip(*parts, strict=True)
@@ -317,10 +322,18 @@ class Snapshot:
     def changed(self) -> list[Any]:
         """Return the objects that are not as they were."""
         now = _contents_of(self._objects)
-        if are_same(now, self._contents):
+        if have_same_parts(now, self._contents):
             return []
         versions = zip(self._objects, now, self._contents, strict=True)
         return [value for value, new, old in versions if not are_same([new], [old])]
+
+
+def have_same_parts(firsts: Sequence[Sequence[Any]], seconds: Sequence[Sequence[Any]]) -> bool:
+    """Like `are_same` for two lists of tuples, but quicker if those hold the very same objects."""
+    if list(map(len, firsts)) != list(map(len, seconds)):
+        return False
+    are_identical = all(map(is_, chain.from_iterable(firsts), chain.from_iterable(seconds)))
+    return are_identical or are_same(firsts, seconds)
 
 
 def _contents_of(objects: Iterable[Any]) -> list[tuple[Any, ...]]:
@@ -330,38 +343,44 @@ def _contents_of(objects: Iterable[Any]) -> list[tuple[Any, ...]]:
 class ChangeableParts:
     """Finds the objects inside states that can change. What states share is entered only once."""
 
-    def __init__(self, on_opaque: Callable[[object], None] = lambda part: None) -> None:
-        """`on_opaque` is told of each part of a kept state that cannot be seen into."""
-        self._on_opaque = on_opaque
-        self.with_caches: list[Any] = []  # the kept parts that have a `cached_property`
+    def __init__(
+        self, on_opaque: Callable[[object], None] = lambda part: None, can_thaw: bool = False
+    ) -> None:
+        """`on_opaque` is told of each part of a kept state that cannot be seen into.
+
+        With `can_thaw`, a frozen dataclass counts as an object that can change.
+        """
+        self._on_opaque, self._can_thaw = on_opaque, can_thaw
         self._kept: dict[int, object] = {}  # by address, as below: the parts of the kept states
         self._inside: dict[int, dict[int, object]] = {}  # what can change in each shared part
 
-    def keep(self, state: object) -> list[Any]:
-        """Remember a state's parts, and return those that can change and are new."""
-        parts = _parts_within(state, self._kept)[0]
+    def keep(self, state: object) -> tuple[list[Any], list[Any]]:
+        """Remember a state's parts. Return the new ones that can change, and the shared ones."""
+        parts, shared = _parts_within(state, self._kept)
         found = []
         for part in parts.values():
             shape = shape_of(type(part))
-            if shape.can_change:
+            if self._can_change(shape):
                 found.append(part)
             elif shape is OPAQUE:
                 self._on_opaque(part)
-            if shape.caches:
-                self.with_caches.append(part)
         if not found:
             parts.pop(id(state), None)  # most states are part of no other, so save the room
         self._kept |= parts
-        return found
+        return found, shared
 
     def new_within(self, state: object) -> list[Any]:
         """Return a state's parts that can change, but for those that a kept state has."""
-        return list(_changeable(_parts_within(state, self._kept)[0]).values())
+        return list(self._changeable(_parts_within(state, self._kept)[0]).values())
 
     def within(self, state: object) -> list[Any]:
         """Return all of a state's parts that can change."""
         parts, shared = _parts_within(state, self._kept)
-        found = _changeable(parts)
+        return [*self._changeable(parts).values(), *self.inside(shared)]
+
+    def inside(self, shared: Iterable[object]) -> list[Any]:
+        """Return all that can change in these parts of kept states."""
+        found: dict[int, object] = {}
         for part in shared:
             found |= self._within_shared(part)
         return list(found.values())
@@ -371,15 +390,17 @@ class ChangeableParts:
             if len(self._inside) >= REMEMBERED:
                 self._inside.clear()
             parts, done = _parts_within(part, self._inside)
-            found = _changeable(parts)
+            found = self._changeable(parts)
             for inner in done:
                 found |= self._inside[id(inner)]
             self._inside[id(part)] = found
         return self._inside[id(part)]
 
+    def _changeable(self, parts: dict[int, object]) -> dict[int, object]:
+        return {at: part for at, part in parts.items() if self._can_change(shape_of(type(part)))}
 
-def _changeable(parts: dict[int, object]) -> dict[int, object]:
-    return {address: part for address, part in parts.items() if shape_of(type(part)).can_change}
+    def _can_change(self, shape: Shape) -> bool:
+        return shape.can_change or bool(shape.caches) or (shape.is_frozen and self._can_thaw)
 
 
 def _parts_within(value: object, known: Container[int]) -> tuple[dict[int, object], list[Any]]:

@@ -9,8 +9,10 @@ from typing import Any
 
 from ....models.kinds import End, Interactive, offers, overrides
 from ...progress import Budget
+from ...rules.changes import StateWatch
 from ...rules.guard import Form, Guard, Listing, a_state
 from ...rules.purity import Purity
+from ...rules.structure import are_plain
 from ...rules.user_code import mistake, shown
 from .dialogue import MAX_LINE, is_sendable
 from .strategy import unclear_pair
@@ -63,7 +65,12 @@ class InteractiveGuard(Guard):
 
     def act(self, state: object, command: str) -> tuple[Any, str | None]:
         """See too that the state is left as it was, or the second call would be a second action."""
+        watch = StateWatch(self.purity)
+        if self.purity and not self.doubt and not are_plain([state]):
+            watch.keep(state)
         after, reply = result = self.call_leaving("act", state, command)
+        watch.compare_all()
+        self.doubt = self.doubt or watch.doubt
         self.confirm("act", (state, command), result)
         return after, reply
 

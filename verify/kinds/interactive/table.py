@@ -120,10 +120,11 @@ class Table:
                 if fingerprint(state) != before:
                     raise self.guard.wrong("act", (state,), CHANGED)
                 return row
-        row, require_unchanged = [], self.guard.watch(state)
+        row = []
         for command in commands:
             row += self._outcomes_in(state, [command])
-            require_unchanged("act", command)
+            if fingerprint(state) != before:
+                raise self.guard.wrong("act", (state, command), CHANGED)
         return row
 
     def _outcomes_in(self, state: Any, commands: Sequence[str]) -> list[int]:

@@ -1,0 +1,179 @@
+"""See that the states of a search stay as they were given.
+
+Most states are tuples of numbers and texts, and need no watching. In any other, each part that can
+change is recorded when the search keeps the state. Before each call, the parts within reach of its
+arguments are compared with their records, and at the end all parts are. So no call works on a
+changed state, even if a later one would change it back.
+
+    watch = StateWatch(purity)
+    watch.keep(state)
+    watch.compare([state])  # before each call
+    watch.compare_all()
+    doubt = watch.doubt
+
+Nothing here is sampled. If comparing would take too long, that is a doubt too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from .purity import Purity
+from .structure import ChangeableParts, are_same, has_stale_cache, have_same_parts, shape_of
+from .user_code import shown
+
+SMALL_STATE = 200  # values in parts that can change; comparing so few costs about as much as a call
+MOST_COMPARED = 50_000_000  # values in larger states, over one search; that takes about 2 seconds
+TOO_LARGE = (
+    "the states hold lists or other parts that could change, and that are too large to be compared "
+    "at every call; tuples would need no comparing"
+)
+
+
+class _Record(NamedTuple):
+    part: Any
+    filled_caches: Sequence[str]  # the names of those of its `cached_property` that had a value
+    contents: tuple[Any, ...]
+
+
+class StateWatch:
+    """`doubt` says why the states may not have stayed as they were, and is "" if they have."""
+
+    def __init__(self, purity: Purity | None = None) -> None:
+        self.doubt = ""
+        self._parts = ChangeableParts()
+        if purity:
+            self._parts = ChangeableParts(purity.require_known_part, purity.can_thaw)
+        self._purity = purity
+        # Each of these is by address: of a part, of a part that has caches, and of a kept state.
+        self._records: dict[int, _Record] = {}
+        self._in_caches: dict[int, list[Any]] = {}
+        self._in_reach: dict[int, list[_Record]] = {}
+        self._compared = 0
+
+    @property
+    def has_records(self) -> bool:
+        return bool(self._records)
+
+    def keep(self, state: object) -> None:
+        """Record a state that the search keeps."""
+        new, shared = self._parts.keep(state)
+        for part in new:
+            if shape_of(type(part)).caches:
+                self._keep_caches(part)
+            self._records[id(part)] = _record_of(part)
+        if self._records and not self.doubt:
+            parts = [*new, *self._parts.inside(shared)]
+            parts += [held for part in parts for held in self._in_caches.get(id(part), ())]
+            self._in_reach[id(state)] = list(map(self._record_for, self._at_risk(parts)))
+
+    def changeable_within(self, value: object) -> list[Any]:
+        """Return the parts of any value that the methods could change."""
+        return self._at_risk(self._parts.within(value))
+
+    def _at_risk(self, parts: list[Any]) -> list[Any]:
+        if self._purity and not self._purity.can_change_containers:
+            return [part for part in parts if type(part) not in (list, dict, set)]
+        return parts
+
+    def _record_for(self, part: object) -> _Record:
+        if id(part) not in self._records:
+            self._records[id(part)] = _record_of(part)
+        return self._records[id(part)]
+
+    def _keep_caches(self, part: Any) -> None:
+        """Fill them first, since a copy of the part takes along those that happen to be filled."""
+        for name in shape_of(type(part)).caches:
+            if self._purity and self._purity.reads_attribute(name):
+                with suppress(Exception):  # it need not make sense in every state
+                    getattr(part, name)
+        values = tuple(vars(part)[name] for name in _filled_caches(part))
+        self._in_caches[id(part)] = self._parts.within(values)
+
+    def check_caches_within(self, states: Sequence[Any]) -> None:
+        """Look at states that have just been given, whether or not the search has kept them."""
+        if self._in_caches:
+            self._check_caches(self._parts.new_within(tuple(states)))
+
+    def _check_caches(self, parts: Iterable[Any]) -> None:
+        """A `cached_property` is not compared in a merge, so it has to follow from the rest."""
+        for part in parts:
+            if not self.doubt and has_stale_cache(part):
+                self.doubt = f"a cached_property of {described(part)} is out of date"
+
+    def compare(self, arguments: Sequence[object]) -> None:
+        """Compare all that a call can reach from those of its arguments that are kept states."""
+        for argument in arguments:
+            records = self._in_reach.get(id(argument))
+            if records and not self.doubt:
+                self._doubt_any_change(records)
+                self.count(sum(len(record.contents) for record in records))
+
+    def count(self, values: int, states: int = 1) -> None:
+        """Note that so many values, of so many states, have been compared."""
+        if values > SMALL_STATE * states:
+            self._compared += values
+        if self.is_spent:
+            self.doubt = self.doubt or TOO_LARGE
+
+    @property
+    def is_spent(self) -> bool:
+        return self._compared > MOST_COMPARED
+
+    def compare_all(self) -> bool:
+        """Compare every part with its record, and say whether any has changed."""
+        has_changed = self._doubt_any_change(list(self._records.values()))
+        self._check_caches(self._records[address].part for address in self._in_caches)
+        return has_changed
+
+    def _doubt_any_change(self, records: Sequence[_Record]) -> bool:
+        now = [_contents_of(record.part, record.filled_caches) for record in records]
+        if have_same_parts(now, [record.contents for record in records]):
+            return False
+        pairs = zip(records, now, strict=True)
+        part = next(old.part for old, new in pairs if not are_same([new], [old.contents]))
+        if self.doubt in ("", TOO_LARGE):
+            self.doubt = f"a part of a state became {described(part)} after the state was given"
+        return True
+
+
+def _record_of(part: object) -> _Record:
+    filled = _filled_caches(part)
+    return _Record(part, filled, _contents_of(part, filled))
+
+
+def _filled_caches(part: object) -> Sequence[str]:
+    caches = shape_of(type(part)).caches
+    return [name for name in caches if name in vars(part)] if caches else ()
+
+
+def _contents_of(part: object, caches: Sequence[str]) -> tuple[Any, ...]:
+    cached = map(vars(part).get, caches) if caches else ()
+    return type(part), *shape_of(type(part)).parts(part), *cached
+
+
+def described(value: object) -> str:
+    """Write a value with all its attributes, which its own `repr` may leave out."""
+    return shown(_Inside(value))
+
+
+class _Inside(NamedTuple):
+    value: Any
+    depth: int = 3
+
+    def __repr__(self) -> str:
+        value, kind = self.value, type(self.value)
+        if not self.depth or not shape_of(kind).parts(value):
+            return shown(value)
+        if kind is tuple:
+            return repr(tuple(_Inside(part, self.depth - 1) for part in value))
+        state = object.__getstate__(value)  # the attributes, or those and the slots
+        groups: Any = state if isinstance(state, tuple) else [state]
+        fields = [
+            f"{name}={_Inside(part, self.depth - 1)!r}"
+            for group in groups
+            for name, part in (group or {}).items()
+        ]
+        return f"{kind.__name__}({', '.join(fields)})" if fields else shown(value)
