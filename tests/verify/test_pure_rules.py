@@ -427,6 +427,12 @@ def test_a_twin_that_is_wrong_in_another_run_is_refuted(rules, monkeypatch):
     assert report.claims[1]["status"] == "refuted" and "PYTHONHASHSEED" in report.notes[-1]
 
 
+def test_a_local_that_is_named_like_a_method_needs_no_watch(rules):
+    file = rules(hook="player = 1; return [usual for _ in 'a' if player][0]", kind="Game")
+    puzzle = load_puzzle(str(file), {}, Budget())
+    assert puzzle.purity.methods is puzzle.rules
+
+
 @pytest.mark.parametrize(
     ("use", "may_matter"),
     [

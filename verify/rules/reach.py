@@ -310,7 +310,8 @@ class Reach:
             if is_in_place or (is_change and target in ("SUBSCR", "SLICE")):
                 self.can_change_containers = True
             is_own_field = target == "ATTR" and _loaded_variable(before) == new_object
-            if is_change and target in ("GLOBAL", "ATTR", "DEREF") and not is_own_field:
+            is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
+            if is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")) and not is_own_field:
                 self.assigned.add(name)
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 layers = uses.layers_passed(step)

@@ -14,7 +14,7 @@ import z3
 from ....judge.suite import tokens
 from ....smt.executor import Loop
 from ....smt.formulas import Term
-from ....smt.memory import Route, Snapshot, spelling
+from ....smt.memory import Route, Snapshot
 from ....smt.objects import Scope
 from ....smt.paths import Leaves, Path, Refusal, Restart, current, explore, is_implied
 from ....smt.values import ANY_SIZE, Number, Text, integer, is_bool
@@ -256,7 +256,7 @@ def _variables(loop: Loop) -> Iterator[tuple[str, Any]]:
 def _what_is_gathered(items: Sequence[Any], turns: Sequence[Turn]) -> str:
     """Say whether a list that gets an item in each turn holds operations, answers or numbers."""
     pairs = list(zip(turns, items[-len(turns) :], strict=True))
-    spellings = {(turn.operation(), spelling(item)) for turn, item in pairs}
+    spellings = {(turn.operation(), repr(item)) for turn, item in pairs}
     follows_operations = len(spellings) == len(here().task.operations)
     if here().task.first_total is not None:
         are_numbers = all(type(item) is int for item in items)
