@@ -131,6 +131,10 @@ def test_states_that_are_too_large_to_compare_are_not_proved(kind, checked, monk
     assert strength == "tested" and "too large to be compared" in notes
 
 
+def test_a_set_counts_by_its_members():
+    assert changes.size_of(set(range(1000))) >= changes.size_of(list(range(1000))) >= 1000
+
+
 def test_lists_need_no_comparing_if_the_rules_cannot_change_one(checked, monkeypatch):
     monkeypatch.setattr(changes, "MOST_COMPARED", 1000)
     assert checked("Game", "pass")[0] == "proved"

@@ -16,15 +16,23 @@ Nothing here is sampled. If comparing would take too long, that is a doubt too.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from .purity import Purity
-from .structure import ChangeableParts, are_same, has_stale_cache, have_same_parts, shape_of
+from .structure import (
+    POINTER,
+    ChangeableParts,
+    are_same,
+    has_stale_cache,
+    have_same_parts,
+    shape_of,
+)
 from .user_code import shown
 
-SMALL_STATE = 200  # values in parts that can change; comparing so few costs about as much as a call
+SMALL_STATE = 500  # values in parts that can change; so few are always compared
 MOST_COMPARED = 50_000_000  # values in larger states, over one search; that takes about 2 seconds
 TOO_LARGE = (
     "the states hold lists or other parts that could change, and that are too large to be compared "
@@ -36,6 +44,7 @@ class _Record(NamedTuple):
     part: Any
     filled_caches: Sequence[str]  # the names of those of its `cached_property` that had a value
     contents: tuple[Any, ...]
+    size: int
 
 
 class StateWatch:
@@ -109,7 +118,7 @@ class StateWatch:
             records = self._in_reach.get(id(argument))
             if records and not self.doubt:
                 self._doubt_any_change(records)
-                self.count(sum(len(record.contents) for record in records))
+                self.count(sum(record.size for record in records))
 
     def count(self, values: int, states: int = 1) -> None:
         """Note that so many values, of so many states, have been compared."""
@@ -141,7 +150,12 @@ class StateWatch:
 
 def _record_of(part: object) -> _Record:
     filled = _filled_caches(part)
-    return _Record(part, filled, _contents_of(part, filled))
+    return _Record(part, filled, _contents_of(part, filled), size_of(part))
+
+
+def size_of(part: Any) -> int:
+    """Return about how many values a part holds, in the sense of the work of comparing it."""
+    return (part.nbytes if type(part).__module__ == "numpy" else sys.getsizeof(part)) // POINTER
 
 
 def _filled_caches(part: object) -> Sequence[str]:

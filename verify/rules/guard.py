@@ -41,7 +41,7 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ..progress import Budget, tell
-from .changes import StateWatch
+from .changes import StateWatch, size_of
 from .purity import Purity
 from .spelling import spelled
 from .structure import Snapshot
@@ -239,14 +239,15 @@ class Guard:
         if self.watch.is_spent:
             return list(self._with_steady_hashes(method, arguments, given))
         before = Snapshot(self.watch.changeable_within(tuple(arguments)))
-        yielded, values = Snapshot(), []
+        yielded, values, size = Snapshot(), [], 0
         for value in given:
-            yielded.add(self.watch.changeable_within(value))
+            yielded.add(parts := self.watch.changeable_within(value))
+            size += sum(map(size_of, parts))
             values.append(value)
         # If its arguments stay changed, it may be filling a cache, and the search sees that.
         if (changed := yielded.changed()) and not before.changed():
             raise self.wrong(method, arguments, YIELDED.format(shown(changed[0])))
-        self.watch.count(yielded.count_parts(), len(values))
+        self.watch.count(size, len(values))
         return values
 
     def conclude(self, doubt: str = "") -> str:

@@ -316,9 +316,6 @@ class Snapshot:
         self._objects += objects
         self._contents += _contents_of(objects)
 
-    def count_parts(self) -> int:
-        return sum(map(len, self._contents))
-
     def changed(self) -> list[Any]:
         """Return the objects that are not as they were."""
         now = _contents_of(self._objects)
