@@ -148,9 +148,12 @@ class Text:
         if 2 * size < len(self._offered):  # or each odd line would cost a scan of the whole chunk
             self._declined = self._offer_end
         if lines:
-            # The offer has the same lines as the buffer, but not the same characters.
-            left = self._offered.count(b"\n", size)
-            self._at += len(self._buffer[self._at : self._offer_end].rsplit("\n", left + 1)[0]) + 1
+            # The offer has the same lines as the buffer, and usually the same characters.
+            source = self._buffer[self._at : self._offer_end]
+            if source[:size].encode("ascii", "replace") != self._offered[:size]:
+                left = self._offered.count(b"\n", size)
+                size = len(source.rsplit("\n", left + 1)[0]) + 1
+            self._at += size
             self.line += lines
             self.last_line = self.line - 1
 
