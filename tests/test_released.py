@@ -176,6 +176,14 @@ def test_parameters(name):
     assert [each for each in others if "=" not in each and each not in pinned["keyword"]] == []
 
 
+def test_a_report_is_made_as_it_was():
+    found = [each.partition("=")[0] for each in parameters(puzzleproof.Report)["positional"]]
+    assert found[:5] == ["claims", "notes", "settings", "pictures", "trusted"]
+    real = puzzleproof.check_claims("examples/puzzles/divisible.py")
+    made = puzzleproof.Report(real.claims, ["A note."], real.settings)
+    assert made.holds and "A note." in repr(made) and "A note." in made.page()
+
+
 @pytest.mark.parametrize("kind", PINS["abstract"])
 def test_a_kind_requires_no_new_method(kind):
     assert set(public(kind).__abstractmethods__) - set(PINS["abstract"][kind]) == set()

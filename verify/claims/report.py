@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from ...errors import clipped, labelled, printable
 from ...version import VERSION
 from ..pages import framed, render
-from ..puzzle import Puzzle
+from ..puzzle import Puzzle, Story
 from ..registry import READING, TRUSTED, Trusted, built_in
 from ..rules.other_runs import in_other_runs
 from ..rules.user_code import shown
@@ -34,14 +34,16 @@ class Report:
     claims: list[Entry]
     notes: list[str]
     settings: Settings
-    puzzles: Sequence[Puzzle[Any]] = ()
+    pictures: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # by puzzle; may be ""
     trusted: Sequence[Trusted] = TRUSTED
     about: Entry = field(default_factory=dict)  # the puzzles, the file, `--set` and the solver
+    story: Story | None = None  # what a user's class says of its rules
 
     @property
     def subject(self) -> str:
         """A sentence that says what the report is about."""
-        about = self.about
+        if not (about := self.about):
+            return ""
         if about["built_in"] and not about["solver"]:
             return f"This report is about the built-in {', '.join(about['puzzles'])}."
         rules = about["file"] or f"the rules of {about['puzzles'][0]}"
@@ -61,17 +63,12 @@ class Report:
     def holds(self) -> bool:
         return all(entry["status"] == "holds" for entry in self.claims)
 
-    @property
-    def pictures(self) -> Mapping[str, Callable[[], str]]:
-        """By puzzle, a function that draws it for the page. It may draw nothing."""
-        return {puzzle.name: puzzle.picture for puzzle in self.puzzles}
-
     def page(self) -> str:
         return render(
             __package__,
             "report.html",
             subject=self.subject,
-            story=self.puzzles[0].story() if self.puzzles else None,
+            story=self.story,
             claims=self.claims,
             summary=summary(self.claims),
             caveats=self.notes,
@@ -135,7 +132,9 @@ class Verification:
         holding = [entry["id"] for entry in entries if entry["status"] == "holds"]
         found += [note for puzzle in self.puzzles() for note in puzzle.notes(holding)]
         notes = list(dict.fromkeys(found))
-        return Report(entries, notes, settings, self.puzzles(), self.trusted(), self.about())
+        pictures = {puzzle.name: puzzle.picture for puzzle in self.puzzles()}
+        story = next((puzzle.story() for puzzle in self.puzzles()), None)
+        return Report(entries, notes, settings, pictures, self.trusted(), self.about(), story)
 
 
 class OwnVerification(Verification):
