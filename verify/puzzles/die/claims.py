@@ -94,20 +94,22 @@ def _expect_total(operations: Sequence[str]) -> None:
 
 def check_solver(run: Run) -> None:
     """Compare the solver with the model on short sequences, and then on every transition."""
-    sequences = [word for length in range(6) for word in product(OPERATIONS, repeat=length)]
-    for operations in sequences:
+    checked = set()
+    for operations in (word for length in range(6) for word in product(OPERATIONS, repeat=length)):
         _expect_total(operations)
-    run.pin("sequences", len(sequences), 9331)
+        checked.add(operations)
+    run.pin("sequences", len(checked), 9331)
 
     expect(solver.START, DIE.view(DIE.start()), faces="top, south and east at the start")
     word_to = state_cover(DIE)
-    transitions = list(product(word_to, OPERATIONS))
-    for orientation, operation in transitions:
+    transitions = []
+    for orientation, operation in product(word_to, OPERATIONS):
         faces, word = DIE.view(orientation), word_to[orientation]
         expected = DIE.view(DIE.step(orientation, operation))
         case = {"faces": faces, "reached_by": " ".join(word), "operation": operation}
         expect(observe(solver.step, *faces, operation), expected, **case)
         _expect_total((*word, operation))
+        transitions.append((orientation, operation))
     run.pin("transitions", len(transitions), 144)
 
     refusal = str(observe(solver.total, ["Up"])).partition(":")[0]

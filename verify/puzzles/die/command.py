@@ -62,6 +62,7 @@ def check_table(run: Run) -> None:
     assert isinstance(rows, dict)
     faces_of = {id(row): faces for faces, row in rows.items()}
     words = [*product(OPERATIONS, repeat=1), *product(OPERATIONS, repeat=4)]
+    checked = set()
     for faces, orientation in views.items():
         expect(len(rows[faces]), len(words), entries_for=faces)
         for word in words:
@@ -72,7 +73,8 @@ def check_table(run: Run) -> None:
             key = int.from_bytes(_initials(word), sys.byteorder)
             row, got = rows[faces].get(key, (None, None))
             expect((faces_of.get(id(row)), got), (DIE.view(after), gain), faces=faces, word=word)
-    run.pin("entries", len(views) * len(words), 31_248)
+            checked.add((faces, key))
+    run.pin("entries", len(checked), 31_248)
 
 
 def _solved(text: str, engine: Engine) -> tuple[list[object], int, int]:
