@@ -17,7 +17,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..errors import UsageError, printable
-from ..verify.claims import Claim, Result, Settings
+from ..verify.claims import DEEP_TIMEOUT, TIMEOUT, Claim, Result, Settings
 from ..verify.claims.report import (
     OwnVerification,
     Report,
@@ -57,7 +57,7 @@ def main(parser: Parser, words: list[str]) -> int:
         "--timeout",
         type=typed(seconds),
         metavar="S",
-        help="for each claim (default: 120; deep: 1800)",
+        help=f"for each claim (default: {TIMEOUT}; deep: {DEEP_TIMEOUT})",
     )
     add("--json", action="store_true", help="print JSON in place of the table")
     add("--junit", metavar="FILE", help="also write a JUnit XML report")
