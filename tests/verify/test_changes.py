@@ -105,8 +105,8 @@ class Rules(Solitaire):
         copy.sizes[0] -= 1
         return [("take", copy)]
 """
-    report = puzzleproof.check_claims(write("rules.py", HEAD + rules))
-    assert report.claims[0]["strength"] == "tested" and "out of date" in report.notes[0]
+    with pytest.raises(InputError, match=r"biggest=1.*biggest=2.*but move_cost gives"):
+        puzzleproof.check_claims(write("rules.py", HEAD + rules))
 
 
 YIELDING = """
@@ -122,6 +122,17 @@ def test_a_generator_may_not_yield_a_large_state_that_it_then_changes(checked):
     assert checked("Game", "pass", YIELDING.format(0))[0] == "proved"
     with pytest.raises(InputError, match="yielded a state and then changed it"):
         checked("Game", "pass", YIELDING.format(1))
+
+
+def test_nor_may_the_generator_of_the_starts(checked):
+    members = """
+    def commands(self): return "a", "b"
+    def starts(self):
+        state = first()
+        for state.grid[0][0] in range(3): yield state
+"""
+    with pytest.raises(InputError, match=r"starts\(\) yielded a state and then changed it"):
+        checked("Interactive", "pass", members)
 
 
 @pytest.mark.parametrize("kind", KINDS)

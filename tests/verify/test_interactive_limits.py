@@ -2,7 +2,7 @@
 
 import textwrap
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import NamedTuple
@@ -137,6 +137,38 @@ def test_what_was_derived_from_the_limit_is_not_copied_to_another():
             self.lock = threading.Lock()
 
     assert "could not be made again" in minimal(Unrepeatable())["reason"]
+
+
+def test_another_instance_that_the_rules_make_has_a_limit_of_its_own():
+    @dataclass(frozen=True)
+    class Countdown(Interactive):
+        """Three steps are needed."""
+
+        limit: int = 5
+        at: int = 0
+
+        def starts(self):
+            return [replace(self, limit=3)]
+
+        def commands(self):
+            return ["go"]
+
+        def act(self, state, command):
+            after = replace(state, limit=state.limit - 1)
+            return (after if after.limit else WON), self.__doc__.upper()
+
+    assert minimal(Countdown())["facts"] == {"fewest": 3}
+
+
+def test_a_cached_property_that_was_assigned_stays_in_the_copy():
+    class Steps(Punctual):
+        limit = 9
+        last = cached_property(lambda self: 5)
+
+    rules = Steps()
+    assert minimal(rules)["facts"] == {"fewest": 5}
+    rules.last = 2
+    assert minimal(rules)["facts"] == {"fewest": 2}
 
 
 # ---- Limits that are kept where no copy of the rules can change them

@@ -231,7 +231,7 @@ def test_a_copied_cache_is_seen_before_any_call_has_filled_it(rules):
     assert "is out of date" in checked(rules(top, members=members))[1]
 
 
-def test_a_list_that_occurs_twice_matters_to_deepcopy(rules):
+def test_a_list_that_occurs_twice_differs_from_two_equal_ones(rules):
     top = "@dataclasses.dataclass\nclass S:\n rows: list\n __hash__ = lambda self: 0"
     members = (
         "start = lambda self: S([[0], [0]]); output = lambda self, s: 0\n"
@@ -241,7 +241,8 @@ def test_a_list_that_occurs_twice_matters_to_deepcopy(rules):
     with pytest.raises(InputError, match="equal by =="):
         checked(rules(top, members=members.replace("COPY", "copy.deepcopy(s)")))
     by_rows = members.replace("COPY", "S([row[:] for row in s.rows])")
-    assert checked(rules(top, members=by_rows))[0] == "proved"
+    assert checked(rules(top, members=by_rows))[0] == "tested"
+    assert checked(rules(top, members=by_rows.replace("[[0]] * 2", "[[0], [0]]")))[0] == "proved"
 
 
 @pytest.mark.parametrize("other", ["'Gem', 'x y'", "'Coin', 'y x'"])
@@ -364,7 +365,8 @@ def test_a_frozen_states_cache_may_not_change(rules):
         "start = lambda self: S(0); output = lambda self, s: s.n\n"
         "    def step(self, s, name): s.log.append(name); return S(1 - s.n)"
     )
-    assert "became ['a'] after" in checked(rules(top, members=members))[1]
+    strength, notes = checked(rules(top, members=members))
+    assert strength == "tested" and "log=['a'" in notes
 
 
 def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
@@ -372,6 +374,43 @@ def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
     hook = "return memo.setdefault(key if key[0] < 4 else key[:2], usual)"
     assert checked(rules("memo = {}", hook))[0] == "tested"
     assert checked(rules("memo = {}", hook.replace("< 4", "< 9")))[0] == "proved"
+
+
+@pytest.mark.parametrize("holder", ["list", "bytearray", "collections.deque"])
+@pytest.mark.parametrize(("key", "strength"), [("text", "proved"), ("len(text)", "tested")])
+def test_a_memo_of_levels_is_checked_whatever_they_hold(holder, key, strength, rules):
+    top = f"LEVELS = {{}}\nclass Level:\n def __init__(self, n): self.cells = {holder}([n])"
+    members = (
+        f"start = lambda self, text: (0, LEVELS.setdefault({key}, Level(int(text))))\n"
+        "    is_goal = lambda self, s: s[0] == s[1].cells[0]\n"
+        "    moves = lambda self, s: [('on', (s[0] + 1, s[1]))]"
+    )
+    assert checked(rules(top, kind="Solitaire", members=members))[0] == strength
+
+
+@pytest.mark.parametrize("kept", [0, 20, 1000])
+@pytest.mark.parametrize("first_use", ["", "self.seen[0] = True"])
+def test_calls_before_a_memo_grew_are_repeated_or_doubted(kept, first_use, rules, monkeypatch):
+    """The sample takes next to no calls here, as in a large search."""
+    monkeypatch.setattr("puzzleproof.verify.rules.guard.THOROUGH", 0)
+    for name, value in ("KEPT_AT_FIRST", kept), ("KEPT", kept), ("BATCH", 10):
+        monkeypatch.setattr(purity, name, value)
+    members = (
+        "seen = {}; inputs = lambda self: ['0']; is_goal = lambda self, s: s == 'out'\n"
+        f"    def moves(self, s):\n        {first_use}\n"
+        "        if s[0] == 40: self.seen['key'] = True\n"
+        "        if s[0] == 7 and 'key' in self.seen: return [('door', 'out')]\n"
+        "        return [('on', ((s[0] + 1) % 41, 0))]"
+    )
+    strength, notes = checked(rules(kind="Solitaire", members=members))
+    assert strength == "tested" and ("too many calls" in notes) == (kept < 1000)
+
+
+def test_a_module_that_gives_way_to_a_library_is_a_doubt(rules, write):
+    assert checked(rules("import string"))[0] == "proved"
+    write("string.py", "digits = '01'")
+    strength, notes = checked(rules("import string"))
+    assert strength == "tested" and "`import string` gave the library" in notes
 
 
 def test_small_games_that_share_a_memo():
@@ -452,6 +491,7 @@ def test_other_runs_are_made_only_if_a_sets_order_is_used(use, may_matter, write
     [
         *[(line, "tested") for line in ("K = 1", "for K in 1, 2: pass", "Rules.k = 1", "change()")],
         *[(line, "tested") for line in ("ROW[0] = 1", "row = ROW", "from math import e as K")],
+        ("K = 1\nelse:\n    pass", "tested"),
         *[(line, "proved") for line in ("state = Rules().start(); print(K)", "harmless()")],
     ],
 )

@@ -44,7 +44,7 @@ from ..progress import Budget, tell
 from .changes import StateWatch, size_of
 from .purity import Purity
 from .spelling import spelled
-from .structure import Snapshot
+from .structure import Snapshot, are_plain
 from .user_code import mistake, shown
 
 # To ask everything twice would double the time of a large search.
@@ -130,7 +130,7 @@ class Guard:
         self.doubt = ""  # why the searches of these rules are only tests
         self.states_can_change = False  # whether one that can has been met
         self.watch = StateWatch()  # each search brings a new one
-        self._latest_listing: tuple[str, Sequence[object]] | None = None
+        self._latest_listings: dict[str, Sequence[object]] = {}  # each method's arguments
         for name, method in vars(type(rules)).items():
             if hasattr(method, "cache_clear") and not isinstance(rules, Hashable):
                 cause = f"found a cache on {name}, which needs @dataclass(frozen=True)"
@@ -198,7 +198,9 @@ class Guard:
             if self.states_can_change:
                 values = self._as_given(method, arguments, given)
             else:
-                values, self._latest_listing = list(given), (method, arguments)
+                values = list(given)
+                if not (form.item and are_plain(values)):  # such as the texts of inputs
+                    self._latest_listings[method] = arguments
             if len(values) > self.budget.max_states:
                 self.budget.spend(len(values), f"{form.noun} from one call of {method}")
         if form.at_least_one and not values:
@@ -212,15 +214,15 @@ class Guard:
     def expect_changes(self) -> None:
         """From here on, compare the states before each call, and what a generator yields.
 
-        That takes time, so it begins with the first state that can change. The listing which may
-        have given that state is repeated.
+        That takes time, so it begins with the first state that can change. The listings that may
+        have given that state are repeated.
         """
         if not self.states_can_change:
             self.states_can_change = True
             vars(self.methods).clear()
-        latest, self._latest_listing = self._latest_listing, None
-        if latest:
-            self.call(latest[0], *latest[1])
+        while self._latest_listings:
+            method, arguments = self._latest_listings.popitem()
+            self.call(method, *arguments)
 
     def _method(self, name: str) -> Any:
         """Return a method of the rules, behind the watches that are needed at present."""

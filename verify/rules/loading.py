@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import sys
 from collections.abc import Container, Iterator
 from pathlib import Path
 from types import BuiltinFunctionType, ModuleType
@@ -39,6 +40,19 @@ def varying_name(module: ModuleType) -> str:
         for used in uses:
             if used.partition(".")[0] not in own and not _is_steady(used):
                 return used.removeprefix("builtins.")
+    return ""
+
+
+def hidden_neighbour(module: ModuleType) -> str:
+    """Name a module beside a loaded file that is imported, but gives way to a library's."""
+    own, file = modules_beside(module.__name__), Path(getattr(module, "__file__", None) or "")
+    imports = _imports([node for tree in _trees(module) for node in ast.walk(tree)])
+    for name in sorted({source.partition(".")[0] for _, source in imports}):
+        is_library = name in sys.stdlib_module_names or (name in sys.modules and name not in own)
+        beside = file.parent / f"{name}.py"
+        comes_first = name not in sys.builtin_module_names and beside.is_file()  # for a script
+        if is_library and comes_first and beside != file:
+            return name
     return ""
 
 
@@ -93,9 +107,11 @@ def used_by_main_block(module: ModuleType, watched: Container[str]) -> tuple[set
     assigned, named = set[str](), set[str]()
     trees = list(_trees(module))
     functions = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)]
-    waiting = [block for tree in trees[:1] for block in tree.body if _is_main_block(block)]
+    tests = (node for tree in trees[:1] for node in ast.walk(tree) if isinstance(node, ast.If))
+    blocks = [test for test in tests if "__name__" in ast.unparse(test.test).split()]
+    waiting: list[ast.stmt] = [*blocks]
     for statement in waiting:
-        is_global = _is_main_block(statement)
+        is_global = statement in blocks
         for node in ast.walk(statement):
             match node:
                 case ast.Global(names):

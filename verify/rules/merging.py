@@ -20,7 +20,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from copy import deepcopy
 from random import Random
 from typing import Any, NamedTuple
 
@@ -67,8 +66,6 @@ class SeenStates(Numbering):
         self._examined = 0  # how many of `states` have been looked into
         self._all_plain = True  # so far, so that == has been exact
         self._watch = guard.watch = StateWatch(guard.purity)
-        # Only `deepcopy` lets pure methods tell a list that occurs twice from two equal ones.
-        self._keeps_aliases = bool(guard.purity and guard.purity.reaches(deepcopy))
         self._waiting: deque[_Pair] = deque()  # pairs that the rules have not been asked about
         self._met: set[object] = set()
         self._answers = 0
@@ -147,8 +144,8 @@ class SeenStates(Numbering):
     def _are_same(self, firsts: Sequence[Any], seconds: Sequence[Any]) -> bool:
         if not are_same(firsts, seconds):
             return False
-        sees_aliases = self._keeps_aliases and self._guard.states_can_change
-        return not sees_aliases or all(map(are_twins, firsts, seconds))
+        # A method can tell a list that occurs twice from two equal ones, if only by `deepcopy`.
+        return not self._watch.has_records or all(map(are_twins, firsts, seconds))
 
     def _is_new(self, variant: Any) -> bool:
         """Say whether this is the first time that a state with this inside is met."""

@@ -10,9 +10,10 @@ was when the rules were loaded. Rules that have no means to change it are called
     doubt = purity.doubt()
 
 One change is allowed, which is to fill a *memo*: to add to a dict, to give an empty variable its
-first value, or to use a cache of `functools`. From then on every call is recorded, and later made
-twice more. With the memos full, it must change nothing. With the memos emptied, it must put in them
-only what they came to hold. Both times it must give the result that it first gave.
+first value, or to use a cache of `functools`. Every call is then made twice more. With the memos
+full, it must change nothing. With the memos emptied, it must put in them only what they came to
+hold. Both times it must give the result that it first gave. Code can see what a dict or a variable
+holds, so whenever one of those has grown, the earlier calls are repeated too.
 """
 
 from __future__ import annotations
@@ -28,11 +29,10 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
 from .libraries import CONTAINERS, UNSET
-from .loading import used_by_main_block, varying_name
+from .loading import hidden_neighbour, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .reach import Reach, assigned_by
-from .spelling import spelled
-from .structure import ChangeableParts, Snapshot, are_same
+from .structure import ChangeableParts, Snapshot, are_same, are_twins
 from .user_code import failure_of, has_other_number_settings, shown
 
 # What a claim still trusts, once there is no doubt.
@@ -43,6 +43,9 @@ TRUSTED = (
 
 MOST_COMPARED = 200_000_000  # values of the memory, over all calls; that takes some seconds
 BATCH = 200_000  # recorded calls, which are then made again
+# The calls that are kept in case a memo grows: before any is filled, and then in all.
+KEPT_AT_FIRST, KEPT = 20_000, 400_000
+MOST_REPEATS = 2_000_000  # of those, over all the times that one grows
 WARM = 500  # entries in a cache as it is loaded, from which a recursion may need them to be kept
 PATIENCE = 20  # the seconds that all calls may take with the memos emptied
 TRIAL = 0.5  # the seconds after which that time is estimated
@@ -83,7 +86,9 @@ class Purity:
         self._doubt = ""
         self.has_state = False  # whether calls are known to leave more behind than a memo
         self._calls: dict[tuple[object, ...], _Call] = {}  # by the method and the addresses
-        self._compared = 0
+        self._earlier_calls: list[_Call] = []  # those that need repeating only if a memo grows
+        self._has_dropped_calls = False
+        self._entries = self._repeats = self._compared = 0
         self._seconds_left: float = PATIENCE
         with self._doubting():
             self._remember_memory()
@@ -149,6 +154,11 @@ class Purity:
             if name in read and name not in self._reach.assigned:  # or else it is watched
                 self._give_up(f"{method} changes {read[name]}, which is not in the state")
 
+    def require_plain_imports(self, module: ModuleType) -> None:
+        """Doubt a file that would import another module, were it run as a script."""
+        if name := hidden_neighbour(module):
+            self._give_up(f"`import {name}` gave the library, not the module beside the file")
+
     def require_steady_loading(self, module: ModuleType) -> None:
         """Doubt a solver whose file could have other values when it is loaded again, or run."""
         assigned, named = used_by_main_block(module, self._names)
@@ -196,7 +206,7 @@ class Purity:
                 if not self._memory.is_unchanged() or self._compared > MOST_COMPARED:
                     with self._doubting():
                         self._notice_change()
-            if self._is_recording:
+            if self._is_recording or (self._is_watching and not self._has_dropped_calls):
                 return self._recorded(name, arguments, method)
             return method(*arguments)
 
@@ -229,7 +239,11 @@ class Purity:
         result = method(*arguments)
 
         def keep(kept: object) -> None:
-            self._calls.setdefault((name, *map(id, arguments)), _Call(name, arguments, kept))
+            call = _Call(name, arguments, kept)
+            if self._is_recording:
+                self._calls.setdefault((name, *map(id, arguments)), call)
+            else:
+                self._keep_for_later([call], KEPT_AT_FIRST)
 
         def passing_on() -> Iterator[object]:
             values = []
@@ -243,6 +257,11 @@ class Purity:
         keep(result.copy() if type(result) is list else result)
         return result
 
+    def _keep_for_later(self, calls: Sequence[_Call], most: int) -> None:
+        self._earlier_calls += calls
+        if self._has_dropped_calls or len(self._earlier_calls) > most:
+            self._earlier_calls, self._has_dropped_calls = [], True
+
     # ---- The check of memos
 
     def _check_recorded_calls(self) -> None:
@@ -251,10 +270,27 @@ class Purity:
         self._require_unchanged(others)
         if memos and not self._is_recording and self._memory.is_unchanged():
             self._require_unchanged([memo.name for memo in memos])  # not by a watched call
-        if not calls:
-            return
-        self._repeat_with_memos_full(calls[::-1], memos)
-        self._repeat_with_memos_emptied(calls, memos)
+        if repeated := [*self._calls_before_growth(memos), *calls]:
+            self._repeat_with_memos_full(repeated[::-1], memos)
+        if calls:
+            self._repeat_with_memos_emptied(calls, memos)
+        if self._memory.size:
+            self._keep_for_later(calls, KEPT)
+
+    def _calls_before_growth(self, memos: Sequence[Memo]) -> Sequence[_Call]:
+        """Return the earlier calls if a memo has grown. No code can see what a cache holds."""
+        caches = {id(cache.table) for cache in self._reach.caches}
+        visible = [memo for memo in memos if id(memo.holder) not in caches]
+        before, self._entries = self._entries, sum(len(memo.values()) for memo in visible)
+        if self._entries == before:
+            return ()
+        self._repeats += len(self._earlier_calls)
+        if self._has_dropped_calls or self._repeats > MOST_REPEATS:
+            raise _Doubt(
+                f"{' or '.join(memo.name for memo in visible)} is filled after too many calls for "
+                "those to be repeated; if it is a memo, use functools.cache in its place"
+            )
+        return self._earlier_calls
 
     def _repeat_with_memos_full(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
         before = {memo.place: memo.values() for memo in memos}
@@ -325,13 +361,11 @@ def _first_unlike(firsts: Sequence[object], seconds: Sequence[object]) -> int | 
     """Return the first place at which the values differ, if there is one.
 
     An object that equals only itself, as a level may, is made anew once its memo is emptied. Such
-    values are compared by their texts.
+    values need only be twins.
     """
     if are_same(firsts, seconds):
         return None
     for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
-        if not are_same([first], [second]):
-            text = spelled(first)
-            if not (text and text == spelled(second) and first != second):
-                return number
+        if not (are_same([first], [second]) or are_twins(first, second)):
+            return number
     return None

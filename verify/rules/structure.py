@@ -299,6 +299,9 @@ def are_twins(first: Any, second: Any) -> bool:
         if len(parts[0]) != len(parts[1]):
             return False
         waiting += zip(*parts, strict=True)
+        for name in shape.caches:  # which may have been assigned
+            if name in vars(left) or name in vars(right):
+                waiting.append((getattr(left, name), getattr(right, name)))
     return True
 
 

@@ -31,10 +31,16 @@ NOT_APART = (
 
 
 class WatchedLimit(Constant):
-    """A descriptor that replaces `limit`, be that a field, a class attribute or a property."""
+    """A descriptor that replaces `limit`, be that a field, a class attribute or a property.
+
+    It gives one instance, the copy, another value. Any further instance that the rules make, as
+    by `replace(self, limit=...)`, has the limit that it would have had anyway.
+    """
 
     def __init__(self, value: int, rules: Interactive[Any]) -> None:
         self.value, self.reads = value, 0
+        self.copy: object = None
+        self.is_being_made = True
         self._in_class = getattr(type(rules), "limit", None)
         self._is_shared = type(self._in_class) is int and "limit" not in vars(rules)
 
@@ -42,12 +48,19 @@ class WatchedLimit(Constant):
         if rules is None and not self._is_shared:
             return self._in_class  # such as a field's default, which `--set` would leave as it is
         self.reads += 1
-        return self.value
+        if rules is None:
+            return self.value
+        if rules is not self.copy and isinstance(self._in_class, property | cached_property):
+            return self._in_class.__get__(rules, type(rules))
+        return vars(rules).get("limit", self.value)
 
     def __set__(self, rules: object, value: object) -> None:
+        is_replaced = rules is self.copy and self.is_being_made
         if isinstance(self._in_class, property):  # its setter may keep the limit anywhere
             self.reads += 1
-            self._in_class.__set__(rules, self.value)
+            self._in_class.__set__(rules, self.value if is_replaced else value)
+        elif not is_replaced:
+            vars(rules)["limit"] = value
 
 
 class LimitTable(Table):
@@ -148,23 +161,25 @@ def with_limit(rules: Interactive[Any], limit: WatchedLimit) -> tuple[Interactiv
     Their constructor is run again if possible, so that whatever it derives from the limit follows.
     """
     kind = type(rules)
-    changed: type[Interactive[Any]] = type(
-        kind.__name__, (kind,), {"limit": limit, "__module__": kind.__module__}
-    )
+    members = {"limit": limit, "__module__": kind.__module__, "__doc__": kind.__doc__}
+    changed: Any = type(kind.__name__, (kind,), members)
     limit.reads = 0  # making an abstract class's subclass reads every attribute
     arguments = _arguments(rules)
     if "limit" in arguments:
         arguments["limit"] = limit.value
         # Only a generated __init__ is known to do nothing with it but store it.
         limit.reads = 0 if _has_plain_init(rules) else 1
-    if _can_be_made_again(rules):
-        return changed(**arguments), True
-    with suppress(Exception):
-        changed(**arguments)  # only to see whether the constructor reads the limit
-    made = object.__new__(changed)
-    follows = not limit.reads
-    for name, attribute in _attributes(rules).items():
-        object.__setattr__(made, name, attribute)
+    made = limit.copy = object.__new__(changed)
+    if follows := _can_be_made_again(rules):
+        changed.__init__(made, **arguments)
+    else:
+        with suppress(Exception):
+            changed.__init__(made, **arguments)  # only to see whether it reads the limit
+        follows = not limit.reads
+        made = limit.copy = object.__new__(changed)
+        for name, attribute in _attributes(rules).items():
+            object.__setattr__(made, name, attribute)
+    limit.is_being_made = False
     return made, follows
 
 
@@ -194,10 +209,14 @@ def _can_be_made_again(rules: object) -> bool:
 
 
 def _attributes(rules: object) -> dict[str, Any]:
-    kind = type(rules)
-    slots = (name for base in kind.__mro__ for name in vars(base).get("__slots__", ()))
-    return {
-        name: getattr(rules, name)
-        for name in (*vars(rules), *slots)
-        if hasattr(rules, name) and not isinstance(getattr(kind, name, None), cached_property)
-    }
+    """Return them all, but for each `cached_property` that can be worked out again."""
+
+    def is_only_cached(name: str) -> bool:
+        member = getattr(type(rules), name, None)
+        if not isinstance(member, cached_property):
+            return False
+        return are_twins(vars(rules)[name], member.func(rules))
+
+    slots = (name for base in type(rules).__mro__ for name in vars(base).get("__slots__", ()))
+    names = [name for name in (*vars(rules), *slots) if hasattr(rules, name)]
+    return {name: getattr(rules, name) for name in names if not is_only_cached(name)}
