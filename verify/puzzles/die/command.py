@@ -180,6 +180,10 @@ def _check_large_faults(rng: random.Random) -> None:
     expect_faults_found(rng, solve, rows, [f"{row} East"], [len(rows) - 1], tries=1)
     column = [str(2500 * ROW), *words * 2500]
     expect_faults_found(rng, solve, column, ["Norht"], range(1, len(column)))
+    # The operations that are too many come in one large block with the last of those announced.
+    for announced in 2000 * ROW, 1000 * ROW:
+        column[0] = str(announced)
+        expect_faults_found(rng, solve, column, ["East"], [announced + 1], tries=1)
     rows = [str(60_000 * ROW), *[row] * 60_000]
     expect_faults_found(rng, solve, rows, faults[:1], range(55_000, len(rows)), tries=1)
 
