@@ -242,6 +242,20 @@ def total(operations):
     FACES[:] = [1, 2, 3, 4, 5, 6]
     return result
 """
+SHOWN = """
+from dataclasses import dataclass
+from enum import Enum
+START = 1
+class Way(Enum):
+    UP = 1
+    def __repr__(self):
+        global START
+        START = 2
+        return "UP"
+UP = Way.UP
+@dataclass
+class Box:
+"""
 WRONG_DICE = {
     "a search that does not find": MISSED.format("[1].index(Loud())") + LATE,
     "does not find an object": MISSED.format("Way(Loud())") + LATE,
@@ -284,6 +298,10 @@ def total(operations, faces=(1, 2, 3, 4, 5, 6)):
     return faces[0] + total(operations[1:], [faces[i] for i in TURNS[operations[0]]])
 """,
     "too long for Python": "def late(result):\n    bytes(result * 10**20)\n    return 0" + LATE,
+    "default that has a `__repr__`": SHOWN + "    way: tuple = (Way.UP,)" + SOLVER,
+    "annotation that has a `__repr__`": SHOWN + "    way: UP" + SOLVER,
+    "not in ASCII": "from collections import namedtuple\nP = namedtuple('P', '\\ufb01')\nSTART = 1"
+    + SOLVER,
     "more than a type": "ROW = iter([1])\nclass Box:\n    size: [*ROW]\nSTART = 1" + SOLVER,
     "a `__str__` that returns": """
 from enum import StrEnum
@@ -426,6 +444,33 @@ def test_a_notebooks_class_must_have_the_methods_that_python_gave_it(change):
     cell(change, notebook)
     with pytest.raises(NotUnderstood):
         DryRun(notebook["f"]).confirm([([], "a")])
+
+
+def test_a_notebooks_field_may_be_no_property():
+    notebook = cell(
+        "from dataclasses import dataclass\n@dataclass\nclass C:\n    x: str\n"
+        "    @property\n    def x(self): return self.kept\n"
+        "    @x.setter\n    def x(self, value): self.kept = value[:9]\n"
+        "def f(words): return C('a').x"
+    )
+    with pytest.raises(NotUnderstood, match="which is a property"):
+        DryRun(notebook["f"]).confirm([([], "a")])
+
+
+def test_a_library_function_that_was_replaced_is_not_taken_for_itself(monkeypatch):
+    notebook = cell("import math\ndef f(words): return 'ab'[math.gcd(4, 6) - 2]")
+    assert DryRun(notebook["f"]).confirm([([], "a")])
+    monkeypatch.setattr("math.gcd", lambda a, b: 2)
+    with pytest.raises(NotUnderstood, match="has been replaced"):
+        DryRun(notebook["f"]).confirm([([], "a")])
+
+
+@pytest.mark.parametrize("late", ["sorted(words, reverse=2**80)", "getattr(beside, '.package')"])
+def test_what_python_would_refuse_is_not_followed(late, write):
+    write("beside.py", "")
+    module = load(str(write("mine.py", f"import beside\ndef f(words):\n {late}\n return 'a'")))
+    with pytest.raises(NotUnderstood):
+        DryRun(module.f, module).confirm([([], "a")])
 
 
 def test_a_class_named_with_underscores_has_no_private_names(confirm):

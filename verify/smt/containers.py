@@ -162,7 +162,7 @@ def sort(values: list[Any], /, *, key: Any = None, reverse: Any = False) -> None
     def rank(value: Any) -> _Ranked:
         return _Ranked(value if key is None else call(key, value))
 
-    native(values.sort, key=rank, reverse=known_integer(reverse) != 0)
+    native(values.sort, key=rank, reverse=known_integer(reverse))
 
 
 READERS = {"get", "keys", "values", "items", "copy", "count", "index"}

@@ -5,11 +5,13 @@ from __future__ import annotations
 import builtins
 import importlib
 import math
+import sys
 from collections import namedtuple
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+from ..rules.libraries import is_own
 from . import console, containers
 from . import operations as do
 from .console import Output, print_values
@@ -168,9 +170,10 @@ def _field(*, default: Any = MISSING, default_factory: Any = MISSING) -> Marked:
 
 def _namedtuple(name: Any, fields: Any, /) -> Class:
     names = known(tuple(fields) if type(fields) is list else fields)
-    return Class(known(name), {}, native(namedtuple, known(name), names)._fields).with_fields(
-        RECORD
-    )
+    checked = native(namedtuple, known(name), names)._fields
+    if not all(map(str.isascii, checked)):  # Python would normalise them, but only as parameters
+        raise Refusal("a named tuple whose fields' names are not in ASCII")
+    return Class(known(name), {}, checked).with_fields(RECORD)
 
 
 def _replace(old: Any, /, **changes: Any) -> Any:
@@ -298,4 +301,6 @@ class Module(StandIn, Constant):
             return False
         if not hasattr(importlib.import_module(self.name), name):
             raise Refusal(f"`{whole}`, which is not defined")
+        if is_own(getattr(sys.modules[self.name], name)):
+            raise Refusal(f"`{whole}`, which has been replaced")
         return Module(whole) if whole in MODULES else builtin(whole)

@@ -211,6 +211,10 @@ class Adoption:
         )
         if not is_ordinary:
             raise Refusal(f"the options of the dataclass `{live.__name__}`")
+        for field in fields:
+            kind = type(vars(live).get(field.name))
+            if hasattr(kind, "__get__") or hasattr(kind, "__set__"):
+                raise Refusal(f"the field `{field.name}`, which is a property or the like")
         own = _written_members(live, _dataclass_like(live))
         made = Class(live.__name__, dict.fromkeys(own), tuple(field.name for field in fields))
         made.with_fields(FROZEN if options.frozen else DATACLASS).defaults = {}

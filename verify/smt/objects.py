@@ -7,7 +7,7 @@ the interpreter asks it to.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from .operations import Cursor, Unique, call, equal, is_key, key, known, not_found, same
@@ -43,6 +43,8 @@ class Scope(Unique):
         return scope
 
     def attribute(self, name: str) -> Any:
+        if not name.isidentifier():  # as the interpreter's own variables are not
+            raise Refusal(f"the attribute `{name}`")
         return _present(self.variables, name)
 
 
@@ -116,6 +118,23 @@ def is_marked(value: Any, *kinds: str) -> bool:
     return isinstance(value, Marked) and value.kind in kinds
 
 
+def require_plain_repr(value: Any, what: str) -> None:
+    """For its docstring, a dataclass calls `repr` on every default and annotation."""
+    waiting, met = [value], set()
+    for part in waiting:
+        if id(part) in met:
+            continue
+        met.add(id(part))
+        if isinstance(part, Instance | Tagged):
+            if "__repr__" in part.owner.members:
+                raise Refusal(f"{what} that has a `__repr__` of its own", "use `__str__` instead")
+            waiting += part.fields.values()
+        elif isinstance(part, Marked | Routine):
+            waiting += [part.value] if isinstance(part, Marked) else part.first
+        elif isinstance(part, Collection) and not isinstance(part, str | bytes | range | StandIn):
+            waiting += [*part, *part.values()] if isinstance(part, dict) else part
+
+
 class Class(Unique):
     """A plain class, a dataclass or a named tuple. It has no base of the program's own."""
 
@@ -144,6 +163,7 @@ class Class(Unique):
                     value.use_up()
                 elif isinstance(value, StandIn) and not is_key(value):
                     value.refuse()
+                require_plain_repr(value, "a field's default")
         return self
 
     def member(self, name: str, instance: Any) -> Any:

@@ -13,7 +13,7 @@ from .console import Quit
 from .containers import attribute
 from .expressions import Expressions, set_attribute, unpacked
 from .library import EXCEPTIONS, FIELD_MARKS, Builtin, Failure, Module
-from .objects import ENUM_BASES, RECORD, Class, EnumClass, Function, Scope
+from .objects import ENUM_BASES, RECORD, Class, EnumClass, Function, Scope, require_plain_repr
 from .paths import Leaves, Raised, Refusal
 from .source import Definition, has_part, names_of
 from .values import Unknown
@@ -237,7 +237,7 @@ class Statements(Expressions):
         owners = [part.value for part in ast.walk(note) if isinstance(part, ast.Attribute)]
         if not all(isinstance(self.value(owner, scope), Module | Scope) for owner in owners):
             raise Refusal("an annotation that may read a property")
-        hint = self.value(note, scope)
+        require_plain_repr(hint := self.value(note, scope), "an annotation")
         if isinstance(hint, str) and not isinstance(note, ast.Constant):  # a dataclass reads it
             raise Refusal("an annotation that is a computed text")
 

@@ -20,7 +20,7 @@ from ....smt.paths import Leaves, Path, Refusal, Restart, current, explore, is_i
 from ....smt.values import ANY_SIZE, Number, Text, integer, is_bool
 from .invariant import Unproved, substituted
 from .unknown_input import ALL_SETS, LINES, DataSet, Turn, here, tidy
-from .unknown_output import GrowingLists, folded, streams
+from .unknown_output import GrowingLists, folded, item_text, streams
 
 TRIAL = 40  # operations in a trial run, besides one for each state of the machine
 MAX_TRIAL = 1000
@@ -256,7 +256,7 @@ def _variables(loop: Loop) -> Iterator[tuple[str, Any]]:
 def _what_is_gathered(items: Sequence[Any], turns: Sequence[Turn]) -> str:
     """Say whether a list that gets an item in each turn holds operations, answers or numbers."""
     pairs = list(zip(turns, items[-len(turns) :], strict=True))
-    spellings = {(turn.operation(), repr(item)) for turn, item in pairs}
+    spellings = {(turn.operation(), item_text(item)) for turn, item in pairs}
     follows_operations = len(spellings) == len(here().task.operations)
     if here().task.first_total is not None:
         are_numbers = all(type(item) is int for item in items)

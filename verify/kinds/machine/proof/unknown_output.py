@@ -207,13 +207,21 @@ class GrowingLists:
         if key not in table:
             table[key] = item
             self.are_settled &= name not in self._used
-        elif repr(table[key]) != repr(item):
+        elif item_text(table[key]) != item_text(item):
             what = "a list whose items depend on more than their own operation or output"
             raise Refusal(what, "keep what is needed of them in a few variables")
 
     def table(self, name: str) -> dict[str, Any]:
         self._used.add(name)
         return self._tables.get(name, {})
+
+
+def item_text(item: Any) -> str:
+    """Return a text by which to tell a gathered item from others."""
+    try:
+        return repr(item)
+    except ValueError:
+        raise Refusal("a list of numbers that are too long for Python to write") from None
 
 
 def streams() -> Streams:
