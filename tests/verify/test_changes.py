@@ -149,3 +149,63 @@ def test_a_set_counts_by_its_members():
 def test_lists_need_no_comparing_if_the_rules_cannot_change_one(checked, monkeypatch):
     monkeypatch.setattr(changes, "MOST_COMPARED", 1000)
     assert checked("Game", "pass")[0] == "proved"
+
+
+def test_a_machines_output_may_not_change_its_state(checked):
+    output = "    def output(self, state): state.grid[0][0] += not state.left; return state.left"
+    strength, notes = checked("Machine", "pass", output)
+    assert strength == "tested" and "a part of a state became" in notes
+
+
+HAND = """
+class State:
+    def __init__(self, left, cards):
+        self.left, self.cards, self.known = left, cards, None
+    def __eq__(self, other):
+        EQ
+        return self.left == other.left
+    def __hash__(self):
+        HASH
+        return self.left
+
+def first(): return State(2, [2, 1])
+def after(state): return State(max(state.left - 1, 0), [2, 1])
+"""
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("method", "line", "is_harmless"),
+    [
+        ("HASH", "self.cards.sort()", False),
+        ("EQ", "self.cards = sorted(self.cards)", False),
+        ("HASH", "self.known = self.left", True),
+    ],
+)
+def test_hashing_and_comparing_may_not_change_a_state(kind, method, line, is_harmless, write):
+    hand = HAND.replace(method, line).replace("HASH", "pass").replace("EQ", "pass")
+    file = write("rules.py", f"{HEAD}{hand}class Rules({kind}):{KINDS[kind]}")
+    report = puzzleproof.check_claims(file)
+    assert (report.claims[0]["strength"] == "proved") == is_harmless
+    assert ("__hash__ or __eq__ changed" in " ".join(report.notes)) != is_harmless
+
+
+@pytest.mark.parametrize(
+    ("given", "strength"), [("list(secrets)", "proved"), ("secrets", "tested")]
+)
+def test_a_small_game_may_not_change_once_it_is_yielded(given, strength, checked):
+    members = f"""
+    def __init__(self, secrets=(0,)): self.secrets = secrets
+    def opening(self): return str(self.size)
+    size = 0
+    def starts(self): return self.secrets
+    def act(self, state, command): return WON, "ok"
+    def small_games(self):
+        secrets = []
+        for size in 1, 2:
+            secrets.append(size)
+            game = Rules({given})
+            game.size = size
+            yield game
+"""
+    assert checked("Interactive", "pass", members)[0] == strength

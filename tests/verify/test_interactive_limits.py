@@ -241,6 +241,17 @@ def test_a_memo_that_omits_the_limit(tmp_path, memo, goes_on):
         assert StrategyFinder(rules, Budget()).strategy  # which fills the memo
 
 
+@pytest.mark.parametrize(("key", "status"), [("0", "undecided"), (None, "holds")])
+def test_a_memo_that_the_constructor_fills(tmp_path, key, status):
+    line = f"if {key} not in memo: memo[{key}] = self.limit" if key else "pass"
+    value = f"memo[{key}]" if key else "self.limit"
+    made = f"def __post_init__(self):\n {line}\n object.__setattr__(self, 'opens', {value} - 1)"
+    act = "return (WON if state[1] >= self.opens else (0, state[1] + 1)), 'ok'"
+    claim = minimal(walk(tmp_path, act, f"limit: int = 6\n{made}"))
+    assert claim["status"] == status
+    assert "may remember" in claim["reason"] if key else claim["facts"] == {"fewest": 1}
+
+
 def test_rules_that_cannot_be_loaded_again_may_cache_by_their_limit(tmp_path):
     file = walk(tmp_path, "return self.step(state, command, self.limit)")
     file.write_text(file.read_text().replace("    def act", "    @cache\n    def act"))

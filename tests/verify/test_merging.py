@@ -112,6 +112,12 @@ def test_a_frozen_states_cache_and_a_deep_state_make_no_difference():
     assert used.double and are_same([used, chains[0]], [Frozen(1), chains[1]])
 
 
+def test_the_order_in_memory_is_part_of_a_value():
+    square = numpy.zeros((2, 2))
+    assert are_same([square], [square.copy()]) and not are_same([square], [square.T])
+    assert not are_same([Loose(a=0, b=0)], [Loose(b=0, a=0)])
+
+
 def test_a_change_is_seen_at_any_depth_and_not_once_it_is_undone():
     cells = {0}
     snapshot = Snapshot(ChangeableParts().keep((1, frozenset([Frozen(1, Loose(rows=[cells]))])))[0])

@@ -21,10 +21,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from .libraries import CONTAINERS, is_own
 from .purity import Purity
 from .structure import (
     POINTER,
     ChangeableParts,
+    Snapshot,
     are_same,
     has_stale_cache,
     have_same_parts,
@@ -120,6 +122,27 @@ class StateWatch:
                 self._doubt_any_change(records)
                 self.count(sum(record.size for record in records))
 
+    def try_equality(self, result: object) -> None:
+        """See that hashing and comparing leave a method's result as it was given.
+
+        They may give an empty attribute a value, as when a hash is cached.
+        """
+        parts = [] if self.doubt else self._parts.new_within(result)
+        objects = [part for part in parts if is_own(type(part))]
+        containers = Snapshot(part for part in parts if _is_container(part))
+        attributes = list(map(_attributes_of, objects))
+        for part in objects:
+            with suppress(Exception):  # it need not be a state
+                part.__eq__(part)
+                hash(part)
+        changed = containers.changed()
+        for part, before in zip(objects, attributes, strict=True):
+            now = _attributes_of(part)
+            if any(now.get(name) is not old for name, old in before.items() if old is not None):
+                changed.append(part)
+        if changed:
+            self.doubt = f"__hash__ or __eq__ changed a part of a state to {described(changed[0])}"
+
     def count(self, values: int, states: int = 1) -> None:
         """Note that so many values, of so many states, have been compared."""
         if values > SMALL_STATE * states:
@@ -158,6 +181,16 @@ def size_of(part: Any) -> int:
     return (part.nbytes if type(part).__module__ == "numpy" else sys.getsizeof(part)) // POINTER
 
 
+def _is_container(part: object) -> bool:
+    return isinstance(part, CONTAINERS) or type(part).__module__ == "numpy"
+
+
+def _attributes_of(value: object) -> dict[str, Any]:
+    state = object.__getstate__(value)  # the attributes, or those and the slots
+    groups: Any = state if isinstance(state, tuple) else [state]
+    return {name: part for group in groups for name, part in (group or {}).items()}
+
+
 def _filled_caches(part: object) -> Sequence[str]:
     caches = shape_of(type(part)).caches
     return [name for name in caches if name in vars(part)] if caches else ()
@@ -183,11 +216,6 @@ class _Inside(NamedTuple):
             return shown(value)
         if kind is tuple:
             return repr(tuple(_Inside(part, self.depth - 1) for part in value))
-        state = object.__getstate__(value)  # the attributes, or those and the slots
-        groups: Any = state if isinstance(state, tuple) else [state]
-        fields = [
-            f"{name}={_Inside(part, self.depth - 1)!r}"
-            for group in groups
-            for name, part in (group or {}).items()
-        ]
+        attributes = _attributes_of(value).items()
+        fields = [f"{name}={_Inside(part, self.depth - 1)!r}" for name, part in attributes]
         return f"{kind.__name__}({', '.join(fields)})" if fields else shown(value)

@@ -228,11 +228,22 @@ class Guard:
         """Return a method of the rules, behind the watches that are needed at present."""
         method = getattr(self.purity.methods if self.purity else self.rules, name)
 
+        has_own_equality = bool(self.purity and self.purity.has_own_equality)
+
+        def tried(value: object) -> object:
+            self.watch.try_equality(value)
+            self.doubt = self.doubt or self.watch.doubt  # a start comes before its search's watch
+            return value
+
         def call(*arguments: object) -> Any:
             self.watch.compare(arguments)
-            return method(*arguments)
+            result = method(*arguments)
+            if not has_own_equality:
+                return result
+            is_lazy = isinstance(result, Iterator)
+            return (tried(value) for value in result) if is_lazy else tried(result)
 
-        return call if self.states_can_change else method
+        return call if self.states_can_change or has_own_equality else method
 
     def _as_given(
         self, method: str, arguments: Sequence[object], given: Iterable[Any]

@@ -20,7 +20,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import cached_property
@@ -31,7 +31,7 @@ from ...errors import InputError, Undecided
 from .libraries import CONTAINERS, UNSET
 from .loading import hidden_neighbour, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
-from .reach import Reach, assigned_by
+from .reach import CONSTRUCTORS, GENERATED, Reach, assigned_by
 from .structure import ChangeableParts, Snapshot, are_same, are_twins
 from .user_code import failure_of, has_other_number_settings, shown
 
@@ -131,11 +131,28 @@ class Purity:
         for name in memory.changes().names():
             self._give_up(f"making the rules a second time changes {name}")
 
+    def as_given(self, games: Iterable[object]) -> Iterator[object]:
+        """Pass on some instances of the rules, and doubt any that changes once it is given."""
+        memories = []
+        for game in games:
+            memories.append(Memory(Reach(game, self._names)))
+            yield game
+        for name in (name for memory in memories for name in memory.changes().others):
+            self._give_up(f"{name} changes after a game that uses it has been yielded")
+
     def reaches(self, value: object) -> bool:
         return self._reach.has(value)
 
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
+
+    @cached_property
+    def has_own_equality(self) -> bool:
+        """Whether to hash or compare a state may run code that the user wrote."""
+        variables = self._reach.variables.values()
+        methods = (found.read() for found in variables if found.key in ("__eq__", "__hash__"))
+        codes = (getattr(method, "__code__", None) for method in methods if callable(method))
+        return any(not (code and code.co_qualname.startswith(GENERATED)) for code in codes)
 
     @property
     def can_thaw(self) -> bool:
@@ -346,6 +363,20 @@ class Purity:
             raise _Doubt(
                 f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
             ) from None
+
+
+def may_remember_when_made(rules: object, attribute: str) -> bool:
+    """Say whether the constructor may keep, for later instances, what it makes of an attribute."""
+    blank = object.__new__(type(rules))
+    reach = Reach(blank, CONSTRUCTORS)
+    if attribute not in reach.names_used:
+        return False
+    outside = (variable for variable in reach.variables.values() if variable.owner is not blank)
+    has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
+    namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
+    containers = (held for at, (_, held) in reach.containers.items() if at not in namespaces)
+    has_container = any(map(len, containers))
+    return has_variable or bool(reach.caches) or (has_container and reach.can_change_containers)
 
 
 def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:

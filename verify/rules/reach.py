@@ -20,7 +20,7 @@ import operator
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum
 from functools import cache, cached_property, cmp_to_key, lru_cache, partial
 from itertools import takewhile
@@ -128,10 +128,16 @@ class Reach:
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(rules): rules}
         self._waiting: list[tuple[str, Any]] = []
+        self._locals: set[str] = set()
         self._texts: set[str] = set()  # the constants that `getattr` may be given
         self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""
         self._follow(type(rules).__name__, [type(rules)])
         self._search()
+
+    @property
+    def names_used(self) -> Collection[str]:
+        """The attributes that the code reads, and the parameters and variables of any function."""
+        return self.attributes | self._locals
 
     def can_assign(self, variable: Variable) -> bool:
         return variable.key in self.assigned or (
@@ -302,6 +308,7 @@ class Reach:
 
     def _read_code(self, code: CodeType, scope: dict[str, Any]) -> None:
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        self._locals.update(code.co_varnames)
         new_object, uses = _new_object(code, steps), Uses(code, scope)
         for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
             action, _, target = step.opname.partition("_")

@@ -143,7 +143,7 @@ def _hidden_bytes(kind: type, base: type) -> int:
 
 def _numpy_parts(value: Any) -> tuple[Any, ...]:
     contents = value.flat if value.dtype.hasobject else [value.tobytes()]
-    return str(value.dtype), *value.shape, *contents
+    return str(value.dtype), value.shape, value.strides, *contents  # `ravel` can tell the strides
 
 
 def _cached_properties(kind: type) -> frozenset[str]:
@@ -169,7 +169,7 @@ def _with_attributes(
 
     def parts(value: Any) -> tuple[Any, ...]:
         attributes = object.__getattribute__(value, "__dict__") if has_dict else {}
-        names = sorted(attributes.keys() - cached if cached else attributes)
+        names = [name for name in attributes if name not in cached]  # `vars` can tell the order
         in_slots = [_in_slot(slot, value) for slot in slots] if slots else ()
         return len(names), *names, *map(attributes.get, names), *in_slots, *contents(value)
 
@@ -370,8 +370,8 @@ class ChangeableParts:
         return found, shared
 
     def new_within(self, state: object) -> list[Any]:
-        """Return a state's parts that can change, but for those that a kept state has."""
-        return list(self._changeable(_parts_within(state, self._kept)[0]).values())
+        """Return all of a state's parts but atoms, and but those that a kept state has."""
+        return list(_parts_within(state, self._kept)[0].values())
 
     def within(self, state: object) -> list[Any]:
         """Return all of a state's parts that can change."""

@@ -20,7 +20,7 @@ from ...progress import Budget
 from ...rules.purity import Purity
 from ...rules.user_code import mistake, watched
 from .guarded import InteractiveGuard, limit_of
-from .limits import DEEP, LimitTable, stops_at, unplayed_copy
+from .limits import DEEP, REMEMBERS, LimitTable, stops_at, unplayed_copy
 from .search import Belief, Search, TooMuchWork
 from .strategy import Step, decision_tree
 from .table import Table, TooLarge, sized_up
@@ -32,10 +32,6 @@ WORK_FOR_HINT = 60_000_000
 STATES_FOR_HINT = 300_000
 
 NO_SMALL_GAMES = "small_games gives no game, so there is nothing to search"
-REMEMBERS = (
-    "the rules remember results from one copy to the next, so one limit may be given another's; "
-    "make such a memo in __init__, or leave it out"
-)
 
 
 class StrategyFinder:

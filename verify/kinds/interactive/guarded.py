@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from random import Random
 from typing import Any
@@ -79,7 +79,10 @@ class InteractiveGuard(Guard):
         if not offers(self.rules, "small_games"):
             return [self.rules]
         by_opening: dict[str | None, Interactive[Any]] = {}
-        for game in self.call("small_games"):
+        given = self.methods.small_games()
+        if self.purity and isinstance(given, Iterator):
+            given = self.purity.as_given(given)
+        for game in self.check("small_games", (), given):
             opening = self._guard_of(game, "small_games").opening()
             if opening in by_opening:
                 cause = f"gave two games with the opening {shown(opening)}"

@@ -17,6 +17,7 @@ from typing import Any
 from ....errors import Undecided
 from ....models.kinds import Interactive
 from ...rules.libraries import Constant
+from ...rules.purity import may_remember_when_made
 from ...rules.structure import are_twins
 from .guarded import InteractiveGuard
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
@@ -24,6 +25,10 @@ from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 DEEP = 32  # actions; most games are shorter
 LOOK_AHEAD = 2  # the fewest actions past the limit in which no win must be seen
 ENTRIES_TO_FIND_END = 200_000  # a larger table is not grown far just to see where games stop
+REMEMBERS = (
+    "the rules may remember results from one copy to the next, so one limit may get another's; "
+    "keep such a memo in an attribute that __init__ makes, or leave it out"
+)
 NOT_APART = (
     "the rules could not be made again with another limit; keep each argument of __init__ in an "
     "attribute of the same name, and have it make the same attributes every time"
@@ -74,12 +79,13 @@ class LimitTable(Table):
         guard = InteractiveGuard(copy, owner.budget, owner.purity and owner.purity.for_copy(copy))
         # A copy that leads back to the rules, as by a bound method, could read their limit unseen.
         is_apart = follows_limit and not (guard.purity and guard.purity.reaches(rules))
-        if not is_apart and limit != rules.limit:
-            raise Undecided(NOT_APART)
+        remembers = may_remember_when_made(rules, "limit")
+        if (remembers or not is_apart) and limit != rules.limit:
+            raise Undecided(REMEMBERS if remembers else NOT_APART)
         with sized_up():
             super().__init__(guard, guard.starts(), guard.commands())
         # The rows of the states that are fewer actions from a start are the same for every limit.
-        self.first_read = 0 if self.limit.reads or not is_apart else inf
+        self.first_read = 0 if self.limit.reads or remembers or not is_apart else inf
         self._growths: list[int] = []
         self._reads = self.limit.reads  # in making the table, and not in any check of it
 

@@ -122,7 +122,8 @@ def explore(
     table = Table(operations, states, columns, *_label_outputs(guard, states, label), arrivals)
     if purity:
         _ask_again(guard, table, label)
-    return table._replace(doubt=guard.conclude())
+    guard.watch.compare_all()  # since `output` has been called
+    return table._replace(doubt=guard.conclude(guard.watch.doubt))
 
 
 def _ask_again(guard: Guard, table: Table, labeller: Labeller) -> None:
