@@ -33,13 +33,13 @@ def after(state):
 # Each kind's search calls `after` an even number of times.
 KINDS = {
     "Game": """
-    def inputs(self): return ["2"]
+    def inputs(self): return ["one", "the same"]
     def start(self, text): return first()
     def player(self, state): return state.left % 2
     def moves(self, state): return [after(state)] if state.left else []
 """,
     "Solitaire": """
-    def inputs(self): return ["2"]
+    def inputs(self): return ["one", "the same"]
     def start(self, text): return first()
     def is_goal(self, state): return not state.left
     def moves(self, state): return [("on", after(state))]
@@ -179,6 +179,7 @@ def after(state): return State(max(state.left - 1, 0), [2, 1])
     [
         ("HASH", "self.cards.sort()", False),
         ("EQ", "self.cards = sorted(self.cards)", False),
+        ("EQ", "other.cards = self.cards", False),
         ("HASH", "self.known = self.left", True),
     ],
 )

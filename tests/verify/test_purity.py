@@ -126,6 +126,15 @@ def test_a_main_block_that_could_change_what_is_read_stops_the_proof(confirm, li
             "def f(words): return 'b' if N else Word.A\n" + main("print(f([]))"),
             "an object with methods",
         ),
+        ("KIND = collections.abc.Sized", "write `import collections.abc`"),
+        (
+            "class C:\n    @classmethod\n    @property\n    def x(cls): pass\nN = C.x is None",
+            "`classmethod`",
+        ),
+        (
+            "def f(words=ROW):\n    words.reverse()\n    return ROW[0]\n" + main("f()"),
+            "the main block may change",
+        ),
         ("N = len(os.environ.get('UNSET', ''))", "`os.environ`"),
         ("N = int(random.random())", "`random.random`"),
         ("N = int(os.altsep is None)", "`os.altsep`"),
@@ -443,6 +452,28 @@ def test_a_notebooks_class_must_have_the_methods_that_python_gave_it(change):
     assert DryRun(notebook["f"]).confirm([([], "a")])
     cell(change, notebook)
     with pytest.raises(NotUnderstood):
+        DryRun(notebook["f"]).confirm([([], "a")])
+
+
+@pytest.mark.parametrize("line", ["import collections.abc", "from collections import abc"])
+def test_a_submodule_may_be_used_once_it_is_imported(confirm, line):
+    assert confirm(f"{line}\n{PIECES}KIND = collections.abc.Sized") == ""
+
+
+def test_a_name_in_brackets_is_not_made_local_by_an_annotation(confirm):
+    assert confirm("X = 'a'\ndef f(words):\n    if not X: (X): str\n    return X") == ""
+
+
+@pytest.mark.parametrize("change", ["object.__setattr__(K, 'x', 2)", "E.A._value_ = 2"])
+def test_a_notebooks_tables_must_still_find_their_keys(change):
+    notebook = cell(
+        "from dataclasses import *\nfrom enum import *\nclass E(Enum):\n    A = 1\n"
+        "@dataclass(frozen=True)\nclass C:\n    x: int\nK = C(1)\nKEYS = {K}\n"
+        "def f(words): return 'a' if K in KEYS and E(E.A.value) is E.A else 'b'"
+    )
+    assert DryRun(notebook["f"]).confirm([([], "a")])
+    cell(change, notebook)
+    with pytest.raises(NotUnderstood, match="changed"):
         DryRun(notebook["f"]).confirm([([], "a")])
 
 

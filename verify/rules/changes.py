@@ -17,8 +17,8 @@ Nothing here is sampled. If comparing would take too long, that is a doubt too.
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from .libraries import CONTAINERS, is_own
@@ -123,18 +123,24 @@ class StateWatch:
                 self.count(sum(record.size for record in records))
 
     def try_equality(self, result: object) -> None:
-        """See that hashing and comparing leave a method's result as it was given.
+        """Hash and compare the objects in a method's result, before any other code does."""
+        with self.leaving(result) as objects:
+            for part in objects:
+                with suppress(Exception):  # it need not be a state
+                    part.__eq__(part)
+                    hash(part)
+
+    @contextmanager
+    def leaving(self, given: object) -> Iterator[Sequence[Any]]:
+        """See that hashing and comparing leave a value as it was given. Yield the user's objects.
 
         They may give an empty attribute a value, as when a hash is cached.
         """
-        parts = [] if self.doubt else self._parts.new_within(result)
+        parts = [] if self.doubt else self._parts.new_within(given)
         objects = [part for part in parts if is_own(type(part))]
         containers = Snapshot(part for part in parts if _is_container(part))
         attributes = list(map(_attributes_of, objects))
-        for part in objects:
-            with suppress(Exception):  # it need not be a state
-                part.__eq__(part)
-                hash(part)
+        yield objects
         changed = containers.changed()
         for part, before in zip(objects, attributes, strict=True):
             now = _attributes_of(part)

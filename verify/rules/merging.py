@@ -66,6 +66,7 @@ class SeenStates(Numbering):
         self._examined = 0  # how many of `states` have been looked into
         self._all_plain = True  # so far, so that == has been exact
         self._watch = guard.watch = StateWatch(guard.purity)
+        self._has_own_equality = bool(guard.purity and guard.purity.has_own_equality)
         self._waiting: deque[_Pair] = deque()  # pairs that the rules have not been asked about
         self._met: set[object] = set()
         self._answers = 0
@@ -77,7 +78,11 @@ class SeenStates(Numbering):
         self, states: Sequence[Any], order: Callable[[Any], str] | None = None
     ) -> list[int]:
         """Call this as soon as the rules give the states. An unhashable one is a TypeError."""
-        numbers = Numbering.numbers(self, states, order)
+        if self._has_own_equality:
+            with self._watch.leaving(states):
+                numbers = Numbering.numbers(self, states, order)
+        else:
+            numbers = Numbering.numbers(self, states, order)
         if self._all_plain and are_plain(states):
             self._examined = len(self.states)
             return numbers

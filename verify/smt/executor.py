@@ -109,6 +109,7 @@ class Executor(Statements):
         self.frames: list[Scope] = []  # of the calls that are under way
         self.unbounded: set[ast.While] = set()  # known to have an unknown length
         self.modules: dict[str, Scope | None] = {}  # by file; None while it is being loaded
+        self.libraries: set[str] = set()  # the standard modules that have surely been imported
         self._read = cache(Source.read)
         self._is_loading = False
         library = Scope(LOOPS, LOOPS.tree, Names(), None)
@@ -125,7 +126,7 @@ class Executor(Statements):
 
     def run_program(self, source: Source) -> None:
         """Run the file as `__main__`, to its end or to an exit that reports success."""
-        self.modules = {}
+        self.modules, self.libraries = {}, set()
         try:
             self.load(source, "__main__")
         except Raised as raised:
@@ -180,6 +181,8 @@ class Executor(Statements):
             if not is_ours and scope.source.has_neighbour(top):
                 what = f"the module `{name}`, since a file nearby has a standard module's name"
                 raise Refusal(what, "rename that file")
+            if self._is_loading and not current().questions:
+                self.libraries.add(name)
             return Module(name)
         file = str(beside.with_suffix(".py"))
         if name.startswith((f"{PACKAGE}.solvers.", f"{PACKAGE}.models.")):

@@ -301,6 +301,8 @@ class Module(StandIn, Constant):
             return False
         if not hasattr(importlib.import_module(self.name), name):
             raise Refusal(f"`{whole}`, which is not defined")
+        if whole in MODULES and current().executor.libraries.isdisjoint({whole, "typing"}):
+            raise Refusal(f"`{whole}`, which may not be imported", f"write `import {whole}`")
         if is_own(getattr(sys.modules[self.name], name)):
             raise Refusal(f"`{whole}`, which has been replaced")
         return Module(whole) if whole in MODULES else builtin(whole)

@@ -60,6 +60,7 @@ class Adoption:
 
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
+        executor.libraries |= MODULES & sys.modules.keys()
         self._copies: dict[int, tuple[Any, Any]] = {}  # by id: the live object and its copy
         self._variables: dict[int, dict[str, Any]] = {}  # by the id of some live globals
         self._read = cache(Source.read)
@@ -93,6 +94,8 @@ class Adoption:
 
     def _copy(self, live: Any, name: str) -> Any:
         kind = type(live)
+        if kind in (frozenset, set, dict) and not all(part in live for part in live):
+            raise Refusal(f"`{name}`, in which a key has changed")
         if kind in (tuple, frozenset, set):
             parts = [self.value(part, name) for part in live]
             return kind(parts if kind is tuple else map(key, parts))
@@ -181,6 +184,9 @@ class Adoption:
         new = base("New", {CONSTANT: value}, type=str if mixed_in else None)
         if any(vars(constant).keys() != vars(new[CONSTANT]).keys() for constant in live):
             raise Refusal(f"the enum `{live.__name__}`, whose constants have more attributes")
+        by_value = live._value2member_map_
+        if len(by_value) != len(live) or any(x.value != known for known, x in by_value.items()):
+            raise Refusal(f"the enum `{live.__name__}`, which was changed after it was made")
         values = {name: self.value(part.value, name) for name, part in live.__members__.items()}
         own = {
             name: part for name, part in _written_members(live, new).items() if name not in values

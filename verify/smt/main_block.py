@@ -124,10 +124,11 @@ class MainBlock:
             self.meet(part, scope, node, may_change)
 
     def _follow(self, function: Function) -> None:
-        """The proof covers the calls of its function, unless they may have more arguments."""
+        """The proof covers the calls of its function, unless they may have other arguments."""
         arguments = function.node.args
         parameters = [part for part in ast.iter_child_nodes(arguments) if isinstance(part, ast.arg)]
-        if function is not self.proved or len(parameters) > 1 or not arguments.args:
+        takes_just_one = len(parameters) == len(arguments.args) == 1 and not function.defaults
+        if function is not self.proved or not takes_just_one:
             self._read_function(function)
 
     def _read_function(self, function: Function) -> None:

@@ -172,6 +172,8 @@ class Class(Unique):
         if is_marked(found, "property") and instance is not None:
             return call(found.value, instance)
         if is_marked(found, "staticmethod", "classmethod"):
+            if found.kind == "classmethod" and not isinstance(found.value, Function):
+                found.refuse()  # some Pythons would run a property
             return found.value if found.kind == "staticmethod" else Routine(call, found.value, self)
         if isinstance(found, StandIn) and not isinstance(found, Unique | Number):
             found.refuse()  # Python might bind it

@@ -15,7 +15,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from pkgutil import iter_modules
 from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from ..claims import Undecided
 
@@ -150,9 +150,17 @@ def in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         if isinstance(node, Definition | ast.AsyncFunctionDef | ast.ClassDef):
             inner = node.body if isinstance(node.body, list) else [node.body]
             parts = [part for part in parts if part not in inner]
-        elif isinstance(node, ast.comprehension):
+        elif isinstance(node, ast.comprehension) or _only_annotates(node):
             parts.remove(node.target)
         yield from in_scope(parts)
+
+
+def _only_annotates(node: ast.AST) -> TypeGuard[ast.AnnAssign]:
+    """Unlike `x: int`, the statement `(x): int` does not make the name local."""
+    match node:
+        case ast.AnnAssign(ast.Name(), value=None, simple=0):
+            return True
+    return False
 
 
 def name_bound_by(node: ast.AST) -> str | None:

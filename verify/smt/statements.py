@@ -12,7 +12,7 @@ from . import operations as do
 from .console import Quit
 from .containers import attribute
 from .expressions import Expressions, set_attribute, unpacked
-from .library import EXCEPTIONS, FIELD_MARKS, Builtin, Failure, Module
+from .library import EXCEPTIONS, FIELD_MARKS, MODULES, Builtin, Failure, Module
 from .objects import ENUM_BASES, RECORD, Class, EnumClass, Function, Scope, require_plain_repr
 from .paths import Leaves, Raised, Refusal
 from .source import Definition, has_part, names_of
@@ -109,6 +109,8 @@ class Statements(Expressions):
                 for alias in aliases:
                     if alias.name == "*":
                         raise Refusal("`import *`", "name what is imported")
+                    if f"{name}.{alias.name}" in MODULES:
+                        self._import(f"{name}.{alias.name}", scope)
                     self.bind(alias.asname or alias.name, attribute(module, alias.name), scope)
             case ast.Delete(targets):
                 for target in targets:
