@@ -110,9 +110,11 @@ class Puzzle(ABC, Generic[RulesOfKind]):
         from .rules.modules import PREFIX
         from .rules.purity import Purity
 
-        purity = Purity(rules, self.rule_methods)
+        home = type(rules).__module__
+        is_from_file = home.startswith(PREFIX) and home in sys.modules
+        purity = Purity(rules, self.rule_methods, None if is_from_file and self.origin else {})
         purity.require_apart_from(self.other_methods)
-        if (home := type(rules).__module__).startswith(PREFIX) and home in sys.modules:
+        if is_from_file:
             purity.require_plain_imports(sys.modules[home])
         return purity
 

@@ -93,6 +93,12 @@ def test_a_setting_is_read_as_its_fields_type(write):
     assert vars(rules) == {"size": 5, "loud": False, "steps": (1, 2), "mode": "b", "most": None}
 
 
+def test_a_text_in_a_setting_keeps_its_spelling(write):
+    file = write("counter.py", COUNTER.replace("tuple[int, ...]", "tuple[str, ...]"))
+    rules = load_puzzle(str(file), {"steps": "000, 1.50, 'a'"}, Budget()).rules
+    assert rules.steps == ("000", "1.50", "a")
+
+
 @pytest.mark.parametrize(
     ("setting", "message"),
     [

@@ -89,6 +89,18 @@ class Seeded(Stored):
         self.random = Random(1)
 
 
+class ByDefault(Punctual):
+    def __init__(self, limit=5, last=None):
+        self.limit, self.last = limit, limit if last is None else last
+
+
+class ByItsDict(Punctual):
+    last = property(lambda self: vars(self)["limit"])
+
+    def __init__(self):
+        self.limit = 5
+
+
 class WithSetter(Punctual):
     limit = property(lambda self: self.last, lambda self, value: setattr(self, "last", value))
 
@@ -97,6 +109,7 @@ class WithSetter(Punctual):
 
 
 KINDS = [Attribute, Property, Stored, Passed, Derived, Remembering, Dispatching, Seeded, WithSetter]
+KINDS += [ByDefault]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -128,6 +141,10 @@ def test_a_copy_that_leads_back_to_the_rules_leaves_the_fewest_undecided():
             self.sizes = [size]
 
     assert "could not be made again" in minimal(Forgetful(1))["reason"]
+
+
+def test_a_limit_may_be_read_through_vars():
+    assert minimal(ByItsDict())["facts"] == {"fewest": 2}
 
 
 def test_what_was_derived_from_the_limit_is_not_copied_to_another():
@@ -244,12 +261,21 @@ def test_a_memo_that_omits_the_limit(tmp_path, memo, goes_on):
 @pytest.mark.parametrize(("key", "status"), [("0", "undecided"), (None, "holds")])
 def test_a_memo_that_the_constructor_fills(tmp_path, key, status):
     line = f"if {key} not in memo: memo[{key}] = self.limit" if key else "pass"
+    line = f"import time; time.time()\n {line}"  # which is not pure
     value = f"memo[{key}]" if key else "self.limit"
     made = f"def __post_init__(self):\n {line}\n object.__setattr__(self, 'opens', {value} - 1)"
     act = "return (WON if state[1] >= self.opens else (0, state[1] + 1)), 'ok'"
     claim = minimal(walk(tmp_path, act, f"limit: int = 6\n{made}"))
     assert claim["status"] == status
     assert "may remember" in claim["reason"] if key else claim["facts"] == {"fewest": 1}
+
+
+def test_a_memo_that_was_filled_before_the_search(tmp_path):
+    size = "def size(self): return memo.setdefault(0, self.limit) if not memo else memo[0]"
+    games = "def small_games(self): return self.size() * [] + [self]"
+    act = "return (WON if state[1] >= self.size() - 3 else (0, state[1] + 1)), 'ok'"
+    claim = minimal(walk(tmp_path, act, f"limit: int = 6\n{size}\n{games}"))
+    assert (claim["status"], claim["strength"]) != ("holds", "proved")
 
 
 def test_rules_that_cannot_be_loaded_again_may_cache_by_their_limit(tmp_path):

@@ -406,6 +406,42 @@ def test_calls_before_a_memo_grew_are_repeated_or_doubted(kept, first_use, rules
     assert strength == "tested" and ("too many calls" in notes) == (kept < 1000)
 
 
+@pytest.mark.parametrize(("key", "strength"), [("key, self.k", "proved"), ("key", "tested")])
+def test_a_memo_that_another_instance_has_filled(key, strength, rules):
+    hook = f"if ({key}) not in MEMO: MEMO[{key}] = usual[0] % self.k, 0\nreturn MEMO[{key}]"
+    kind = user_code.load(str(rules("MEMO = {}", hook, members="k = 5"))).Rules
+    first, second = kind(), kind()
+    second.k = 2
+    assert [checked(first)[0], checked(second)[0]] == ["proved", strength]
+
+
+@pytest.mark.parametrize("wrapped", ["functools.cache(lambda: 0)", "functools.partial(int)"])
+def test_an_attribute_of_a_wrapper_is_memory(wrapped, rules):
+    strength, notes = checked(rules(f"f = {wrapped}; f.calls = 0", "f.calls += 1; return usual"))
+    assert strength == "tested" and "f.calls" in notes
+
+
+@pytest.mark.parametrize("made", ["frompyfunc(abs, 1, 1)", "vectorize(abs)", "poly1d([1, 0])"])
+def test_numpys_wrappers_of_functions_are_not_understood(made, rules):
+    strength, notes = checked(rules(f"import numpy; f = numpy.{made}", "f(1); return usual"))
+    assert strength == "tested" and "not known to be pure" in notes
+
+
+def test_a_stop_iteration_in_the_rules_is_their_mistake(rules):
+    with pytest.raises(InputError, match="raised StopIteration"):
+        checked(rules(kind="Solitaire", members="is_goal = lambda self, s: next(iter(()))"))
+
+
+def test_outputs_of_a_dataclasss_subclass_differ_as_their_texts_do(rules):
+    top = (
+        "@dataclasses.dataclass\nclass Base:\n n: int = 0\n"
+        "class Out(Base):\n def __init__(self, s): self.s = s\n"
+        " def __repr__(self): return str(self.s)"
+    )
+    members = "output = lambda self, s: Out(s); answer = lambda self, outputs: str(outputs)"
+    assert puzzleproof.check_claims(rules(top, members=members)).claims[0]["facts"]["minimal"] == 10
+
+
 def test_a_module_that_gives_way_to_a_library_is_a_doubt(rules, write):
     assert checked(rules("import string"))[0] == "proved"
     write("string.py", "digits = '01'")

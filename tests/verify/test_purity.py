@@ -498,6 +498,8 @@ def test_a_library_function_that_was_replaced_is_not_taken_for_itself(monkeypatc
 
 @pytest.mark.parametrize("late", ["sorted(words, reverse=2**80)", "getattr(beside, '.package')"])
 def test_what_python_would_refuse_is_not_followed(late, write):
+    if "reverse" in late and sys.version_info >= (3, 12):
+        pytest.skip("only Python 3.11 needs `reverse` to fit a machine word")
     write("beside.py", "")
     module = load(str(write("mine.py", f"import beside\ndef f(words):\n {late}\n return 'a'")))
     with pytest.raises(NotUnderstood):

@@ -188,7 +188,7 @@ class CasePuzzle(Puzzle[Rules]):
         """Answer by `solve`, which is believed only if it is right on every listed case."""
         assert self.rules_solver
         self.require_agreement(" as the rules give; so it cannot answer larger inputs")
-        return list(map(self.rules_solver.believed, texts))
+        return [self.rules_solver.believed(text) for text in texts]
 
     @property
     def can_judge_by_solve(self) -> bool:

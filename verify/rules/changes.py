@@ -30,6 +30,7 @@ from .structure import (
     are_same,
     has_stale_cache,
     have_same_parts,
+    is_numpy_data,
     shape_of,
 )
 from .user_code import shown
@@ -184,11 +185,11 @@ def _record_of(part: object) -> _Record:
 
 def size_of(part: Any) -> int:
     """Return about how many values a part holds, in the sense of the work of comparing it."""
-    return (part.nbytes if type(part).__module__ == "numpy" else sys.getsizeof(part)) // POINTER
+    return (part.nbytes if is_numpy_data(type(part)) else sys.getsizeof(part)) // POINTER
 
 
 def _is_container(part: object) -> bool:
-    return isinstance(part, CONTAINERS) or type(part).__module__ == "numpy"
+    return isinstance(part, CONTAINERS) or is_numpy_data(type(part))
 
 
 def _attributes_of(value: object) -> dict[str, Any]:

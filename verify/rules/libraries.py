@@ -59,7 +59,7 @@ CHANGING_NAMES = words(
     for name in dir(container)
     if not any(hasattr(fixed, name) for fixed in (tuple, frozenset, bytes, MappingProxyType))
 )
-MACHINERY = (("numpy", "ufunc"), ("collections", "_tuplegetter"), ("abc", "_abc_data"))
+MACHINERY = (("collections", "_tuplegetter"), ("abc", "_abc_data"))
 
 UNSET = object()  # in place of the value of a variable that has none
 
@@ -106,6 +106,8 @@ def is_pure_member(home: str, name: str) -> bool:
 def is_inert(value: Any) -> bool:
     """Say whether an object holds nothing that one call could change and another read."""
     kind = type(value).__name__
+    if kind == "ufunc":  # one from `frompyfunc` calls the user's code
+        return getattr(sys.modules["numpy"], value.__name__, None) is value
     if kind == "_ArrayFunctionDispatcher":
         return is_pure(value)
     is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))

@@ -20,7 +20,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import cached_property
@@ -32,7 +32,7 @@ from .libraries import CONTAINERS, UNSET
 from .loading import hidden_neighbour, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .reach import CONSTRUCTORS, GENERATED, Reach, assigned_by
-from .structure import ChangeableParts, Snapshot, are_same, are_twins
+from .structure import ChangeableParts, Snapshot, are_plain, are_same, are_twins
 from .user_code import failure_of, has_other_number_settings, shown
 
 # What a claim still trusts, once there is no doubt.
@@ -81,8 +81,11 @@ class _Methods:
 class Purity:
     """Make this before the rules are first called, and make every call through `methods`."""
 
-    def __init__(self, rules: object, names: Sequence[str]) -> None:
-        self._rules, self._names = rules, names
+    def __init__(
+        self, rules: object, names: Sequence[str], loaded: Mapping[str, int] | None = None
+    ) -> None:
+        """`loaded` is as for `Memory`, and None if the rules' file has only just been run."""
+        self._rules, self._names, self._loaded = rules, names, loaded
         self._doubt = ""
         self.has_state = False  # whether calls are known to leave more behind than a memo
         self._calls: dict[tuple[object, ...], _Call] = {}  # by the method and the addresses
@@ -101,8 +104,10 @@ class Purity:
 
     def _remember_memory(self) -> None:
         self._reach = Reach(self._rules, self._names)
-        self._memory = Memory(self._reach)
-        self._is_watching, self._is_recording = self._memory.size > 0, bool(self._reach.caches)
+        self._memory = Memory(self._reach, self._loaded)
+        self._loaded = self._memory.memo_lengths
+        self._is_watching = self._memory.size > 0
+        self._is_recording = bool(self._reach.caches) or self._memory.has_filled_memo
         limited = (cache for cache in self._reach.caches if cache.is_limited)
         self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
         if unknown := self._reach.unknown:
@@ -114,7 +119,7 @@ class Purity:
         if rules is self._rules:
             return self
         with emptied(self._memory.changes().memos):
-            return Purity(rules, self._names)
+            return Purity(rules, self._names, self._loaded)
 
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
@@ -142,6 +147,11 @@ class Purity:
 
     def reaches(self, value: object) -> bool:
         return self._reach.has(value)
+
+    @property
+    def may_read_unseen(self) -> bool:
+        """Whether an attribute could matter without being asked for: through `vars`, or a memo."""
+        return self._reach.reads_namespaces or self._memory.has_filled_memo
 
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
@@ -368,15 +378,19 @@ class Purity:
 def may_remember_when_made(rules: object, attribute: str) -> bool:
     """Say whether the constructor may keep, for later instances, what it makes of an attribute."""
     blank = object.__new__(type(rules))
-    reach = Reach(blank, CONSTRUCTORS)
+    reach = Reach(blank, CONSTRUCTORS, goes_on=True)
     if attribute not in reach.names_used:
         return False
     outside = (variable for variable in reach.variables.values() if variable.owner is not blank)
     has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
     namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
-    containers = (held for at, (_, held) in reach.containers.items() if at not in namespaces)
-    has_container = any(map(len, containers))
-    return has_variable or bool(reach.caches) or (has_container and reach.can_change_containers)
+    others = namespaces | {id(cache.table) for cache in reach.caches}
+    containers = (held for at, (_, held) in reach.containers.items() if at not in others)
+    has_container = reach.can_change_containers and any(map(len, containers))
+    # A cache can leave the attribute out of its key only if the key holds an object.
+    keys = (key for cache in reach.caches for key in cache.table)
+    has_cache = not all(are_plain(key if isinstance(key, tuple | list) else [key]) for key in keys)
+    return has_variable or has_container or has_cache
 
 
 def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:

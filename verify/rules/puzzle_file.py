@@ -161,12 +161,18 @@ def _read_as(wanted: object, text: str) -> object:
 
 def _read_collection(collection: type, item_types: tuple[object, ...], text: str) -> object:
     """Read a text such as `1,2` or `[1, 2]`. One item needs no comma, and none needs no text."""
-    items = ast.literal_eval(text) if text.strip() else ()
-    if not isinstance(items, tuple | list | set):
-        items = (items,)
+    text = text.strip() or "()"
+    whole = ast.parse(text, mode="eval").body
+    items = whole.elts if isinstance(whole, ast.Tuple | ast.List | ast.Set) else [whole]
     if not item_types:
-        return collection(items)
+        return collection(map(ast.literal_eval, items))
     if collection is not tuple or ... in item_types:  # any number of items, all of one type
         item_types = item_types[:1] * len(items)
-    pairs = zip(item_types, items, strict=True)
-    return collection(_read_as(item_type, str(item)) for item_type, item in pairs)
+
+    def read(item_type: object, item: ast.expr) -> object:
+        value = ast.literal_eval(item)
+        if isinstance(value, str) or item_type in (int, bool):
+            return _read_as(item_type, str(value))
+        return _read_as(item_type, ast.get_source_segment(text, item) or "")  # 000 may be a text
+
+    return collection(read(*pair) for pair in zip(item_types, items, strict=True))

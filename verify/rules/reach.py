@@ -21,6 +21,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import nullcontext, suppress
 from enum import Enum
 from functools import cache, cached_property, cmp_to_key, lru_cache, partial
 from itertools import takewhile
@@ -41,7 +42,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 from .libraries import CHANGING_NAMES, CONTAINERS, UNSET, home_of, is_inert, is_own, is_pure, words
 from .modules import PACKAGE
-from .structure import ATOMS, OPAQUE, shape_of
+from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import ALL, Table, Uses, as_table
 
 # The other special attributes lead into the interpreter, where names do not tell what is reached.
@@ -114,7 +115,9 @@ class Cache(NamedTuple):
 class Reach:
     """`unknown` names the first thing found that is not understood, and is "" if there is none."""
 
-    def __init__(self, rules: object, methods: Iterable[str]) -> None:
+    def __init__(self, rules: object, methods: Iterable[str], goes_on: bool = False) -> None:
+        """With `goes_on`, what is unknown is passed over, and does not end the search."""
+        self._goes_on = goes_on
         self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
         self.tables: list[tuple[Variable, Table]] = []  # those that are only read
@@ -129,6 +132,8 @@ class Reach:
         self._met: dict[int, object] = {id(rules): rules}
         self._waiting: list[tuple[str, Any]] = []
         self._locals: set[str] = set()
+        self._added_to: set[str] = set()  # the names in `memo[key] = ...` and `memo.setdefault`
+        self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         self._texts: set[str] = set()  # the constants that `getattr` may be given
         self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""
         self._follow(type(rules).__name__, [type(rules)])
@@ -138,6 +143,18 @@ class Reach:
     def names_used(self) -> Collection[str]:
         """The attributes that the code reads, and the parameters and variables of any function."""
         return self.attributes | self._locals
+
+    @property
+    def reads_namespaces(self) -> bool:
+        """Whether the code can read an attribute from an object's dict, without asking for it."""
+        return self.has(vars) or "__dict__" in self._layers_passed
+
+    def is_shared_memo(self, name: str, container: object) -> bool:
+        """Say whether this is a dict that the code adds to, and that other instances have too."""
+        is_added_to = isinstance(container, dict) and name.rpartition(".")[2] in self._added_to
+        if not is_added_to or name.startswith("self."):
+            return False
+        return any(variable.read() is container for variable in self.variables.values())
 
     def can_assign(self, variable: Variable) -> bool:
         return variable.key in self.assigned or (
@@ -154,10 +171,16 @@ class Reach:
                 for name, value in self._waiting:
                     if not self.has(value):
                         self._met[id(value)] = value
-                        self._visit(name, value)
+                        with suppress(_Unknown) if self._goes_on else nullcontext():
+                            self._visit(name, value)
                 self._waiting = []
                 for name, owner in self._owners:
                     self._look_up_attributes(name, owner)
+                for name, wrapper in self._wrappers:
+                    members = vars(wrapper)
+                    for key in sorted(self.attributes & (self.assigned | members.keys())):
+                        read = partial(members.get, key, UNSET)
+                        self._add(Variable(f"{name}.{key}", wrapper, key, read))
                 self._follow_exposed_tables()
         except _Unknown as unknown:
             self.unknown = str(unknown)
@@ -186,6 +209,8 @@ class Reach:
         kind = type(value)
         if any(way is value or way is kind for way in READING_ANY_NAME):
             self._use_attribute("__dict__")
+        if kind in (CACHE, cached_property, *WRAPPERS) and hasattr(value, "__dict__"):
+            self._wrappers.append((name, value))
         if isinstance(value, ModuleType | type):
             self._visit_namespace(name, value)
         elif kind is FunctionType:
@@ -230,7 +255,7 @@ class Reach:
         if is_opaque or (base and kind.__iter__ is not base.__iter__):
             self.has_iterator = isinstance(value, Iterator)
             raise _Unknown(f"`{name}` (of type {kind.__name__})")
-        is_numpy = kind.__module__ == "numpy"
+        is_numpy = is_numpy_data(kind)
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
             self.can_change_containers |= is_numpy or base is defaultdict
@@ -321,6 +346,8 @@ class Reach:
             if is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")) and not is_own_field:
                 self.assigned.add(name)
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
+                if uses.adds_to(step):
+                    self._added_to.add(name)
                 layers = uses.layers_passed(step)
                 self._layers_passed[name] = min(layers, self._layers_passed.get(name, ALL))
             is_in_its_place = type(name) is str and code.co_name in ONLY_WITHIN.get(name, ())
@@ -334,7 +361,7 @@ class Reach:
                     self._look_up_global(name, scope, after)
             elif step.opcode in dis.hasname:
                 is_plain = not is_change and (is_in_its_place or name in PLAIN_SPECIAL_NAMES)
-                if SPECIAL_NAME.fullmatch(name) and not is_plain:
+                if SPECIAL_NAME.fullmatch(name) and not (is_plain or self._goes_on):
                     raise _Unknown(f"`{name}`")
                 is_from_base = "super" in code.co_names
                 if not (new_object and is_from_base and name in CONSTRUCTORS):

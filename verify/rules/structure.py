@@ -101,7 +101,7 @@ def _find_shape(kind: type) -> Shape:
     """Work out how to take a value of this type apart, without calling any of its own methods."""
     if kind in (tuple, frozenset, list):
         return Shape(tuple, can_change=kind is list)
-    if kind.__module__ == "numpy" and hasattr(kind, "tobytes"):
+    if is_numpy_data(kind):
         return Shape(_numpy_parts, can_change=kind.__hash__ is None)
     bases = FIXED_BASES | CHANGEABLE_BASES
     base = next(ancestor for ancestor in kind.__mro__ if ancestor in bases)
@@ -128,6 +128,11 @@ def _find_shape(kind: type) -> Shape:
 
 
 shape_of: Callable[[type], Shape] = lru_cache(maxsize=1024)(_find_shape)
+
+
+def is_numpy_data(kind: type) -> bool:
+    """Say whether this is numpy's type of arrays, or one of its types of numbers."""
+    return kind.__module__ == "numpy" and hasattr(kind, "tobytes")
 
 
 def _overrides(kind: type, base: type, *names: str) -> bool:

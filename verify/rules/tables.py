@@ -73,10 +73,20 @@ class Uses:
         self._locals = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
         self._names = source.names if code in source.codes else {}  # the file may have changed
 
+    def _node_of(self, step: Instruction) -> ast.AST | None:
+        end = step.positions and (step.positions.end_lineno, step.positions.end_col_offset)
+        return self._names.get((step.argval, end))
+
+    def adds_to(self, step: Instruction) -> bool:
+        """Say whether the use of a name puts an entry in it, as is done with a memo."""
+        match self._parents.get(node := self._node_of(step)):
+            case ast.Subscript(owner, _, ast.Store()) | ast.Attribute(owner, "setdefault"):
+                return owner is node
+        return False
+
     def layers_passed(self, step: Instruction) -> int:
         """Say how many layers the use of a name goes down. It is 0 if the source is not there."""
-        end = step.positions and (step.positions.end_lineno, step.positions.end_col_offset)
-        node, layers = self._names.get((step.argval, end)), 0
+        node, layers = self._node_of(step), 0
         while isinstance(parent := self._parents.get(node), ast.Subscript) and parent.value is node:
             if not isinstance(parent.ctx, ast.Load):
                 return 0

@@ -64,8 +64,8 @@ class WatchedLimit(Constant):
         if isinstance(self._in_class, property):  # its setter may keep the limit anywhere
             self.reads += 1
             self._in_class.__set__(rules, self.value if is_replaced else value)
-        elif not is_replaced:
-            vars(rules)["limit"] = value
+        else:
+            vars(rules)["limit"] = self.value if is_replaced else value
 
 
 class LimitTable(Table):
@@ -76,16 +76,18 @@ class LimitTable(Table):
         self._original = rules  # freshly loaded rules lose their modules once nothing holds them
         with owner.purity.while_copying(rules) if owner.purity else nullcontext():
             copy, follows_limit = with_limit(rules, self.limit)
-        guard = InteractiveGuard(copy, owner.budget, owner.purity and owner.purity.for_copy(copy))
+        purity = owner.purity.for_copy(copy) if owner.purity else None
+        guard = InteractiveGuard(copy, owner.budget, purity)
         # A copy that leads back to the rules, as by a bound method, could read their limit unseen.
-        is_apart = follows_limit and not (guard.purity and guard.purity.reaches(rules))
+        is_apart = follows_limit and not (purity and purity.reaches(rules))
         remembers = may_remember_when_made(rules, "limit")
         if (remembers or not is_apart) and limit != rules.limit:
             raise Undecided(REMEMBERS if remembers else NOT_APART)
         with sized_up():
             super().__init__(guard, guard.starts(), guard.commands())
         # The rows of the states that are fewer actions from a start are the same for every limit.
-        self.first_read = 0 if self.limit.reads or remembers or not is_apart else inf
+        may_read_unseen = remembers or not is_apart or (purity and purity.may_read_unseen)
+        self.first_read = 0 if self.limit.reads or may_read_unseen else inf
         self._growths: list[int] = []
         self._reads = self.limit.reads  # in making the table, and not in any check of it
 
@@ -170,13 +172,14 @@ def with_limit(rules: Interactive[Any], limit: WatchedLimit) -> tuple[Interactiv
     members = {"limit": limit, "__module__": kind.__module__, "__doc__": kind.__doc__}
     changed: Any = type(kind.__name__, (kind,), members)
     limit.reads = 0  # making an abstract class's subclass reads every attribute
-    arguments = _arguments(rules)
+    arguments = _needed_arguments(rules)
+    follows = _is_made_by(arguments, rules)
     if "limit" in arguments:
         arguments["limit"] = limit.value
         # Only a generated __init__ is known to do nothing with it but store it.
         limit.reads = 0 if _has_plain_init(rules) else 1
     made = limit.copy = object.__new__(changed)
-    if follows := _can_be_made_again(rules):
+    if follows:
         changed.__init__(made, **arguments)
     else:
         with suppress(Exception):
@@ -191,7 +194,8 @@ def with_limit(rules: Interactive[Any], limit: WatchedLimit) -> tuple[Interactiv
 
 def unplayed_copy(rules: Interactive[Any]) -> Interactive[Any]:
     """Make the rules again if that is possible, so that a memo on `self` stays empty in one."""
-    return type(rules)(**_arguments(rules)) if _can_be_made_again(rules) else rules
+    arguments = _arguments(rules)
+    return type(rules)(**arguments) if _is_made_by(arguments, rules) else rules
 
 
 def _has_plain_init(rules: object) -> bool:
@@ -208,9 +212,20 @@ def _arguments(rules: object) -> dict[str, Any]:
     return {name: getattr(rules, name) for name in names if hasattr(rules, name)}
 
 
-def _can_be_made_again(rules: object) -> bool:
+def _needed_arguments(rules: object) -> dict[str, Any]:
+    """Leave out any that the constructor would work out by itself, perhaps from the limit."""
+    arguments, parameters = _arguments(rules), inspect.signature(type(rules)).parameters
+    for name, value in list(arguments.items()):
+        default = parameters[name].default
+        if name != "limit" and default is not inspect.Parameter.empty and default is not value:
+            others = {other: given for other, given in arguments.items() if other != name}
+            arguments = others if _is_made_by(others, rules) else arguments
+    return arguments
+
+
+def _is_made_by(arguments: dict[str, Any], rules: object) -> bool:
     with suppress(Exception):
-        return are_twins(type(rules)(**_arguments(rules)), rules)
+        return are_twins(type(rules)(**arguments), rules)
     return False
 
 

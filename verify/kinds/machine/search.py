@@ -209,6 +209,8 @@ def spelled(value: Any, with_names: bool = False) -> str:
     inner = partial(spelled, with_names=with_names)
     is_record = dataclasses.is_dataclass(value) and not isinstance(value, type)
     fields = [field.name for field in dataclasses.fields(value)] if is_record else []
+    if with_names and is_record and "__dataclass_fields__" not in vars(type(value)):
+        return repr(value)  # a subclass may hold more than the fields
     if with_names and (names := fields or getattr(value, "_fields", [])):
         parts = (f"{name}={inner(getattr(value, name))}" for name in names)
         return f"{type(value).__name__}({', '.join(parts)})"

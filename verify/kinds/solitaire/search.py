@@ -126,7 +126,7 @@ class Graph:
         """Return the number of each state. New ones join the graph."""
         numbers = self._seen.numbers(states)
         if new := self.states[len(self.goals) :]:
-            self.goals.extend(map(self.ask_is_goal, new))
+            self.goals.extend([self.ask_is_goal(state) for state in new])
             self.labels += [None] * len(new)
             self._first_move.fromlist([NO_MOVE] * len(new))
             self._last_into.fromlist([NO_MOVE] * len(new))
