@@ -274,8 +274,11 @@ def test_a_memo_that_was_filled_before_the_search(tmp_path):
     size = "def size(self): return memo.setdefault(0, self.limit) if not memo else memo[0]"
     games = "def small_games(self): return self.size() * [] + [self]"
     act = "return (WON if state[1] >= self.size() - 3 else (0, state[1] + 1)), 'ok'"
-    claim = minimal(walk(tmp_path, act, f"limit: int = 6\n{size}\n{games}"))
-    assert (claim["status"], claim["strength"]) != ("holds", "proved")
+    played = load_rules(str(walk(tmp_path, act, f"limit: int = 6\n{size}")), {})
+    assert played.size() == 6
+    for rules in played, walk(tmp_path, act, f"limit: int = 6\n{size}\n{games}"):
+        claim = minimal(rules)
+        assert (claim["status"], claim["strength"]) != ("holds", "proved")
 
 
 def test_rules_that_cannot_be_loaded_again_may_cache_by_their_limit(tmp_path):

@@ -412,7 +412,8 @@ def test_a_memo_that_another_instance_has_filled(key, strength, rules):
     kind = user_code.load(str(rules("MEMO = {}", hook, members="k = 5"))).Rules
     first, second = kind(), kind()
     second.k = 2
-    assert [checked(first)[0], checked(second)[0]] == ["proved", strength]
+    assert puzzleproof.make_certificates(first)  # which runs in this process, and fills the memo
+    assert checked(second)[0] == strength
 
 
 @pytest.mark.parametrize("wrapped", ["functools.cache(lambda: 0)", "functools.partial(int)"])

@@ -265,6 +265,7 @@ UP = Way.UP
 @dataclass
 class Box:
 """
+BOX = "from dataclasses import dataclass\nSTART = 1\n"
 WRONG_DICE = {
     "a search that does not find": MISSED.format("[1].index(Loud())") + LATE,
     "does not find an object": MISSED.format("Way(Loud())") + LATE,
@@ -311,6 +312,9 @@ def total(operations, faces=(1, 2, 3, 4, 5, 6)):
     "annotation that has a `__repr__`": SHOWN + "    way: UP" + SOLVER,
     "not in ASCII": "from collections import namedtuple\nP = namedtuple('P', '\\ufb01')\nSTART = 1"
     + SOLVER,
+    "within `try`": f"{BOX}try:\n @dataclass\n class Box: items: list = []\n"
+    f"except ValueError: START = 2{SOLVER}",
+    "the field `_dflt_x`": f"{BOX}@dataclass\nclass Box: _dflt_x: int{SOLVER}",
     "more than a type": "ROW = iter([1])\nclass Box:\n    size: [*ROW]\nSTART = 1" + SOLVER,
     "a `__str__` that returns": """
 from enum import StrEnum
@@ -439,6 +443,7 @@ def test_a_notebooks_classes_are_followed(definition, text):
     [
         *("P.__init__ = Q.__init__", "P.__eq__ = Q.__eq__", "del P.__eq__"),
         *("P.__init__ = R.__init__", "T.x, T.y = T.y, T.x", "del T.x"),
+        "T._make = classmethod(lambda kind, row: kind(0, 0))",
     ],
 )
 def test_a_notebooks_class_must_have_the_methods_that_python_gave_it(change):
@@ -475,6 +480,12 @@ def test_a_notebooks_tables_must_still_find_their_keys(change):
     cell(change, notebook)
     with pytest.raises(NotUnderstood, match="changed"):
         DryRun(notebook["f"]).confirm([([], "a")])
+
+
+def test_the_module_named_main_is_not_the_file_of_that_name(confirm, write):
+    write("__main__.py", "")
+    with pytest.raises(NotUnderstood, match="the module `__main__`"):
+        confirm(f"{PIECES}import __main__")
 
 
 def test_a_notebooks_field_may_be_no_property():

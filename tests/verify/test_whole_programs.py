@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from pathlib import Path
 
 import pytest
 from conftest import ROOT
@@ -242,6 +243,14 @@ def test_a_right_program_that_cannot_be_proved_is_bounded(cli, write):
     found, notes = claim(cli, DIVISIBLE, "--set", "k=2", "--solver", path)
     assert found["strength"] == "bounded" and "254 data sets of up to 7" in found["scope"]
     assert re.search(r"at line [14] of whole.py", notes)
+
+
+@pytest.mark.parametrize("fields", ["items: list = []", "a: int = 0\n b: int"])
+def test_a_class_that_python_refuses_is_not_blamed_on_the_translator(fields, cli, write):
+    text = f"from dataclasses import dataclass\n@dataclass\nclass Box:\n {fields}\n"
+    right = Path("examples/solvers/die/submission.py").read_text()
+    done = cli("verify", "die", "--format", "multi", "--solver", write("mine.py", text + right))
+    assert done.returncode == 1 and "has a bug" not in done.stdout
 
 
 def test_a_run_that_disagrees_with_a_proof_blames_the_translator(monkeypatch, write, few_runs):

@@ -148,10 +148,10 @@ class Purity:
     def reaches(self, value: object) -> bool:
         return self._reach.has(value)
 
-    @property
-    def may_read_unseen(self) -> bool:
-        """Whether an attribute could matter without being asked for: through `vars`, or a memo."""
-        return self._reach.reads_namespaces or self._memory.has_filled_memo
+    def may_read_unseen(self, attribute: str) -> bool:
+        """Say whether an attribute could matter unasked: through `vars`, or a memo that has it."""
+        is_remembered = self._reach.mentions(attribute) and bool(self._memory.changes().memos)
+        return is_remembered or self._reach.reads_namespaces
 
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
@@ -379,7 +379,7 @@ def may_remember_when_made(rules: object, attribute: str) -> bool:
     """Say whether the constructor may keep, for later instances, what it makes of an attribute."""
     blank = object.__new__(type(rules))
     reach = Reach(blank, CONSTRUCTORS, goes_on=True)
-    if attribute not in reach.names_used:
+    if not reach.mentions(attribute):
         return False
     outside = (variable for variable in reach.variables.values() if variable.owner is not blank)
     has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)

@@ -20,7 +20,7 @@ import operator
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from enum import Enum
 from functools import cache, cached_property, cmp_to_key, lru_cache, partial
@@ -139,10 +139,9 @@ class Reach:
         self._follow(type(rules).__name__, [type(rules)])
         self._search()
 
-    @property
-    def names_used(self) -> Collection[str]:
-        """The attributes that the code reads, and the parameters and variables of any function."""
-        return self.attributes | self._locals
+    def mentions(self, name: str) -> bool:
+        """Say whether the code has this name: as an attribute, a variable or a text."""
+        return name in self._layers_passed or name in self._locals or name in self._texts
 
     @property
     def reads_namespaces(self) -> bool:

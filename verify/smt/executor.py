@@ -188,7 +188,7 @@ class Executor(Statements):
         if name.startswith((f"{PACKAGE}.solvers.", f"{PACKAGE}.models.")):
             with suppress(ImportError):
                 file = getattr(importlib.util.find_spec(name), "origin", file)
-        elif name != top or beside.is_dir() or top in sys.stdlib_module_names:
+        elif name != top or beside.is_dir() or top in {*sys.stdlib_module_names, "__main__"}:
             file = ""
         elif Path(scope.source.name).is_symlink():  # Python would look beside its target
             raise Refusal("an import in a file that is a link", "name the file itself")

@@ -9,6 +9,7 @@ import sys
 from collections import namedtuple
 from collections.abc import Callable
 from functools import cache, partial
+from keyword import iskeyword
 from typing import Any
 
 from ..rules.libraries import is_own
@@ -89,7 +90,7 @@ class Builtin(StandIn, Constant):
             return value.real
         if type(value) in (tuple, list):
             return type(value)(map(self._hint, value))
-        if type(value) is str and not value.isidentifier():
+        if type(value) is str and (iskeyword(value) or not value.isidentifier()):
             self.refuse()
         return object if isinstance(value, Class) else known(value)
 

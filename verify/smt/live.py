@@ -200,7 +200,7 @@ class Adoption:
     def _named_tuple(self, live: Any) -> tuple[Class, dict[str, Any]]:
         make: Any = namedtuple  # mypy wants to know the fields
         own = _written_members(live, make("New", live._fields, rename=True))
-        if own.keys() & set(live._fields):
+        if own.keys() & {*live._fields, "_make", "_replace", "_asdict"}:
             raise Refusal(f"the fields of the named tuple `{live.__name__}`")
         made = Class(live.__name__, dict.fromkeys(own), live._fields).with_fields(RECORD)
         made.defaults = {name: self.value(x, name) for name, x in _defaults(live.__new__).items()}

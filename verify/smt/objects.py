@@ -10,7 +10,7 @@ import ast
 from collections.abc import Callable, Collection
 from typing import Any
 
-from .operations import Cursor, Unique, call, equal, is_key, key, known, not_found, same
+from .operations import MUTABLE, Cursor, Unique, call, equal, is_key, key, known, not_found, same
 from .paths import Raised, Refusal
 from .source import Definition, Names, Source
 from .values import Iterator, Number, Routine, StandIn, Unknown
@@ -155,15 +155,19 @@ class Class(Unique):
             raise Refusal(f"a {kind} with a base or an `__init__`")
         self.kind = kind
         for name in self.annotated:
-            if name.startswith("__"):
-                raise Refusal(f"the field `{name}`")
+            if name.startswith("_"):  # as the helpers of a generated `__init__` do
+                raise Refusal(f"the field `{name}`", "name it without the first underscore")
             if name in self.members:
                 value = self.defaults[name] = self.members.pop(name)
                 if is_marked(value, "field") and kind != RECORD:
                     value.use_up()
                 elif isinstance(value, StandIn) and not is_key(value):
                     value.refuse()
+                elif kind != RECORD and isinstance(value, MUTABLE):
+                    raise Refusal("a default that can change", "use `field(default_factory=...)`")
                 require_plain_repr(value, "a field's default")
+            elif self.defaults:
+                raise Refusal("a field with no default after one that has one", "put it first")
         return self
 
     def member(self, name: str, instance: Any) -> Any:

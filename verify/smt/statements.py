@@ -47,6 +47,7 @@ class Statements(Expressions):
     def __init__(self) -> None:
         super().__init__()
         self.newest_class: object = None  # the one whose decorators are being applied
+        self.open_tries = 0  # the `try` statements whose bodies are being run
 
     @abstractmethod
     def reach(self, node: ast.AST, scope: Scope) -> None:
@@ -192,7 +193,7 @@ class Statements(Expressions):
 
     def _try(self, node: ast.Try, scope: Scope) -> None:
         try:
-            self._block(node.body, scope)
+            self._tried_block(node.body, scope)
         except Raised as raised:
             for handler in node.handlers:
                 caught = self.value(handler.type, scope) if handler.type else None
@@ -200,6 +201,13 @@ class Statements(Expressions):
                     return self._handle(handler, raised, scope)
             raise
         return self._block(node.orelse, scope)
+
+    def _tried_block(self, body: list[ast.stmt], scope: Scope) -> None:
+        self.open_tries += 1
+        try:
+            self._block(body, scope)
+        finally:
+            self.open_tries -= 1
 
     def _handle(self, handler: ast.ExceptHandler, raised: Raised, scope: Scope) -> None:
         if self.is_program and isinstance(raised, Quit):
@@ -245,6 +253,8 @@ class Statements(Expressions):
 
     def _define_class(self, node: ast.ClassDef, outer: Scope) -> Any:
         self.require_loading("a class")
+        if self.open_tries:  # which could hide from a real run that Python refuses the class
+            raise Refusal("a class that is made within `try`", "put it at the top of the file")
         bases = [self.value(base, outer) for base in node.bases]
         if node.keywords or getattr(node, "type_params", None):
             raise Refusal("a class with keywords or type parameters")

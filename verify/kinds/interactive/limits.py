@@ -83,10 +83,10 @@ class LimitTable(Table):
         remembers = may_remember_when_made(rules, "limit")
         if (remembers or not is_apart) and limit != rules.limit:
             raise Undecided(REMEMBERS if remembers else NOT_APART)
+        may_read_unseen = remembers or not is_apart or (purity and purity.may_read_unseen("limit"))
         with sized_up():
             super().__init__(guard, guard.starts(), guard.commands())
         # The rows of the states that are fewer actions from a start are the same for every limit.
-        may_read_unseen = remembers or not is_apart or (purity and purity.may_read_unseen)
         self.first_read = 0 if self.limit.reads or may_read_unseen else inf
         self._growths: list[int] = []
         self._reads = self.limit.reads  # in making the table, and not in any check of it
