@@ -9,7 +9,6 @@ import sys
 from collections import namedtuple
 from collections.abc import Callable
 from functools import cache, partial
-from keyword import iskeyword
 from typing import Any
 
 from ..rules.libraries import is_own
@@ -77,7 +76,10 @@ class Builtin(StandIn, Constant):
         return Routine(text_method, name)
 
     def item(self, index: Any) -> Any:
-        return Builtin("a type", native(lambda: self._hint(self)[self._hint(index)]))
+        try:
+            return Builtin("a type", native(lambda: self._hint(self)[self._hint(index)]))
+        except SyntaxError:  # as from `Optional["class"]`
+            self.refuse()
 
     def operate(self, symbol: str, other: Any, reflected: bool) -> Any:
         if symbol != "|":
@@ -90,7 +92,7 @@ class Builtin(StandIn, Constant):
             return value.real
         if type(value) in (tuple, list):
             return type(value)(map(self._hint, value))
-        if type(value) is str and (iskeyword(value) or not value.isidentifier()):
+        if type(value) is str and not value.isidentifier():
             self.refuse()
         return object if isinstance(value, Class) else known(value)
 
