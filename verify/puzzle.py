@@ -19,7 +19,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from ..errors import UsageError, printable
-from ..models.kinds import CaseRules, Game, Interactive, Machine, Solitaire
+from ..models.kinds import LATER_MEMBERS, CaseRules, Game, Interactive, Machine, Solitaire, offers
 from .options import Arguments, Option, Usage
 from .progress import Budget, warn
 
@@ -110,13 +110,22 @@ class Puzzle(ABC, Generic[RulesOfKind]):
         from .rules.modules import PREFIX
         from .rules.purity import Purity
 
-        home = type(rules).__module__
-        is_from_file = home.startswith(PREFIX) and home in sys.modules
-        purity = Purity(rules, self.rule_methods, None if is_from_file and self.origin else {})
+        purity = Purity(rules, self.rule_methods)
         purity.require_apart_from(self.other_methods)
-        if is_from_file:
+        if (home := type(rules).__module__).startswith(PREFIX) and home in sys.modules:
             purity.require_plain_imports(sys.modules[home])
         return purity
+
+    def unused_members(self) -> list[str]:
+        """Return a note for each optional member that the rules have in a form that is not used."""
+        kind = kind_of(self.rules)
+        return [
+            f"{self.name} has its own {name}, but as a field or with other parameters than the "
+            "manual gives, so it was not used."
+            for name in sorted(LATER_MEMBERS.intersection(dir(kind)))
+            if inspect.getattr_static(self.rules, name) is not inspect.getattr_static(kind, name)
+            and not offers(self.rules, name)
+        ]
 
     def words(self) -> list[str]:
         """Return the words that name this puzzle on a command line."""

@@ -443,6 +443,42 @@ def test_outputs_of_a_dataclasss_subclass_differ_as_their_texts_do(rules):
     assert puzzleproof.check_claims(rules(top, members=members)).claims[0]["facts"]["minimal"] == 10
 
 
+@pytest.mark.parametrize("memo", ["MEMO", "self.memo"])
+@pytest.mark.parametrize(("key", "strength"), [("key, self.k", "proved"), ("key", "tested")])
+def test_a_memo_that_a_self_test_has_filled(memo, key, strength, rules):
+    hook = f"if ({key}) not in {memo}: {memo}[{key}] = usual[0] % self.k, 0\nreturn {memo}[{key}]"
+    file = rules("MEMO = {}", hook, members="k = 5; memo = {}")
+    self_test = "for n in range(5): Rules().step((n, 0), 'a'), Rules().step((n, 0), 'b')"
+    file.write_text(f"{file.read_text()}{self_test}\nRules.k = 2\n")
+    assert checked(file)[0] == strength
+
+
+def test_small_games_in_a_form_that_is_not_used_are_noted(rules):
+    members = "def small_games(self, most=3): return [self]"
+    assert "its own small_games" in checked(rules(kind="Interactive", members=members))[1]
+
+
+def test_a_memo_may_hold_base_cases(rules):
+    top = "MEMO = {0: 0}\ndef f(n):\n if n not in MEMO: MEMO[n] = f(n - 1) + 1\n return MEMO[n]"
+    assert checked(rules(top, "return f(usual[0]), usual[1]"))[0] == "proved"
+
+
+def test_a_validator_may_not_change_a_table_that_the_rules_read(rules):
+    members = "def validate_input(self, text): HEADER['k'] = 0"
+    file = rules("HEADER = {'k': 0}", "return usual[HEADER['k'] :]", "Game", members)
+    strength, notes = checked(file)
+    assert strength == "tested" and "validate_input changes HEADER" in notes
+
+
+@pytest.mark.parametrize(("hidden", "strength"), [("0", "proved"), ("s[1]", "tested")])
+def test_outputs_with_one_text_must_be_alike_inside(hidden, strength, rules):
+    top = "class Out:\n def __init__(self, *s): self.s = s\n __repr__ = lambda o: str(o.s[0])"
+    members = f"output = lambda self, s: Out(s[0], {hidden}); answer = lambda self, outputs: '0'"
+    assert checked(rules(top, members=members))[0] == strength
+    right = rules(top, members=members.replace("s[1]", "0"), name="right.py")
+    assert checked(right, rules(top, members=members, name="twin.py"))[0] == strength
+
+
 def test_a_module_that_gives_way_to_a_library_is_a_doubt(rules, write):
     assert checked(rules("import string"))[0] == "proved"
     write("string.py", "digits = '01'")

@@ -10,12 +10,11 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
-from inspect import getattr_static
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from ...errors import UsageError, counted, ended, quoted
-from ...models.kinds import LATER_MEMBERS, CaseRules, offers, overrides
+from ...models.kinds import CaseRules, overrides
 from ..inputs import INPUT_FILE
 from ..judge.suite import Suite
 from ..options import Arguments, Option, Usage, positive
@@ -26,7 +25,7 @@ from ..rules.whole_input import named_or_piped, whole_text
 from . import programs
 from .answers import Answers, Case, WrongAnswer
 from .guarded import GuardedCases, legal_input, rare_collections, try_reading
-from .solver import Disagreement, Solver, kind_of, solver_in, why_wrong
+from .solver import Disagreement, Solver, solver_in, why_wrong
 from .suite import CaseSuite, Input
 
 if TYPE_CHECKING:
@@ -222,14 +221,7 @@ class CasePuzzle(Puzzle[Rules]):
                 rules.require_legal(text, "large_inputs")
         run.weaken_if(rules.guard.conclude())  # which also sees what those methods have changed
         run.facts |= {"cases": len(results), "states": states, "moves": moves}
-        kind = kind_of(self.rules)
-        run.notes += [
-            f"{self.name} has its own {name}, but as a field or with other parameters than the "
-            "manual gives, so it was not used."
-            for name in sorted(LATER_MEMBERS.intersection(dir(kind)))
-            if getattr_static(self.rules, name) is not getattr_static(kind, name)
-            and not offers(self.rules, name)
-        ]
+        run.notes += self.unused_members()
 
     def _solver_claim(self) -> Claim:
         from ..claims import Claim

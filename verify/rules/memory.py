@@ -8,7 +8,7 @@ from __future__ import annotations
 import operator
 from array import array
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -81,25 +81,19 @@ class _Container(NamedTuple):
 class Memory:
     """The variables and containers in reach, with what they hold at this moment."""
 
-    def __init__(self, reach: Reach, loaded: Mapping[str, int] | None = None) -> None:
-        """If calls may have been made before, `loaded` has each shared memo's length before those.
-
-        A memo that it does not name was empty.
-        """
+    def __init__(self, reach: Reach) -> None:
         self._variables = [(variable, variable.read()) for variable in reach.variables.values()]
         views = {address: _views(held) for address, (_, held) in reach.containers.items()}
         self._containers = [
             _Container(name, held, views[address], list(chain(*views[address])))
             for address, (name, held) in reach.containers.items()
         ]
-        self.memo_lengths: dict[str, int] = {}
-        self.has_filled_memo = False
-        for name, held, (keys, *values), contents in self._containers:
-            if reach.is_shared_memo(name, held):
-                length = len(held) if loaded is None else min(len(held), loaded.get(name, 0))
-                contents[:] = *islice(keys, length), *islice(values[0], length), *END
-                self.memo_lengths[name] = length
-                self.has_filled_memo |= length < len(held)
+        # These have entries already, which may be base cases or may come from earlier calls.
+        self.filled_memos = [
+            Memo(name, held, 0)
+            for name, held in reach.containers.values()
+            if reach.is_memo(name, held) and held
+        ]
         assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
         self._tables = [(v.name, Snapshot(table.containers)) for v, table in reach.tables]
         self._readers = [variable.read for variable, _ in assigned]

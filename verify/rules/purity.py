@@ -20,7 +20,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import cached_property
@@ -81,11 +81,8 @@ class _Methods:
 class Purity:
     """Make this before the rules are first called, and make every call through `methods`."""
 
-    def __init__(
-        self, rules: object, names: Sequence[str], loaded: Mapping[str, int] | None = None
-    ) -> None:
-        """`loaded` is as for `Memory`, and None if the rules' file has only just been run."""
-        self._rules, self._names, self._loaded = rules, names, loaded
+    def __init__(self, rules: object, names: Sequence[str]) -> None:
+        self._rules, self._names = rules, names
         self._doubt = ""
         self.has_state = False  # whether calls are known to leave more behind than a memo
         self._calls: dict[tuple[object, ...], _Call] = {}  # by the method and the addresses
@@ -104,10 +101,9 @@ class Purity:
 
     def _remember_memory(self) -> None:
         self._reach = Reach(self._rules, self._names)
-        self._memory = Memory(self._reach, self._loaded)
-        self._loaded = self._memory.memo_lengths
+        self._memory = Memory(self._reach)
         self._is_watching = self._memory.size > 0
-        self._is_recording = bool(self._reach.caches) or self._memory.has_filled_memo
+        self._is_recording = bool(self._reach.caches or self._memory.filled_memos)
         limited = (cache for cache in self._reach.caches if cache.is_limited)
         self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
         if unknown := self._reach.unknown:
@@ -119,7 +115,7 @@ class Purity:
         if rules is self._rules:
             return self
         with emptied(self._memory.changes().memos):
-            return Purity(rules, self._names, self._loaded)
+            return Purity(rules, self._names)
 
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
@@ -150,7 +146,8 @@ class Purity:
 
     def may_read_unseen(self, attribute: str) -> bool:
         """Say whether an attribute could matter unasked: through `vars`, or a memo that has it."""
-        is_remembered = self._reach.mentions(attribute) and bool(self._memory.changes().memos)
+        memos = self._memory.filled_memos or self._memory.changes().memos
+        is_remembered = bool(memos) and self._reach.mentions(attribute)
         return is_remembered or self._reach.reads_namespaces
 
     def reads_attribute(self, name: str) -> bool:
@@ -178,7 +175,8 @@ class Purity:
         """Doubt methods that read what another of the rules' methods assigns, such as a header."""
         read = {v.key: v.name for v in self._reach.variables.values() if v.read() is not UNSET}
         for method, name in assigned_by(self._rules, others):
-            if name in read and name not in self._reach.assigned:  # or else it is watched
+            is_watched = name in self._reach.assigned or name in self._reach.changed
+            if name in read and not is_watched:
                 self._give_up(f"{method} changes {read[name]}, which is not in the state")
 
     def require_plain_imports(self, module: ModuleType) -> None:
@@ -301,6 +299,8 @@ class Purity:
             self._repeat_with_memos_full(repeated[::-1], memos)
         if calls:
             self._repeat_with_memos_emptied(calls, memos)
+        if calls and self._memory.filled_memos:
+            self._repeat_without_first_entries(calls, memos)
         if self._memory.size:
             self._keep_for_later(calls, KEPT)
 
@@ -332,17 +332,42 @@ class Purity:
         self._require_unchanged(changed)
         _require_first_results(calls, results, "later")
 
-    def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+    def _in_turn(self, calls: Sequence[_Call]) -> Iterator[_Call]:
+        """Yield each call once the limited caches are cleared, unless all would take too long."""
         limited = [cache for cache in self._reach.caches if cache.is_limited]
+        started = time.process_time()
+        for done, call in enumerate(calls, 1):
+            for cache in limited:
+                cache.function.cache_clear()
+            yield call
+            spent = time.process_time() - started
+            if spent > TRIAL and spent * len(calls) > self._seconds_left * done:
+                raise _Doubt(TOO_SLOW)
+        self._seconds_left -= time.process_time() - started
+
+    def _repeat_without_first_entries(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+        """An earlier call, as in a self-test, may have left entries that are wrong for this one."""
+        filled, results = self._memory.filled_memos, []
+        places = {memo.place for memo in filled}
+        memos = [*filled, *(memo for memo in memos if memo.place not in places)]
+        with emptied(memos):
+            for call in self._in_turn(calls):
+                try:
+                    results.append(self._repeated(call))
+                except _Doubt:  # it cannot do without them, so they are base cases
+                    results.append(call.result)
+                for memo in memos:
+                    memo.take_entries()
+        _require_first_results(calls, results, f"without what {filled[0].name} held at first")
+
+    def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
         if self._warmed:
             name = self._warmed[0]
             raise _Doubt(f"the cache {name} cannot be put back as it was; give it no maxsize")
-        results, started = [], time.process_time()
+        results = []
         places, put, held = [], [], []  # of each entry that a call makes
         with emptied(memos) as contents:
-            for call in calls:
-                for cache in limited:
-                    cache.function.cache_clear()
+            for call in self._in_turn(calls):
                 results.append(self._repeated(call))
                 for memo, full in zip(memos, contents, strict=True):
                     for key, value in memo.take_entries().items():
@@ -351,10 +376,6 @@ class Purity:
                         held.append(full.get(key, value))
                 if not self._memory.is_unchanged():
                     self._require_unchanged(self._memory.changes().names())
-                spent = time.process_time() - started
-                if spent > TRIAL and spent * len(calls) > self._seconds_left * len(results):
-                    raise _Doubt(TOO_SLOW)
-        self._seconds_left -= time.process_time() - started
         _require_first_results(calls, results, "with the memos emptied")
         if (number := _first_unlike(held, put)) is not None:
             name, key = places[number]

@@ -132,7 +132,7 @@ class Reach:
         self._met: dict[int, object] = {id(rules): rules}
         self._waiting: list[tuple[str, Any]] = []
         self._locals: set[str] = set()
-        self._added_to: set[str] = set()  # the names in `memo[key] = ...` and `memo.setdefault`
+        self.changed: set[str] = set()  # the names in such as `memo[key] = 1` and `row.clear()`
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         self._texts: set[str] = set()  # the constants that `getattr` may be given
         self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""
@@ -148,10 +148,9 @@ class Reach:
         """Whether the code can read an attribute from an object's dict, without asking for it."""
         return self.has(vars) or "__dict__" in self._layers_passed
 
-    def is_shared_memo(self, name: str, container: object) -> bool:
-        """Say whether this is a dict that the code adds to, and that other instances have too."""
-        is_added_to = isinstance(container, dict) and name.rpartition(".")[2] in self._added_to
-        if not is_added_to or name.startswith("self."):
+    def is_memo(self, name: str, container: object) -> bool:
+        """Say whether this is a dict that the code changes under its own name."""
+        if not (isinstance(container, dict) and name.rpartition(".")[2] in self.changed):
             return False
         return any(variable.read() is container for variable in self.variables.values())
 
@@ -345,8 +344,8 @@ class Reach:
             if is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")) and not is_own_field:
                 self.assigned.add(name)
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
-                if uses.adds_to(step):
-                    self._added_to.add(name)
+                if uses.changes(step):
+                    self.changed.add(name)
                 layers = uses.layers_passed(step)
                 self._layers_passed[name] = min(layers, self._layers_passed.get(name, ALL))
             is_in_its_place = type(name) is str and code.co_name in ONLY_WITHIN.get(name, ())
@@ -414,7 +413,7 @@ class Reach:
 
 
 def assigned_by(rules: object, methods: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Yield each method with a variable's name that it assigns, itself or by a helper."""
+    """Yield each method with a name that it assigns or changes, itself or by a helper."""
     for method in methods:
         functions: list[Any] = [getattr(type(rules), method, None)]
         for function in functions:
@@ -423,8 +422,9 @@ def assigned_by(rules: object, methods: Iterable[str]) -> Iterator[tuple[str, st
             )
             for code in codes:
                 codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
-                for step in dis.get_instructions(code):
-                    if step.opname in ("STORE_GLOBAL", "STORE_ATTR"):
+                uses = Uses(code, function.__globals__)
+                for step in (s for s in dis.get_instructions(code) if s.opcode in dis.hasname):
+                    if step.opname in ("STORE_GLOBAL", "STORE_ATTR") or uses.changes(step):
                         yield method, step.argval
                 for name in set(code.co_names).difference(CONSTRUCTORS):
                     for found in getattr(type(rules), name, None), function.__globals__.get(name):

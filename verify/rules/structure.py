@@ -38,6 +38,7 @@ ATOMS = PLAIN | {bool, Fraction, date, timedelta}  # equal values of one of thes
 
 OUTLINED = 160  # about so many parts of a value make its outline
 REMEMBERED = 1000  # shared parts, with what can change inside each
+DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
 SHALLOW = 3  # layers, which are compared without a look for cycles
 POINTER = struct.calcsize("P")
 MANAGED_DICT, HEAP_TYPE = 1 << 4, 1 << 9  # two of CPython's flags on a class
@@ -423,6 +424,22 @@ def _parts_within(value: object, known: Container[int]) -> tuple[dict[int, objec
             if not ATOMS.issuperset(map(type, inside)):
                 waiting += inside
     return found, met
+
+
+def anatomy(value: Any, depth: int = DEEPEST) -> object:
+    """Return a value's parts, with only the names of their types, since two files have their own.
+
+    Values that are not understood have equal anatomies only if they are one object.
+    """
+    kind, shape = type(value), shape_of(type(value))
+    if kind in ATOMS:
+        return kind, value
+    if isinstance(value, Enum):
+        return kind.__name__, value.name, anatomy(value.value, depth - 1)
+    if shape is OPAQUE or depth <= 0:
+        return id(value), value
+    parts = (anatomy(part, depth - 1) for part in shape.parts(value))
+    return kind.__name__, frozenset(parts) if kind is frozenset else tuple(parts)
 
 
 def outline(value: object) -> tuple[object, ...]:

@@ -19,6 +19,7 @@ from itertools import chain
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
+from .libraries import CHANGING_NAMES
 from .structure import ATOMS
 
 LAYERS = (list, dict, set, tuple, frozenset)
@@ -77,11 +78,13 @@ class Uses:
         end = step.positions and (step.positions.end_lineno, step.positions.end_col_offset)
         return self._names.get((step.argval, end))
 
-    def adds_to(self, step: Instruction) -> bool:
-        """Say whether the use of a name puts an entry in it, as is done with a memo."""
+    def changes(self, step: Instruction) -> bool:
+        """Say whether the use of a name plainly changes the container that it stands for."""
         match self._parents.get(node := self._node_of(step)):
-            case ast.Subscript(owner, _, ast.Store()) | ast.Attribute(owner, "setdefault"):
+            case ast.Subscript(owner, _, ast.Store() | ast.Del()):
                 return owner is node
+            case ast.Attribute(_, method):
+                return method in CHANGING_NAMES
         return False
 
     def layers_passed(self, step: Instruction) -> int:

@@ -115,6 +115,7 @@ def _check_searches(
 
 def _check_wins(puzzle: InteractivePuzzle, run: Run) -> None:
     finders, lost = puzzle.finders, []
+    run.notes += puzzle.unused_members()
     for finder in finders:
         with naming_game(finder, finders):
             if finder.strategy is None:

@@ -14,11 +14,13 @@ from functools import partial
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
+from ....errors import clipped
 from ....models.kinds import Machine, S, overrides
 from ...progress import Budget
 from ...rules.guard import Guard, Sample
 from ...rules.merging import BATCH, Answers, SeenStates
 from ...rules.purity import Purity
+from ...rules.structure import anatomy
 from ...rules.user_code import shown
 from .texts import Word, guard_on, operations_of
 
@@ -123,7 +125,7 @@ def explore(
     if purity:
         _ask_again(guard, table, label)
     guard.watch.compare_all()  # since `output` has been called
-    return table._replace(doubt=guard.conclude(guard.watch.doubt))
+    return table._replace(doubt=guard.conclude(guard.watch.doubt or getattr(label, "doubt", "")))
 
 
 def _ask_again(guard: Guard, table: Table, labeller: Labeller) -> None:
@@ -181,22 +183,33 @@ def _label_outputs(
 
 
 def labeller_for(rules: Machine[Any]) -> Labeller:
-    """The default `answer` only prints an output. The rules' own may also tell 1 from "1".
+    """The default `answer` only prints an output. The rules' own may also tell 1 from "1"."""
+    return _OwnLabels() if overrides(rules, "answer") else format
+
+
+class _OwnLabels:
+    """Labels outputs for the rules' own `answer`, which could see all that is inside them.
 
     Stored certificates leave out the names of a named tuple and of fields. So a label does too,
     unless an earlier output has the same label and other names.
     """
-    if not overrides(rules, "answer"):
-        return format
-    first_with: dict[str, str] = {}
 
-    def label(value: Any) -> str:
+    def __init__(self) -> None:
+        self.doubt = ""  # about two outputs that have one label, but differ inside
+        self._first_with: dict[str, str] = {}
+        self._insides: dict[str, object] = {}
+
+    def __call__(self, value: Any) -> str:
         if type(value) in (int, str, bool):
-            return repr(value)
-        short, full = spelled(value), spelled(value, with_names=True)
-        return short if first_with.setdefault(short, full) == full else f"{short} as {full}"
-
-    return label
+            label = repr(value)
+        else:
+            short, full = spelled(value), spelled(value, with_names=True)
+            is_first = self._first_with.setdefault(short, full) == full
+            label = short if is_first else f"{short} as {full}"
+        inside = anatomy(value)
+        if self._insides.setdefault(label, inside) != inside and not self.doubt:
+            self.doubt = f"two outputs are written {clipped(label, 100)}, but differ inside"
+        return label
 
 
 def spelled(value: Any, with_names: bool = False) -> str:
