@@ -118,7 +118,7 @@ class Puzzle(ABC, Generic[RulesOfKind]):
 
     def unused_members(self) -> list[str]:
         """Return a note for each optional member that the rules have in a form that is not used."""
-        kind = kind_of(self.rules)
+        kind = next(base for base in (Interactive, Game, Solitaire) if isinstance(self.rules, base))
         return [
             f"{self.name} has its own {name}, but as a field or with other parameters than the "
             "manual gives, so it was not used."

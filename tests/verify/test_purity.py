@@ -315,6 +315,11 @@ def total(operations, faces=(1, 2, 3, 4, 5, 6)):
     "within `try`": f"{BOX}try:\n @dataclass\n class Box: items: list = []\n"
     f"except ValueError: START = 2{SOLVER}",
     "the field `_dflt_x`": f"{BOX}@dataclass\nclass Box: _dflt_x: int{SOLVER}",
+    "a `key` that goes through": SOLVER.replace("START", "1").replace("total", "work")
+    + "def total(operations):\n out = []\n [0].sort(key=lambda _: out.append(work(operations)))\n"
+    " return out[0]",
+    "braces do not match": "def late(result):\n try: '{0}{'.format(late)\n"
+    " except ValueError: return 0" + LATE,
     "more than a type": "ROW = iter([1])\nclass Box:\n    size: [*ROW]\nSTART = 1" + SOLVER,
     "a `__str__` that returns": """
 from enum import StrEnum
@@ -488,6 +493,17 @@ def test_the_module_named_main_is_not_the_file_of_that_name(confirm, write):
         confirm(f"{PIECES}import __main__")
 
 
+def test_a_dataclass_shows_its_fields_in_turn(confirm):
+    text = (
+        "from dataclasses import dataclass\nSEEN = ['b']\nclass First:\n"
+        " def __repr__(self): PAIR.second = Second(); return ''\n"
+        "class Second:\n def __repr__(self): SEEN[0] = 'a'; return ''\n"
+        "@dataclass\nclass Pair:\n first: object\n second: object\n"
+        "PAIR = Pair(First(), 0)\nrepr(PAIR)\ndef f(words): return SEEN[0]"
+    )
+    assert confirm(text) == ""
+
+
 def test_a_notebooks_field_may_be_no_property():
     notebook = cell(
         "from dataclasses import dataclass\n@dataclass\nclass C:\n    x: str\n"
@@ -524,8 +540,12 @@ def test_a_class_named_with_underscores_has_no_private_names(confirm):
 
 
 def test_a_file_is_read_in_the_encoding_in_which_python_reads_it():
-    hidden = b"# coding: utf-7\nx = 1 # +AAo-x = 2\n"  # in UTF-7 the comment has a line end
-    assert len(Source.decode("file.py", hidden).tree.body) == 2
     assert Source.decode("file.py", b"x = 1\rx = 2\r").text.splitlines() == ["x = 1", "x = 2"]
-    with pytest.raises(NotUnderstood, match="encoding"):
-        Source.decode("file.py", b"#\r#\r" + hidden)  # in its third line, Python ignores that
+    assert "\xe9" in Source.decode("file.py", b"# coding: latin-1\nx = '\xe9'").text
+    for data in (
+        b"# coding: utf-7\nx = 1 # +AAo-x = 2\n",  # in which the comment has a line end
+        b"# coding: unicode_escape \\nx = 2\n",
+        b"#\r#\r# coding: latin-1\nx = '\xc3\xa9'\n",  # in its third line, Python ignores that
+    ):
+        with pytest.raises(NotUnderstood, match="encoding"):
+            Source.decode("file.py", data)

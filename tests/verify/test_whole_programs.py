@@ -253,6 +253,16 @@ def test_a_class_that_python_refuses_is_not_blamed_on_the_translator(fields, cli
     assert done.returncode == 1 and "has a bug" not in done.stdout
 
 
+def test_a_deque_may_not_change_even_under_an_iterator_that_has_ended():
+    text = (
+        "import sys\nfrom collections import deque\nlines = sys.stdin.read().split()\n"
+        "head = deque(lines[:1]); walk = iter(head); next(walk); next(walk, None)\n"
+        "head.popleft(); next(walk, None)"
+    )
+    with pytest.raises(Undecided, match="the deque has not changed"):
+        prove(TASKS["single"], text)
+
+
 def test_a_run_that_disagrees_with_a_proof_blames_the_translator(monkeypatch, write, few_runs):
     text = HEAD + f"n = int(input())\nprint({READ} + (n == 150))"
     monkeypatch.setattr(WholeProgram, "prove", lambda self, run: [])

@@ -84,7 +84,9 @@ def _object_text(value: Instance | Tagged, how: Any) -> Any:
                 refuse(f"a `{name}` that returns", made)
             return made
     if owner.kind in (RECORD, DATACLASS, FROZEN):
-        text([value.fields[name] for name in owner.annotated], repr)
+        for place in range(len(owner.annotated)):  # one field's `__repr__` may change the next
+            row = value.row() if isinstance(value, Instance) else tuple(value.fields.values())
+            text([row[place]], repr)
     elif is_enum and not is_plain(value.fields["value"]):
         raise Refusal("the text of this constant")
     return Text((None,))
@@ -124,7 +126,10 @@ def percent(template: str, given: Any) -> Any:
 def format_method(template: str, /, *values: Any, **named: Any) -> Any:
     if is_plain((values, named)) and not re.search(r"\{[^}]*[.\[n]", template):
         return native(str.format, template, *values, **named)
-    pieces, fields = [], native(list, string.Formatter().parse(template))
+    try:
+        pieces, fields = [], list(string.Formatter().parse(template))
+    except ValueError:  # Python would first format the values that come before the fault
+        raise Refusal("a text for `format` whose braces do not match") from None
     given = {str(place): value for place, value in enumerate(values)} | named
     names = [name for _, name, _, _ in fields if name is not None]
     if names == [""] * len(values):

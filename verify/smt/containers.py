@@ -160,7 +160,11 @@ class _Ranked:
 
 def sort(values: list[Any], /, *, key: Any = None, reverse: Any = False) -> None:
     def rank(value: Any) -> _Ranked:
-        return _Ranked(value if key is None else call(key, value))
+        questions = current().questions
+        ranked = _Ranked(value if key is None else call(key, value))
+        if current().questions != questions:  # no snapshot has what Python notes during a sort
+            raise Refusal("a `key` that goes through the input, or tests it")
+        return ranked
 
     native(values.sort, key=rank, reverse=known_integer(reverse))
 

@@ -289,6 +289,8 @@ class Instance(Unique):
         self.fields[name] = value
 
     def row(self) -> tuple[Any, ...]:
+        if missing := set(self.owner.annotated) - self.fields.keys():
+            raise Refusal(f"an object whose field `{min(missing)}` has been deleted")
         return tuple(self.fields[name] for name in self.owner.annotated)
 
     def equals(self, other: Any) -> Any:

@@ -12,8 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
+from io import BytesIO
 from pathlib import Path
 from pkgutil import iter_modules
+from tokenize import detect_encoding
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeGuard
 
@@ -22,6 +24,7 @@ from ..claims import Undecided
 Definition = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 MOST_THRESHOLDS = 4
+ASCII = bytes(range(128)) + rb"\n\u0041+AAo-"  # with what some encodings take for escapes
 
 
 class Place(NamedTuple):
@@ -69,10 +72,11 @@ class Source(Constant):
 
     @staticmethod
     def decode(name: str, data: bytes) -> Source:
-        """The text of a file's bytes, if it compiles to the same code as they do."""
+        """The text of a file's bytes, if every way in which Python reads them gives that."""
         with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             source = Source(name, decode_source(data))
-            if source.code == compile(data, name, "exec", dont_inherit=True):
+            keeps_ascii = ASCII.decode(detect_encoding(BytesIO(data).readline)[0]) == ASCII.decode()
+            if keeps_ascii and source.code == compile(data, name, "exec", dont_inherit=True):
                 return source
         raise NotUnderstood(Place(name, 1), "this file's encoding", "save it as UTF-8")
 

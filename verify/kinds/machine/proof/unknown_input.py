@@ -395,7 +395,8 @@ class _Walk(Iterator):
             path.require("the deque has not changed", length == integer(self.length))
         path.questions += 1
         if not path.decide(index < length):
-            self.run = None
+            if self.run.container != "deque":  # whose iterator looks for changes even then
+                self.run = None
             return END
         self.taken = tidy(index + 1)
         return self.run.at(integer(self.run.start) + index)
