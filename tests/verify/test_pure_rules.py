@@ -3,67 +3,18 @@
 import decimal
 
 import pytest
+from rule_files import KINDS, checked, rule_writer
 
 import puzzleproof
 from puzzleproof.errors import InputError
 from puzzleproof.verify.progress import Budget
 from puzzleproof.verify.registry import load_puzzle
-from puzzleproof.verify.rules import loading, other_runs, purity, user_code
-
-HEAD = """\
-import collections, copy, dataclasses, enum, functools, heapq, io, itertools, math, re, sys, typing
-from puzzleproof import *
-{top}
-"""
-# Each kind asks `hook(state, usual)` for one of its results. A right hook returns `usual`.
-KINDS = {
-    "Game": """
-    def inputs(self): return [str(n) for n in range(7)]
-    def start(self, text): return int(text), 0
-    def player(self, state): return state[1]
-    def moves(self, state):
-        for k in 1, 2:
-            if k <= state[0]: yield self.hook((*state, k), (state[0] - k, 1 - state[1]))
-""",
-    "Solitaire": """
-    def inputs(self): return [str(n) for n in range(7)]
-    def start(self, text): return int(text), 0
-    def is_goal(self, state): return state[0] == 0
-    def moves(self, state):
-        return [("take", self.hook(state, (max(0, state[0] - 1 - state[1]), 1 - state[1])))]
-""",
-    "Machine": """
-    def start(self): return 0, 0
-    def operations(self): return ["a", "b"]
-    def output(self, state): return state[0]
-    def step(self, state, name):
-        return self.hook((*state, name), ((sum(state) + 1) % 5, int(name == "a")))
-""",
-    "Interactive": """
-    limit = 2
-    def starts(self): return range(3)
-    def commands(self): return [f"{sign} {n}" for sign in "?!" for n in range(3)]
-    def act(self, state, command):
-        if command[0] == "!": return (WON if command == f"! {state}" else LOST), None
-        return state, self.hook((state, command), str(state < int(command[2])))
-""",
-}
+from puzzleproof.verify.rules import loading, other_runs, user_code
 
 
 @pytest.fixture
 def rules(write):
-    def written(top="", hook="return usual", kind="Machine", members="", name="rules.py"):
-        body = f"{KINDS[kind]}    {members}\n    def hook(self, key, usual):\n"
-        lines = "".join(f"        {line}\n" for line in hook.split("\n"))
-        return write(name, f"{HEAD.format(top=top)}class Rules({kind}):{body}{lines}")
-
-    return written
-
-
-def checked(*files):
-    """Return the last claim's strength, and the notes."""
-    report = puzzleproof.check_claims(*files)
-    return report.claims[-1]["strength"], " ".join(report.notes)
+    return rule_writer(write)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -263,34 +214,6 @@ def test_a_twin_does_not_get_the_rules_limit_on_recursion(rules):
     assert "RecursionError" in claim["counterexample"]["got"]
 
 
-def test_what_is_too_slow_to_check_is_only_tested(rules, monkeypatch):
-    monkeypatch.setattr(purity, "MOST_COMPARED", 100)
-    monkeypatch.setattr(purity, "TRIAL", -1)
-    monkeypatch.setattr(purity, "PATIENCE", -1)
-    assert "T is too large" in checked(rules("T = [0] * 99", "[].append(T)\nreturn usual"))[1]
-    reading = "[].append((T[0][1], len(T), 0 in T[1], [n for n in T[2]]))\nreturn usual"
-    assert checked(rules("T = [[0] * 99] * 3", reading))[0] == "proved"
-    members = "def __init__(self): self.T = []; self.T += [[random.Random(0).random()] * 99] * 3"
-    built = rules("import random", reading.replace("T", "self.T"), members=members)
-    assert checked(built)[0] == "proved"
-    cached = rules("near = functools.cache(lambda key: key)", "near(key)\nreturn usual")
-    assert "were not checked" in checked(cached)[1]
-
-
-@pytest.mark.parametrize("size", [None, 128])
-def test_a_cache_is_emptied_for_each_call(size, rules):
-    scratch = f"now = [0]; seen = functools.lru_cache({size})(lambda: now[0])"
-    hook = "now[0] = usual; found = seen(); now[0] = 0\nreturn found"
-    assert "with the memos emptied" in checked(rules(scratch, hook, "Game"))[1]
-    assert checked(rules(scratch, "seen()\nreturn usual"))[0] == "proved"
-
-
-def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
-    top = "deep = functools.cache(lambda n: n and deep(n - 1))"
-    members = "step = lambda self, s, name: ((s[0] + 1) % 9, deep(200 * s[0]))"
-    assert "RecursionError" in checked(rules(top, members=members))[1]
-
-
 def test_a_class_may_not_pass_for_a_librarys():
     source = f"from puzzleproof import *\nclass Rules(Machine):{KINDS['Machine']}    log = []\n"
     made = {}
@@ -369,59 +292,6 @@ def test_a_frozen_states_cache_may_not_change(rules):
     assert strength == "tested" and "log=['a'" in notes
 
 
-def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
-    monkeypatch.setattr(purity, "BATCH", 2)
-    hook = "return memo.setdefault(key if key[0] < 4 else key[:2], usual)"
-    assert checked(rules("memo = {}", hook))[0] == "tested"
-    assert checked(rules("memo = {}", hook.replace("< 4", "< 9")))[0] == "proved"
-
-
-@pytest.mark.parametrize("holder", ["list", "bytearray", "collections.deque"])
-@pytest.mark.parametrize(("key", "strength"), [("text", "proved"), ("len(text)", "tested")])
-def test_a_memo_of_levels_is_checked_whatever_they_hold(holder, key, strength, rules):
-    top = f"LEVELS = {{}}\nclass Level:\n def __init__(self, n): self.cells = {holder}([n])"
-    members = (
-        f"start = lambda self, text: (0, LEVELS.setdefault({key}, Level(int(text))))\n"
-        "    is_goal = lambda self, s: s[0] == s[1].cells[0]\n"
-        "    moves = lambda self, s: [('on', (s[0] + 1, s[1]))]"
-    )
-    assert checked(rules(top, kind="Solitaire", members=members))[0] == strength
-
-
-@pytest.mark.parametrize("kept", [0, 20, 1000])
-@pytest.mark.parametrize("first_use", ["", "self.seen[0] = True"])
-def test_calls_before_a_memo_grew_are_repeated_or_doubted(kept, first_use, rules, monkeypatch):
-    """The sample takes next to no calls here, as in a large search."""
-    monkeypatch.setattr("puzzleproof.verify.rules.guard.THOROUGH", 0)
-    for name, value in ("KEPT_AT_FIRST", kept), ("KEPT", kept), ("BATCH", 10):
-        monkeypatch.setattr(purity, name, value)
-    members = (
-        "seen = {}; inputs = lambda self: ['0']; is_goal = lambda self, s: s == 'out'\n"
-        f"    def moves(self, s):\n        {first_use}\n"
-        "        if s[0] == 40: self.seen['key'] = True\n"
-        "        if s[0] == 7 and 'key' in self.seen: return [('door', 'out')]\n"
-        "        return [('on', ((s[0] + 1) % 41, 0))]"
-    )
-    strength, notes = checked(rules(kind="Solitaire", members=members))
-    assert strength == "tested" and ("too many calls" in notes) == (kept < 1000)
-
-
-@pytest.mark.parametrize(("key", "strength"), [("key, self.k", "proved"), ("key", "tested")])
-def test_a_memo_that_another_instance_has_filled(key, strength, rules):
-    hook = f"if ({key}) not in MEMO: MEMO[{key}] = usual[0] % self.k, 0\nreturn MEMO[{key}]"
-    kind = user_code.load(str(rules("MEMO = {}", hook, members="k = 5"))).Rules
-    first, second = kind(), kind()
-    second.k = 2
-    assert puzzleproof.make_certificates(first)  # which runs in this process, and fills the memo
-    assert checked(second)[0] == strength
-
-
-@pytest.mark.parametrize("wrapped", ["functools.cache(lambda: 0)", "functools.partial(int)"])
-def test_an_attribute_of_a_wrapper_is_memory(wrapped, rules):
-    strength, notes = checked(rules(f"f = {wrapped}; f.calls = 0", "f.calls += 1; return usual"))
-    assert strength == "tested" and "f.calls" in notes
-
-
 @pytest.mark.parametrize("made", ["frompyfunc(abs, 1, 1)", "vectorize(abs)", "poly1d([1, 0])"])
 def test_numpys_wrappers_of_functions_are_not_understood(made, rules):
     strength, notes = checked(rules(f"import numpy; f = numpy.{made}", "f(1); return usual"))
@@ -443,24 +313,9 @@ def test_outputs_of_a_dataclasss_subclass_differ_as_their_texts_do(rules):
     assert puzzleproof.check_claims(rules(top, members=members)).claims[0]["facts"]["minimal"] == 10
 
 
-@pytest.mark.parametrize("memo", ["MEMO", "self.memo"])
-@pytest.mark.parametrize(("key", "strength"), [("key, self.k", "proved"), ("key", "tested")])
-def test_a_memo_that_a_self_test_has_filled(memo, key, strength, rules):
-    hook = f"if ({key}) not in {memo}: {memo}[{key}] = usual[0] % self.k, 0\nreturn {memo}[{key}]"
-    file = rules("MEMO = {}", hook, members="k = 5; memo = {}")
-    self_test = "for n in range(5): Rules().step((n, 0), 'a'), Rules().step((n, 0), 'b')"
-    file.write_text(f"{file.read_text()}{self_test}\nRules.k = 2\n")
-    assert checked(file)[0] == strength
-
-
 def test_small_games_in_a_form_that_is_not_used_are_noted(rules):
     members = "def small_games(self, most=3): return [self]"
     assert "its own small_games" in checked(rules(kind="Interactive", members=members))[1]
-
-
-def test_a_memo_may_hold_base_cases(rules):
-    top = "MEMO = {0: 0}\ndef f(n):\n if n not in MEMO: MEMO[n] = f(n - 1) + 1\n return MEMO[n]"
-    assert checked(rules(top, "return f(usual[0]), usual[1]"))[0] == "proved"
 
 
 def test_a_validator_may_not_change_a_table_that_the_rules_read(rules):
@@ -484,33 +339,6 @@ def test_a_module_that_gives_way_to_a_library_is_a_doubt(rules, write):
     write("string.py", "digits = '01'")
     strength, notes = checked(rules("import string"))
     assert strength == "tested" and "`import string` gave the library" in notes
-
-
-def test_small_games_that_share_a_memo():
-    memo = {}
-
-    class Sized(puzzleproof.Interactive):
-        limit = 1
-
-        def __init__(self, size=1):
-            self.size = size
-
-        def small_games(self):
-            return [Sized(1), Sized(2)]
-
-        def opening(self):
-            return str(self.size)
-
-        def starts(self):
-            return [0]
-
-        def commands(self):
-            return ["go"]
-
-        def act(self, state, command):
-            return memo.setdefault(command, puzzleproof.WON if self.size == 1 else state), "ok"
-
-    assert checked(Sized())[0] == "tested"
 
 
 # ---- What differs from run to run

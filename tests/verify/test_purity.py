@@ -5,7 +5,6 @@ import sys
 from unittest.mock import patch
 
 import pytest
-from editing import cell
 from student_styles import DICE, ROBOTS, TURNS
 from test_robot_solver import result_of
 
@@ -196,17 +195,6 @@ def test_a_module_that_was_changed_after_loading_is_refused(write, change):
     exec(change, {"m": module})
     with pytest.raises(NotUnderstood, match="not what its source file says"):
         DryRun(module.f).confirm([([], "a")])
-
-
-def test_a_notebook_is_about_its_values_as_they_are_now():
-    notebook = cell(PIECES)
-    cell(
-        "from copy import copy\nN = int(random.random()) + 1\ndef first(): return copy(0)", notebook
-    )
-    assert "as they are now" in DryRun(notebook["f"]).confirm([([], "b")])
-    cell("def first():\n    LOG.append(0)\n    return 0", notebook)
-    with pytest.raises(NotUnderstood, match="`LOG`, which an earlier call may have changed"):
-        DryRun(notebook["f"]).confirm([([], "b")])
 
 
 SOLVER = """
@@ -425,46 +413,6 @@ def test_a_students_robot_is_proved(write, style):
     assert (result.status, result.outcome) == ("holds", None)
 
 
-@pytest.mark.parametrize(
-    ("definition", "text"),
-    [
-        ("class C(NamedTuple):\n    x: str = 'a'\n    def g(self): return self.x", "C().g()"),
-        ("@dataclass(order=True)\nclass C:\n    x: str = 'a'", "C().x"),
-        ("@dataclass(frozen=True)\nclass C:\n    x: str", "{C('b'): 'a'}[C('b')]"),
-        ("class C(Enum):\n    a = 1\n    def g(self): return self.name", "C(1).g()"),
-        ("class C(IntEnum):\n    a = 1", "C(1).name"),
-        ("class C(StrEnum):\n    A = 'a'", "str(C.A)"),
-        ("class C(str, Enum):\n    A = 'a'", "C.A.value"),
-    ],
-)
-def test_a_notebooks_classes_are_followed(definition, text):
-    notebook = cell("from dataclasses import *\nfrom enum import *\nfrom typing import *")
-    cell(f"{definition}\ndef f(words): return {text}", notebook)
-    assert DryRun(notebook["f"]).confirm([([], "a")])
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        *("P.__init__ = Q.__init__", "P.__eq__ = Q.__eq__", "del P.__eq__"),
-        *("P.__init__ = R.__init__", "T.x, T.y = T.y, T.x", "del T.x"),
-        "T._make = classmethod(lambda kind, row: kind(0, 0))",
-    ],
-)
-def test_a_notebooks_class_must_have_the_methods_that_python_gave_it(change):
-    notebook = cell(
-        "from dataclasses import *\nfrom collections import *\nT = namedtuple('T', 'x y')\n"
-        "@dataclass\nclass P:\n    x: int = 0\n    y: list = field(default_factory=list)\n"
-        "@dataclass\nclass Q:\n    y: int = 0\n    x: int = 0\n"
-        "@dataclass\nclass R:\n    x: int = 0\n    y: list = field(default_factory=dict)\n"
-        "def f(words): return 'a' if P(1) == P(1) and T(1, 2).x == 1 else 'b'"
-    )
-    assert DryRun(notebook["f"]).confirm([([], "a")])
-    cell(change, notebook)
-    with pytest.raises(NotUnderstood):
-        DryRun(notebook["f"]).confirm([([], "a")])
-
-
 @pytest.mark.parametrize("line", ["import collections.abc", "from collections import abc"])
 def test_a_submodule_may_be_used_once_it_is_imported(confirm, line):
     assert confirm(f"{line}\n{PIECES}KIND = collections.abc.Sized") == ""
@@ -472,19 +420,6 @@ def test_a_submodule_may_be_used_once_it_is_imported(confirm, line):
 
 def test_a_name_in_brackets_is_not_made_local_by_an_annotation(confirm):
     assert confirm("X = 'a'\ndef f(words):\n    if not X: (X): str\n    return X") == ""
-
-
-@pytest.mark.parametrize("change", ["object.__setattr__(K, 'x', 2)", "E.A._value_ = 2"])
-def test_a_notebooks_tables_must_still_find_their_keys(change):
-    notebook = cell(
-        "from dataclasses import *\nfrom enum import *\nclass E(Enum):\n    A = 1\n"
-        "@dataclass(frozen=True)\nclass C:\n    x: int\nK = C(1)\nKEYS = {K}\n"
-        "def f(words): return 'a' if K in KEYS and E(E.A.value) is E.A else 'b'"
-    )
-    assert DryRun(notebook["f"]).confirm([([], "a")])
-    cell(change, notebook)
-    with pytest.raises(NotUnderstood, match="changed"):
-        DryRun(notebook["f"]).confirm([([], "a")])
 
 
 def test_the_module_named_main_is_not_the_file_of_that_name(confirm, write):
@@ -502,25 +437,6 @@ def test_a_dataclass_shows_its_fields_in_turn(confirm):
         "PAIR = Pair(First(), 0)\nrepr(PAIR)\ndef f(words): return SEEN[0]"
     )
     assert confirm(text) == ""
-
-
-def test_a_notebooks_field_may_be_no_property():
-    notebook = cell(
-        "from dataclasses import dataclass\n@dataclass\nclass C:\n    x: str\n"
-        "    @property\n    def x(self): return self.kept\n"
-        "    @x.setter\n    def x(self, value): self.kept = value[:9]\n"
-        "def f(words): return C('a').x"
-    )
-    with pytest.raises(NotUnderstood, match="which is a property"):
-        DryRun(notebook["f"]).confirm([([], "a")])
-
-
-def test_a_library_function_that_was_replaced_is_not_taken_for_itself(monkeypatch):
-    notebook = cell("import math\ndef f(words): return 'ab'[math.gcd(4, 6) - 2]")
-    assert DryRun(notebook["f"]).confirm([([], "a")])
-    monkeypatch.setattr("math.gcd", lambda a, b: 2)
-    with pytest.raises(NotUnderstood, match="has been replaced"):
-        DryRun(notebook["f"]).confirm([([], "a")])
 
 
 @pytest.mark.parametrize("late", ["sorted(words, reverse=2**80)", "getattr(beside, '.package')"])

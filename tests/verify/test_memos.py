@@ -1,0 +1,135 @@
+"""Rules with a memo are `proved` only if no call's result depends on what the memo holds."""
+
+import pytest
+from rule_files import checked, rule_writer
+
+import puzzleproof
+from puzzleproof.verify.rules import purity, user_code
+
+
+@pytest.fixture
+def rules(write):
+    return rule_writer(write)
+
+
+def test_what_is_too_slow_to_check_is_only_tested(rules, monkeypatch):
+    monkeypatch.setattr(purity, "MOST_COMPARED", 100)
+    monkeypatch.setattr(purity, "TRIAL", -1)
+    monkeypatch.setattr(purity, "PATIENCE", -1)
+    assert "T is too large" in checked(rules("T = [0] * 99", "[].append(T)\nreturn usual"))[1]
+    reading = "[].append((T[0][1], len(T), 0 in T[1], [n for n in T[2]]))\nreturn usual"
+    assert checked(rules("T = [[0] * 99] * 3", reading))[0] == "proved"
+    members = "def __init__(self): self.T = []; self.T += [[random.Random(0).random()] * 99] * 3"
+    built = rules("import random", reading.replace("T", "self.T"), members=members)
+    assert checked(built)[0] == "proved"
+    cached = rules("near = functools.cache(lambda key: key)", "near(key)\nreturn usual")
+    assert "were not checked" in checked(cached)[1]
+
+
+@pytest.mark.parametrize("size", [None, 128])
+def test_a_cache_is_emptied_for_each_call(size, rules):
+    scratch = f"now = [0]; seen = functools.lru_cache({size})(lambda: now[0])"
+    hook = "now[0] = usual; found = seen(); now[0] = 0\nreturn found"
+    assert "with the memos emptied" in checked(rules(scratch, hook, "Game"))[1]
+    assert checked(rules(scratch, "seen()\nreturn usual"))[0] == "proved"
+
+
+def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
+    top = "deep = functools.cache(lambda n: n and deep(n - 1))"
+    members = "step = lambda self, s, name: ((s[0] + 1) % 9, deep(200 * s[0]))"
+    assert "RecursionError" in checked(rules(top, members=members))[1]
+
+
+def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
+    monkeypatch.setattr(purity, "BATCH", 2)
+    hook = "return memo.setdefault(key if key[0] < 4 else key[:2], usual)"
+    assert checked(rules("memo = {}", hook))[0] == "tested"
+    assert checked(rules("memo = {}", hook.replace("< 4", "< 9")))[0] == "proved"
+
+
+@pytest.mark.parametrize("holder", ["list", "bytearray", "collections.deque"])
+@pytest.mark.parametrize(("key", "strength"), [("text", "proved"), ("len(text)", "tested")])
+def test_a_memo_of_levels_is_checked_whatever_they_hold(holder, key, strength, rules):
+    top = f"LEVELS = {{}}\nclass Level:\n def __init__(self, n): self.cells = {holder}([n])"
+    members = (
+        f"start = lambda self, text: (0, LEVELS.setdefault({key}, Level(int(text))))\n"
+        "    is_goal = lambda self, s: s[0] == s[1].cells[0]\n"
+        "    moves = lambda self, s: [('on', (s[0] + 1, s[1]))]"
+    )
+    assert checked(rules(top, kind="Solitaire", members=members))[0] == strength
+
+
+@pytest.mark.parametrize("kept", [0, 20, 1000])
+@pytest.mark.parametrize("first_use", ["", "self.seen[0] = True"])
+def test_calls_before_a_memo_grew_are_repeated_or_doubted(kept, first_use, rules, monkeypatch):
+    """The sample takes next to no calls here, as in a large search."""
+    monkeypatch.setattr("puzzleproof.verify.rules.guard.THOROUGH", 0)
+    for name, value in ("KEPT_AT_FIRST", kept), ("KEPT", kept), ("BATCH", 10):
+        monkeypatch.setattr(purity, name, value)
+    members = (
+        "seen = {}; inputs = lambda self: ['0']; is_goal = lambda self, s: s == 'out'\n"
+        f"    def moves(self, s):\n        {first_use}\n"
+        "        if s[0] == 40: self.seen['key'] = True\n"
+        "        if s[0] == 7 and 'key' in self.seen: return [('door', 'out')]\n"
+        "        return [('on', ((s[0] + 1) % 41, 0))]"
+    )
+    strength, notes = checked(rules(kind="Solitaire", members=members))
+    assert strength == "tested" and ("too many calls" in notes) == (kept < 1000)
+
+
+@pytest.mark.parametrize(("key", "strength"), [("key, self.k", "proved"), ("key", "tested")])
+def test_a_memo_that_another_instance_has_filled(key, strength, rules):
+    hook = f"if ({key}) not in MEMO: MEMO[{key}] = usual[0] % self.k, 0\nreturn MEMO[{key}]"
+    kind = user_code.load(str(rules("MEMO = {}", hook, members="k = 5"))).Rules
+    first, second = kind(), kind()
+    second.k = 2
+    assert puzzleproof.make_certificates(first)  # which runs in this process, and fills the memo
+    assert checked(second)[0] == strength
+
+
+@pytest.mark.parametrize("wrapped", ["functools.cache(lambda: 0)", "functools.partial(int)"])
+def test_an_attribute_of_a_wrapper_is_memory(wrapped, rules):
+    strength, notes = checked(rules(f"f = {wrapped}; f.calls = 0", "f.calls += 1; return usual"))
+    assert strength == "tested" and "f.calls" in notes
+
+
+@pytest.mark.parametrize("memo", ["MEMO", "self.memo"])
+@pytest.mark.parametrize(("key", "strength"), [("key, self.k", "proved"), ("key", "tested")])
+def test_a_memo_that_a_self_test_has_filled(memo, key, strength, rules):
+    hook = f"if ({key}) not in {memo}: {memo}[{key}] = usual[0] % self.k, 0\nreturn {memo}[{key}]"
+    file = rules("MEMO = {}", hook, members="k = 5; memo = {}")
+    self_test = "for n in range(5): Rules().step((n, 0), 'a'), Rules().step((n, 0), 'b')"
+    file.write_text(f"{file.read_text()}{self_test}\nRules.k = 2\n")
+    assert checked(file)[0] == strength
+
+
+def test_a_memo_may_hold_base_cases(rules):
+    top = "MEMO = {0: 0}\ndef f(n):\n if n not in MEMO: MEMO[n] = f(n - 1) + 1\n return MEMO[n]"
+    assert checked(rules(top, "return f(usual[0]), usual[1]"))[0] == "proved"
+
+
+def test_small_games_that_share_a_memo():
+    memo = {}
+
+    class Sized(puzzleproof.Interactive):
+        limit = 1
+
+        def __init__(self, size=1):
+            self.size = size
+
+        def small_games(self):
+            return [Sized(1), Sized(2)]
+
+        def opening(self):
+            return str(self.size)
+
+        def starts(self):
+            return [0]
+
+        def commands(self):
+            return ["go"]
+
+        def act(self, state, command):
+            return memo.setdefault(command, puzzleproof.WON if self.size == 1 else state), "ok"
+
+    assert checked(Sized())[0] == "tested"
