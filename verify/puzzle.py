@@ -54,6 +54,11 @@ class Origin(NamedTuple):
     settings: Mapping[str, str]
 
 
+def kind_of(rules: object) -> type:
+    kinds = Machine, Interactive, Game, Solitaire
+    return next(base for base in type(rules).__mro__ if base in kinds)
+
+
 class Story(NamedTuple):
     """What a user's class says of its rules, for a page or a statement."""
 
@@ -118,7 +123,7 @@ class Puzzle(ABC, Generic[RulesOfKind]):
 
     def unused_members(self) -> list[str]:
         """Return a note for each optional member that the rules have in a form that is not used."""
-        kind = next(base for base in (Interactive, Game, Solitaire) if isinstance(self.rules, base))
+        kind = kind_of(self.rules)
         return [
             f"{self.name} has its own {name}, but as a field or with other parameters than the "
             "manual gives, so it was not used."

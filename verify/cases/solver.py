@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...errors import InputError, Undecided, clipped, ended
 from ...models.kinds import LATER_MEMBERS, CaseRules, offers, overrides
 from ..judge.suite import tokens
+from ..puzzle import kind_of
 from ..rules.guard import REPEATED_INPUTS, wrong_call
 from ..rules.puzzle_file import field_defaults, make_instance, subclasses_in
 from ..rules.user_code import failure_of, function_in, mistake, shown
@@ -173,10 +174,6 @@ def why_wrong(wrong: WrongAnswer) -> str:
 
 def _place_of(code: CodeType) -> tuple[str, int]:
     return os.path.realpath(code.co_filename), code.co_firstlineno
-
-
-def kind_of(rules: object) -> type:
-    return next(base for base in type(rules).__mro__ if CaseRules in base.__bases__)
 
 
 def solver_in(given: Any, rules: object) -> Callable[[str], object]:

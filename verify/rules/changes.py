@@ -28,6 +28,8 @@ from .structure import (
     ChangeableParts,
     Snapshot,
     are_same,
+    attributes_of,
+    contents_of,
     has_stale_cache,
     have_same_parts,
     is_numpy_data,
@@ -55,9 +57,7 @@ class StateWatch:
 
     def __init__(self, purity: Purity | None = None) -> None:
         self.doubt = ""
-        self._parts = ChangeableParts()
-        if purity:
-            self._parts = ChangeableParts(purity.require_known_part, purity.can_thaw)
+        self._parts = purity.changeable_parts() if purity else ChangeableParts()
         self._purity = purity
         # Each of these is by address: of a part, of a part that has caches, and of a kept state.
         self._records: dict[int, _Record] = {}
@@ -96,7 +96,7 @@ class StateWatch:
         return self._records[id(part)]
 
     def _keep_caches(self, part: Any) -> None:
-        """Fill them first, since a copy of the part takes along those that happen to be filled."""
+        """Fill a part's caches, since a copy takes along those that happen to be filled."""
         for name in shape_of(type(part)).caches:
             if self._purity and self._purity.reads_attribute(name):
                 with suppress(Exception):  # it need not make sense in every state
@@ -140,11 +140,11 @@ class StateWatch:
         parts = [] if self.doubt else self._parts.new_within(given)
         objects = [part for part in parts if is_own(type(part))]
         containers = Snapshot(part for part in parts if _is_container(part))
-        attributes = list(map(_attributes_of, objects))
+        attributes = list(map(attributes_of, objects))
         yield objects
         changed = containers.changed()
         for part, before in zip(objects, attributes, strict=True):
-            now = _attributes_of(part)
+            now = attributes_of(part)
             if any(now.get(name) is not old for name, old in before.items() if old is not None):
                 changed.append(part)
         if changed:
@@ -168,7 +168,7 @@ class StateWatch:
         return has_changed
 
     def _doubt_any_change(self, records: Sequence[_Record]) -> bool:
-        now = [_contents_of(record.part, record.filled_caches) for record in records]
+        now = [_contents_with_caches(record.part, record.filled_caches) for record in records]
         if have_same_parts(now, [record.contents for record in records]):
             return False
         pairs = zip(records, now, strict=True)
@@ -180,7 +180,7 @@ class StateWatch:
 
 def _record_of(part: object) -> _Record:
     filled = _filled_caches(part)
-    return _Record(part, filled, _contents_of(part, filled), size_of(part))
+    return _Record(part, filled, _contents_with_caches(part, filled), size_of(part))
 
 
 def size_of(part: Any) -> int:
@@ -192,20 +192,14 @@ def _is_container(part: object) -> bool:
     return isinstance(part, CONTAINERS) or is_numpy_data(type(part))
 
 
-def _attributes_of(value: object) -> dict[str, Any]:
-    state = object.__getstate__(value)  # the attributes, or those and the slots
-    groups: Any = state if isinstance(state, tuple) else [state]
-    return {name: part for group in groups for name, part in (group or {}).items()}
-
-
 def _filled_caches(part: object) -> Sequence[str]:
     caches = shape_of(type(part)).caches
     return [name for name in caches if name in vars(part)] if caches else ()
 
 
-def _contents_of(part: object, caches: Sequence[str]) -> tuple[Any, ...]:
-    cached = map(vars(part).get, caches) if caches else ()
-    return type(part), *shape_of(type(part)).parts(part), *cached
+def _contents_with_caches(part: object, caches: Sequence[str]) -> tuple[Any, ...]:
+    contents = contents_of(part)
+    return (*contents, *map(vars(part).get, caches)) if caches else contents
 
 
 def described(value: object) -> str:
@@ -223,6 +217,6 @@ class _Inside(NamedTuple):
             return shown(value)
         if kind is tuple:
             return repr(tuple(_Inside(part, self.depth - 1) for part in value))
-        attributes = _attributes_of(value).items()
+        attributes = attributes_of(value).items()
         fields = [f"{name}={_Inside(part, self.depth - 1)!r}" for name, part in attributes]
         return f"{kind.__name__}({', '.join(fields)})" if fields else shown(value)

@@ -42,7 +42,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ..progress import Budget, tell
 from .changes import StateWatch, size_of
-from .purity import Purity
+from .purity import Methods, Purity
 from .spelling import spelled
 from .structure import Snapshot, are_plain
 from .user_code import mistake, shown
@@ -102,18 +102,6 @@ def is_encodable(text: str) -> bool:
     return text.isascii() or not any("\ud800" <= char <= "\udfff" for char in text)
 
 
-class _Methods:
-    """Stands for the rules. Each method is looked up once, until `vars` of this is cleared."""
-
-    __slots__ = ("__dict__", "_look_up")
-
-    def __init__(self, look_up: Callable[[str], Any]) -> None:
-        self._look_up = look_up
-
-    def __getattr__(self, name: str) -> Any:
-        return vars(self).setdefault(name, self._look_up(name))
-
-
 class Guard:
     """Some rules, with the form that each of their methods must return."""
 
@@ -126,7 +114,7 @@ class Guard:
     ) -> None:
         """Without `purity`, nothing that is asked through this guard may be called proved."""
         self.rules, self.forms, self.budget, self.purity = rules, forms, budget, purity
-        self.methods: Any = _Methods(self._method)
+        self.methods: Any = Methods(self._method)
         self.doubt = ""  # why the searches of these rules are only tests
         self.states_can_change = False  # whether one that can has been met
         self.watch = StateWatch()  # each search brings a new one
@@ -227,7 +215,6 @@ class Guard:
     def _method(self, name: str) -> Any:
         """Return a method of the rules, behind the watches that are needed at present."""
         method = getattr(self.purity.methods if self.purity else self.rules, name)
-
         has_own_equality = bool(self.purity and self.purity.has_own_equality)
 
         def tried(value: object) -> object:

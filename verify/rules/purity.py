@@ -31,8 +31,8 @@ from ...errors import InputError, Undecided
 from .libraries import CONTAINERS, UNSET
 from .loading import hidden_neighbour, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
-from .reach import CONSTRUCTORS, GENERATED, Reach, assigned_by
-from .structure import ChangeableParts, Snapshot, are_plain, are_same, are_twins
+from .reach import GENERATED, Reach, assigned_by
+from .structure import ChangeableParts, Snapshot, are_same, are_twins
 from .user_code import failure_of, has_other_number_settings, shown
 
 # What a claim still trusts, once there is no doubt.
@@ -68,14 +68,16 @@ class _Doubt(Exception):
     """Its argument is a sentence, without the capital and the full stop."""
 
 
-class _Methods:
-    """Stands for the rules. The watched methods are set on it, and hide the rules' own."""
+class Methods:
+    """Stands for the rules. Each method is looked up once, until `vars` of this is cleared."""
 
-    def __init__(self, rules: object) -> None:
-        self.__rules = rules
+    __slots__ = ("__dict__", "_look_up")
+
+    def __init__(self, look_up: Callable[[str], Any]) -> None:
+        self._look_up = look_up
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.__rules, name)
+        return vars(self).setdefault(name, self._look_up(name))
 
 
 class Purity:
@@ -92,12 +94,8 @@ class Purity:
         self._seconds_left: float = PATIENCE
         with self._doubting():
             self._remember_memory()
-        self.methods: Any = rules
-        if self._is_watching or self._is_recording:
-            self.methods = _Methods(rules)
-            for name in names:
-                if callable(getattr(type(rules), name, None)):
-                    setattr(self.methods, name, self._watched(name))
+        needs_watch = self._is_watching or self._is_recording
+        self.methods: Any = Methods(self._watched) if needs_watch else rules
 
     def _remember_memory(self) -> None:
         self._reach = Reach(self._rules, self._names)
@@ -145,7 +143,7 @@ class Purity:
         return self._reach.has(value)
 
     def may_read_unseen(self, attribute: str) -> bool:
-        """Say whether an attribute could matter unasked: through `vars`, or a memo that has it."""
+        """Say whether the methods could use an attribute through `vars` or a filled memo."""
         memos = self._memory.filled_memos or self._memory.changes().memos
         is_remembered = bool(memos) and self._reach.mentions(attribute)
         return is_remembered or self._reach.reads_namespaces
@@ -161,10 +159,9 @@ class Purity:
         codes = (getattr(method, "__code__", None) for method in methods if callable(method))
         return any(not (code and code.co_qualname.startswith(GENERATED)) for code in codes)
 
-    @property
-    def can_thaw(self) -> bool:
-        """Whether the methods could change a frozen dataclass, as through its `__dict__`."""
-        return self._reach.assigns_any_name
+    def changeable_parts(self) -> ChangeableParts:
+        """Return a finder of what these methods could change, which may be a frozen dataclass."""
+        return ChangeableParts(self._require_known_part, self._reach.assigns_any_name)
 
     @property
     def can_change_containers(self) -> bool:
@@ -197,7 +194,7 @@ class Purity:
         if has_other_number_settings():
             self._give_up("a file changes Python's settings for numbers, which both files share")
 
-    def require_known_part(self, part: object) -> None:
+    def _require_known_part(self, part: object) -> None:
         """Doubt a part of a state or a memo that cannot be seen into, unless it is watched."""
         if not (isinstance(part, Enum) or self._reach.has(part)):
             self._give_up(
@@ -222,8 +219,10 @@ class Purity:
 
     # ---- The watch on each call
 
-    def _watched(self, name: str) -> Callable[..., Any]:
+    def _watched(self, name: str) -> Any:
         method = getattr(self._rules, name)
+        if name not in self._names or not callable(getattr(type(self._rules), name, None)):
+            return method
 
         def call(*arguments: object) -> Any:
             if self._is_watching:
@@ -323,7 +322,7 @@ class Purity:
         before = {memo.place: memo.values() for memo in memos}
         held = [(memo.name, before[memo.place]) for memo in memos]
         held += ((cache.name, cache.values()) for cache in self._reach.caches if cache.is_limited)
-        parts = ChangeableParts(self.require_known_part, self.can_thaw)
+        parts = self.changeable_parts()
         insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
         results = list(map(self._repeated, calls))
         filled, changed = self._memory.changes()
@@ -394,24 +393,6 @@ class Purity:
             raise _Doubt(
                 f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
             ) from None
-
-
-def may_remember_when_made(rules: object, attribute: str) -> bool:
-    """Say whether the constructor may keep, for later instances, what it makes of an attribute."""
-    blank = object.__new__(type(rules))
-    reach = Reach(blank, CONSTRUCTORS, goes_on=True)
-    if not reach.mentions(attribute):
-        return False
-    outside = (variable for variable in reach.variables.values() if variable.owner is not blank)
-    has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
-    namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
-    others = namespaces | {id(cache.table) for cache in reach.caches}
-    containers = (held for at, (_, held) in reach.containers.items() if at not in others)
-    has_container = reach.can_change_containers and any(map(len, containers))
-    # A cache can leave the attribute out of its key only if the key holds an object.
-    keys = (key for cache in reach.caches for key in cache.table)
-    has_cache = not all(are_plain(key if isinstance(key, tuple | list) else [key]) for key in keys)
-    return has_variable or has_container or has_cache
 
 
 def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:

@@ -132,7 +132,7 @@ class Reach:
         self._met: dict[int, object] = {id(rules): rules}
         self._waiting: list[tuple[str, Any]] = []
         self._locals: set[str] = set()
-        self.changed: set[str] = set()  # the names in such as `memo[key] = 1` and `row.clear()`
+        self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         self._texts: set[str] = set()  # the constants that `getattr` may be given
         self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""

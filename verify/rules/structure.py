@@ -157,6 +157,13 @@ def _cached_properties(kind: type) -> frozenset[str]:
     return frozenset(name for name in members if isinstance(members[name], cached_property))
 
 
+def attributes_of(value: object) -> dict[str, Any]:
+    """Return what an object holds in its `__dict__` and its slots."""
+    state = object.__getstate__(value)  # the attributes, or those and the slots
+    groups: Any = state if isinstance(state, tuple) else [state]
+    return {name: part for group in groups for name, part in (group or {}).items()}
+
+
 def has_stale_cache(value: object) -> bool:
     """Say whether a `cached_property` holds what it would not compute, as after `copy.copy`."""
     kind: Any = type(value)
@@ -319,15 +326,15 @@ class Snapshot:
 
     def __init__(self, objects: Iterable[Any] = ()) -> None:
         self._objects = list(objects)
-        self._contents = _contents_of(self._objects)
+        self._contents = list(map(contents_of, self._objects))
 
     def add(self, objects: Sequence[Any]) -> None:
         self._objects += objects
-        self._contents += _contents_of(objects)
+        self._contents += map(contents_of, objects)
 
     def changed(self) -> list[Any]:
         """Return the objects that are not as they were."""
-        now = _contents_of(self._objects)
+        now = list(map(contents_of, self._objects))
         if have_same_parts(now, self._contents):
             return []
         versions = zip(self._objects, now, self._contents, strict=True)
@@ -342,8 +349,9 @@ def have_same_parts(firsts: Sequence[Sequence[Any]], seconds: Sequence[Sequence[
     return are_identical or are_same(firsts, seconds)
 
 
-def _contents_of(objects: Iterable[Any]) -> list[tuple[Any, ...]]:
-    return [(type(value), *shape_of(type(value)).parts(value)) for value in objects]
+def contents_of(value: object) -> tuple[Any, ...]:
+    """Return all that may change in an object: its class, and its parts."""
+    return type(value), *shape_of(type(value)).parts(value)
 
 
 class ChangeableParts:
@@ -376,7 +384,7 @@ class ChangeableParts:
         return found, shared
 
     def new_within(self, state: object) -> list[Any]:
-        """Return all of a state's parts but atoms, and but those that a kept state has."""
+        """Return a state's parts that no kept state has. Numbers and texts are left out."""
         return list(_parts_within(state, self._kept)[0].values())
 
     def within(self, state: object) -> list[Any]:

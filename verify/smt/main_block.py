@@ -100,7 +100,9 @@ class MainBlock:
             return
         if isinstance(result, Member | Tagged) and result.owner.members:
             raise Refusal("a main block that may be given an object with methods", "return a `str`")
-        if not all(is_plain(item) for given in arguments if type(given) is list for item in given):
+        if not all(
+            holds_no_object(item) for given in arguments if type(given) is list for item in given
+        ):
             raise Refusal("a main block that may find a list or an object in the argument")
 
     def meet(self, value: Any, scope: Scope, node: Any, may_change: bool) -> None:
@@ -297,10 +299,10 @@ def _parts(container: Any) -> list[Any]:
     return [*container, *container.values()] if type(container) is dict else list(container)
 
 
-def is_plain(value: Any) -> bool:
+def holds_no_object(value: Any) -> bool:
     """Whether this is a number, a text or a tuple of those, which leads to nothing else."""
     if type(value) is tuple:
-        return all(map(is_plain, value))
+        return all(map(holds_no_object, value))
     return isinstance(value, (*PLAIN, Number, Text))
 
 

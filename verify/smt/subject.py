@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 from ..rules.modules import PACKAGE, PREFIX
 from .executor import Executor
 from .live import Adoption, require_agreement
-from .main_block import MainBlock, Slot, is_plain
+from .main_block import MainBlock, Slot, holds_no_object
 from .memory import Memory, refill, spelling
 from .objects import Scope, Tagged
 from .operations import MUTABLE
@@ -208,7 +208,7 @@ class Subject:
         result = self.executor.call(function, *arguments)
         self.main_block.require_harmless(result, arguments)
         for slot, value in self.baseline.overwritten_unknowns():
-            if not is_plain(value):
+            if not holds_no_object(value):
                 self.main_block.require_unseen(slot)
         if changes := list(self.baseline.changes()):
             for slot in changes:

@@ -65,12 +65,14 @@ class InteractiveGuard(Guard):
 
     def act(self, state: object, command: str) -> tuple[Any, str | None]:
         """See too that the state is left as it was, or the second call would be a second action."""
-        watch = StateWatch(self.purity)
         if self.purity and not self.doubt and not are_plain([state]):
+            watch = StateWatch(self.purity)
             watch.keep(state)
-        after, reply = result = self.call_leaving("act", state, command)
-        watch.compare_all()
-        self.doubt = self.doubt or watch.doubt
+            after, reply = result = self.call_leaving("act", state, command)
+            watch.compare_all()
+            self.doubt = self.doubt or watch.doubt
+        else:
+            after, reply = result = self.call_leaving("act", state, command)
         self.confirm("act", (state, command), result)
         return after, reply
 

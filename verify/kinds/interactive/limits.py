@@ -1,7 +1,8 @@
 """Play some rules under another `limit`, and see from their behaviour how they depend on it.
 
-No source is read. Three things are watched: whether the rules read `self.limit`, whether a second
-copy of them reads it as often as the first, and whether their games stop just at the stated limit.
+Three things are watched: whether the rules read `self.limit`, whether a second copy of them reads
+it as often as the first, and whether their games stop just at the stated limit. Their code is
+looked at only for ways to use the limit without such a read, as through a memo.
 """
 
 from __future__ import annotations
@@ -16,9 +17,9 @@ from typing import Any
 
 from ....errors import Undecided
 from ....models.kinds import Interactive
-from ...rules.libraries import Constant
-from ...rules.purity import may_remember_when_made
-from ...rules.structure import are_twins
+from ...rules.libraries import UNSET, Constant
+from ...rules.reach import CONSTRUCTORS, Reach
+from ...rules.structure import are_plain, are_twins, attributes_of
 from .guarded import InteractiveGuard
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 
@@ -80,7 +81,7 @@ class LimitTable(Table):
         guard = InteractiveGuard(copy, owner.budget, purity)
         # A copy that leads back to the rules, as by a bound method, could read their limit unseen.
         is_apart = follows_limit and not (purity and purity.reaches(rules))
-        remembers = may_remember_when_made(rules, "limit")
+        remembers = _constructor_may_remember(rules)
         if (remembers or not is_apart) and limit != rules.limit:
             raise Undecided(REMEMBERS if remembers else NOT_APART)
         may_read_unseen = remembers or not is_apart or (purity and purity.may_read_unseen("limit"))
@@ -198,6 +199,24 @@ def unplayed_copy(rules: Interactive[Any]) -> Interactive[Any]:
     return type(rules)(**arguments) if _is_made_by(arguments, rules) else rules
 
 
+def _constructor_may_remember(rules: object) -> bool:
+    """Say whether the constructor may keep, for later instances, what it makes of the limit."""
+    blank = object.__new__(type(rules))
+    reach = Reach(blank, CONSTRUCTORS, goes_on=True)
+    if not reach.mentions("limit"):
+        return False
+    outside = (variable for variable in reach.variables.values() if variable.owner is not blank)
+    has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
+    namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
+    others = namespaces | {id(cache.table) for cache in reach.caches}
+    containers = (held for at, (_, held) in reach.containers.items() if at not in others)
+    has_container = reach.can_change_containers and any(map(len, containers))
+    # A cache can leave the limit out of its key only if the key holds an object.
+    keys = (key for cache in reach.caches for key in cache.table)
+    has_cache = not all(are_plain(key if isinstance(key, tuple | list) else [key]) for key in keys)
+    return has_variable or has_container or has_cache
+
+
 def _has_plain_init(rules: object) -> bool:
     """Say whether `limit` is a field of a dataclass whose __init__ is the generated one."""
     code = getattr(type(rules).__init__, "__code__", None)
@@ -230,7 +249,7 @@ def _is_made_by(arguments: dict[str, Any], rules: object) -> bool:
 
 
 def _attributes(rules: object) -> dict[str, Any]:
-    """Return them all, but for each `cached_property` that can be worked out again."""
+    """Return the rules' attributes, but for each `cached_property` that would come out the same."""
 
     def is_only_cached(name: str) -> bool:
         member = getattr(type(rules), name, None)
@@ -238,6 +257,4 @@ def _attributes(rules: object) -> dict[str, Any]:
             return False
         return are_twins(vars(rules)[name], member.func(rules))
 
-    slots = (name for base in type(rules).__mro__ for name in vars(base).get("__slots__", ()))
-    names = [name for name in (*vars(rules), *slots) if hasattr(rules, name)]
-    return {name: getattr(rules, name) for name in names if not is_only_cached(name)}
+    return {name: value for name, value in attributes_of(rules).items() if not is_only_cached(name)}
