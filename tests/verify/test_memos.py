@@ -4,7 +4,7 @@ import pytest
 from rule_files import checked, rule_writer
 
 import puzzleproof
-from puzzleproof.verify.rules import purity, user_code
+from puzzleproof.verify.rules import memos, purity, user_code
 
 
 @pytest.fixture
@@ -14,8 +14,8 @@ def rules(write):
 
 def test_what_is_too_slow_to_check_is_only_tested(rules, monkeypatch):
     monkeypatch.setattr(purity, "MOST_COMPARED", 100)
-    monkeypatch.setattr(purity, "TRIAL", -1)
-    monkeypatch.setattr(purity, "PATIENCE", -1)
+    monkeypatch.setattr(memos, "TRIAL", -1)
+    monkeypatch.setattr(memos, "PATIENCE", -1)
     assert "T is too large" in checked(rules("T = [0] * 99", "[].append(T)\nreturn usual"))[1]
     reading = "[].append((T[0][1], len(T), 0 in T[1], [n for n in T[2]]))\nreturn usual"
     assert checked(rules("T = [[0] * 99] * 3", reading))[0] == "proved"
@@ -41,7 +41,7 @@ def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
 
 
 def test_a_wrong_key_is_found_in_any_batch(rules, monkeypatch):
-    monkeypatch.setattr(purity, "BATCH", 2)
+    monkeypatch.setattr(memos, "BATCH", 2)
     hook = "return memo.setdefault(key if key[0] < 4 else key[:2], usual)"
     assert checked(rules("memo = {}", hook))[0] == "tested"
     assert checked(rules("memo = {}", hook.replace("< 4", "< 9")))[0] == "proved"
@@ -65,7 +65,7 @@ def test_calls_before_a_memo_grew_are_repeated_or_doubted(kept, first_use, rules
     """The sample takes next to no calls here, as in a large search."""
     monkeypatch.setattr("puzzleproof.verify.rules.guard.THOROUGH", 0)
     for name, value in ("KEPT_AT_FIRST", kept), ("KEPT", kept), ("BATCH", 10):
-        monkeypatch.setattr(purity, name, value)
+        monkeypatch.setattr(memos, name, value)
     members = (
         "seen = {}; inputs = lambda self: ['0']; is_goal = lambda self, s: s == 'out'\n"
         f"    def moves(self, s):\n        {first_use}\n"
@@ -101,6 +101,15 @@ def test_a_memo_that_a_self_test_has_filled(memo, key, strength, rules):
     self_test = "for n in range(5): Rules().step((n, 0), 'a'), Rules().step((n, 0), 'b')"
     file.write_text(f"{file.read_text()}{self_test}\nRules.k = 2\n")
     assert checked(file)[0] == strength
+
+
+@pytest.mark.parametrize(("key", "strength"), [("self.s", "proved"), ("self.s[0]", "tested")])
+def test_a_memo_in_an_outputs_text(key, strength, rules):
+    top = (
+        "TEXTS = {}\nclass Out:\n def __init__(self, s): self.s = s\n"
+        f" def __str__(self): return TEXTS.setdefault({key}, str(self.s))"
+    )
+    assert checked(rules(top, members="output = lambda self, s: Out(s)"))[0] == strength
 
 
 def test_a_memo_may_hold_base_cases(rules):

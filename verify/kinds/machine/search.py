@@ -87,7 +87,8 @@ def explore(
     Raises Undecided if there are more states than the budget allows.
     """
     guard, operations = guard_on(rules, purity), operations or operations_of(rules)
-    label, step = labeller or labeller_for(rules), guard.methods.step
+    labeller, step = labeller or labeller_for(rules), guard.methods.step
+    label = purity.watched("str", labeller) if purity else labeller  # an output's own code runs
 
     def ask(state: object) -> Answers:
         following = [(name, guard.call("step", state, name)) for name in operations]
@@ -122,10 +123,12 @@ def explore(
     del seen  # to make room for the columns
     columns = {name: targets[index::width] for index, name in enumerate(operations)}
     table = Table(operations, states, columns, *_label_outputs(guard, states, label), arrivals)
+    _require_steady_labels(guard, table, labeller)
     if purity:
         _ask_again(guard, table, label)
     guard.watch.compare_all()  # since `output` has been called
-    return table._replace(doubt=guard.conclude(guard.watch.doubt or getattr(label, "doubt", "")))
+    doubt = guard.watch.doubt or getattr(labeller, "doubt", "")
+    return table._replace(doubt=guard.conclude(doubt))
 
 
 def _ask_again(guard: Guard, table: Table, labeller: Labeller) -> None:
@@ -174,9 +177,6 @@ def _label_outputs(
         outputs.append(numbers.setdefault(labeller(value), len(values)))
         if len(numbers) > len(values):
             values.append(value)
-            if _label_may_vary(value, labeller):
-                cause = f"returned {shown(value)}, expected what prints alike in every run"
-                raise guard.wrong("output", (state,), cause)
     if len(values) == 1 and values[0] is None:
         raise guard.wrong("output", (), "returned None in every state, expected what is seen")
     return outputs, list(numbers), values
@@ -242,11 +242,13 @@ def spelled(value: Any, with_names: bool = False) -> str:
     return repr(value)
 
 
-def _label_may_vary(value: Any, labeller: Labeller) -> bool:
-    """Say whether the label shows an address or a set's order, which differ from run to run."""
-    if isinstance(value, (str, int)):
-        return False
-    return " at 0x" in labeller(value) or (labeller is format and _holds_set(value))
+def _require_steady_labels(guard: Guard, table: Table, labeller: Labeller) -> None:
+    """Raise if a label shows an address or a set's order, which differ from run to run."""
+    for number, (label, value) in enumerate(zip(table.labels, table.values, strict=True)):
+        shows_address = " at 0x" in label and not isinstance(value, str)
+        if shows_address or (labeller is format and _holds_set(value)):
+            cause = f"returned {shown(value)}, expected what prints alike in every run"
+            raise guard.wrong("output", (table.states[table.outputs.index(number)],), cause)
 
 
 def _holds_set(value: Any) -> bool:

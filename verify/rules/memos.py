@@ -1,0 +1,242 @@
+"""See that the results of a user's rules do not depend on what their memos hold.
+
+To fill a *memo* is to add to a dict, to give an empty variable its first value, or to use a cache
+of `functools`. Every call is then made twice more. With the memos full, it must change nothing.
+With the memos emptied, it must put in them only what they came to hold. Both times it must give the
+result that it first gave. Code can see what a dict or a variable holds, so whenever one of those
+has grown, the earlier calls are repeated too.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...errors import InputError, Undecided
+from .memory import Memo, Memory, emptied
+from .reach import Cache
+from .structure import ChangeableParts, Snapshot, are_same, are_twins
+from .user_code import failure_of, shown
+
+BATCH = 200_000  # recorded calls, which are then made again
+# The calls that are kept in case a memo grows: before any is filled, and then in all.
+KEPT_AT_FIRST, KEPT = 20_000, 400_000
+MOST_REPEATS = 2_000_000  # of those, over all the times that one grows
+WARM = 500  # entries in a cache as it is loaded, from which a recursion may need them to be kept
+PATIENCE = 20  # the seconds that all calls may take with the memos emptied
+TRIAL = 0.5  # the seconds after which that time is estimated
+TOO_SLOW = (
+    "the calls take too long with their memos emptied, so those were not checked; "
+    "work such values out as the file loads, or in a cached_property of the rules"
+)
+
+
+class Doubt(Exception):
+    """Why the rules may not be pure: a sentence, without the capital and the full stop."""
+
+
+class LeavesState(Doubt):
+    """Calls are known to leave more behind than a memo."""
+
+
+def require_unchanged(names: Sequence[str]) -> None:
+    if names:
+        raise LeavesState(f"running changes {names[0]}, which is not in the state")
+
+
+class _Call(NamedTuple):
+    name: str
+    function: Callable[..., Any]
+    arguments: tuple[object, ...]
+    result: object  # an iterator's values are in a list
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(shown, self.arguments))})"
+
+
+class MemoCheck:
+    """Records calls, and makes them again. `parts` gives a finder of what could change."""
+
+    def __init__(
+        self, memory: Memory, caches: Sequence[Cache], parts: Callable[[], ChangeableParts]
+    ) -> None:
+        self._memory, self._caches, self._parts = memory, caches, parts
+        self.is_in_use = bool(caches or memory.filled_memos)  # whether any memo is known
+        limited = (cache for cache in caches if cache.is_limited)
+        self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
+        self._calls: dict[tuple[object, ...], _Call] = {}  # by the name and the addresses
+        self._earlier_calls: list[_Call] = []  # those that need repeating only if a memo grows
+        self._has_dropped_calls = False
+        self._entries = self._repeats = 0
+        self._seconds_left: float = PATIENCE
+
+    def take_over_calls(self, earlier: MemoCheck) -> None:
+        """Go on from a check that was begun before a `cached_property` joined the memory."""
+        self._calls, self._earlier_calls = earlier._calls, earlier._earlier_calls
+        self._has_dropped_calls = earlier._has_dropped_calls
+
+    @property
+    def is_due(self) -> bool:
+        """Whether so many calls are waiting that they should be checked now."""
+        return len(self._calls) >= BATCH
+
+    def call(self, name: str, function: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
+        """Make a call, and record it with its result."""
+        result = function(*arguments)
+        if self._has_dropped_calls and not self.is_in_use:
+            return result
+
+        def keep(kept: object) -> None:
+            call = _Call(name, function, arguments, kept)
+            if self.is_in_use:
+                self._calls.setdefault((name, *map(id, arguments)), call)
+            else:
+                self._keep_for_later([call], KEPT_AT_FIRST)
+
+        def passing_on() -> Iterator[object]:
+            values = []
+            for value in result:
+                values.append(value)
+                yield value
+            keep(values)
+
+        if isinstance(result, Iterator):
+            return passing_on()
+        keep(result.copy() if type(result) is list else result)
+        return result
+
+    def _keep_for_later(self, calls: Sequence[_Call], most: int) -> None:
+        self._earlier_calls += calls
+        if self._has_dropped_calls or len(self._earlier_calls) > most:
+            self._earlier_calls, self._has_dropped_calls = [], True
+
+    def repeat_calls(self) -> None:
+        """Raise Doubt if a memo may have decided the result of any call so far."""
+        calls, self._calls = list(self._calls.values()), {}
+        memos, others = self._memory.changes()
+        require_unchanged(others)
+        if memos and not self.is_in_use and self._memory.is_unchanged():
+            require_unchanged([memo.name for memo in memos])  # not by a watched call
+        if repeated := [*self._calls_before_growth(memos), *calls]:
+            self._repeat_with_memos_full(repeated[::-1], memos)
+        if calls:
+            self._repeat_with_memos_emptied(calls, memos)
+        if calls and self._memory.filled_memos:
+            self._repeat_without_first_entries(calls, memos)
+        if self._memory.size:
+            self._keep_for_later(calls, KEPT)
+
+    def _calls_before_growth(self, memos: Sequence[Memo]) -> Sequence[_Call]:
+        """Return the earlier calls if a memo has grown. No code can see what a cache holds."""
+        caches = {id(cache.table) for cache in self._caches}
+        visible = [memo for memo in memos if id(memo.holder) not in caches]
+        before, self._entries = self._entries, sum(len(memo.values()) for memo in visible)
+        if self._entries == before:
+            return ()
+        self._repeats += len(self._earlier_calls)
+        if self._has_dropped_calls or self._repeats > MOST_REPEATS:
+            raise Doubt(
+                f"{' or '.join(memo.name for memo in visible)} is filled after too many calls for "
+                "those to be repeated; if it is a memo, use functools.cache in its place"
+            )
+        return self._earlier_calls
+
+    def _repeat_with_memos_full(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+        before = {memo.place: memo.values() for memo in memos}
+        held = [(memo.name, before[memo.place]) for memo in memos]
+        held += ((cache.name, cache.values()) for cache in self._caches if cache.is_limited)
+        parts = self._parts()
+        insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
+        results = list(map(self._repeated, calls))
+        filled, changed = self._memory.changes()
+        changed += (m.name for m in filled if not are_same([before.get(m.place)], [m.values()]))
+        changed += (name for name, inside in insides if inside.changed())
+        require_unchanged(changed)
+        _require_first_results(calls, results, "later")
+
+    def _in_turn(self, calls: Sequence[_Call]) -> Iterator[_Call]:
+        """Yield each call once the limited caches are cleared, unless all would take too long."""
+        limited = [cache for cache in self._caches if cache.is_limited]
+        started = time.process_time()
+        for done, call in enumerate(calls, 1):
+            for cache in limited:
+                cache.function.cache_clear()
+            yield call
+            spent = time.process_time() - started
+            if spent > TRIAL and spent * len(calls) > self._seconds_left * done:
+                raise Doubt(TOO_SLOW)
+        self._seconds_left -= time.process_time() - started
+
+    def _repeat_without_first_entries(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+        """An earlier call, as in a self-test, may have left entries that are wrong for this one."""
+        filled, results = self._memory.filled_memos, []
+        places = {memo.place for memo in filled}
+        memos = [*filled, *(memo for memo in memos if memo.place not in places)]
+        with emptied(memos):
+            for call in self._in_turn(calls):
+                try:
+                    results.append(self._repeated(call))
+                except Doubt:  # it cannot do without them, so they are base cases
+                    results.append(call.result)
+                for memo in memos:
+                    memo.take_entries()
+        _require_first_results(calls, results, f"without what {filled[0].name} held at first")
+
+    def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
+        if self._warmed:
+            name = self._warmed[0]
+            raise Doubt(f"the cache {name} cannot be put back as it was; give it no maxsize")
+        results = []
+        places, put, held = [], [], []  # of each entry that a call makes
+        with emptied(memos) as contents:
+            for call in self._in_turn(calls):
+                results.append(self._repeated(call))
+                for memo, full in zip(memos, contents, strict=True):
+                    for key, value in memo.take_entries().items():
+                        places.append((memo.name, key))
+                        put.append(value)
+                        held.append(full.get(key, value))
+                if not self._memory.is_unchanged():
+                    require_unchanged(self._memory.changes().names())
+        _require_first_results(calls, results, "with the memos emptied")
+        if (number := _first_unlike(held, put)) is not None:
+            name, key = places[number]
+            raise Doubt(
+                f"the memo {name} has {shown(held[number])} for {shown(key)}, but another call "
+                f"would put {shown(put[number])} there. So its key leaves something out"
+            )
+
+    def _repeated(self, call: _Call) -> object:
+        try:
+            result = call.function(*call.arguments)
+            return list(result) if isinstance(result, Iterator) or type(result) is list else result
+        except (InputError, Undecided, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise Doubt(
+                f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
+            ) from None
+
+
+def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:
+    if (number := _first_unlike([call.result for call in calls], results)) is not None:
+        call = calls[number]
+        raise Doubt(
+            f"{call} gave {shown(call.result)}, but {shown(results[number])} {when}. So the rules "
+            "remember earlier calls, as by a memo whose key leaves something out"
+        )
+
+
+def _first_unlike(firsts: Sequence[object], seconds: Sequence[object]) -> int | None:
+    """Return the first place at which the values differ, if there is one.
+
+    An object that equals only itself, as a level may, is made anew once its memo is emptied. Such
+    values need only be twins.
+    """
+    if are_same(firsts, seconds):
+        return None
+    for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
+        if not (are_same([first], [second]) or are_twins(first, second)):
+            return number
+    return None
