@@ -1,5 +1,8 @@
 """A function that is given as a value, as from a notebook, is proved with what it reads now."""
 
+import builtins
+from types import FunctionType
+
 import pytest
 from editing import cell
 from test_purity import PIECES
@@ -70,6 +73,26 @@ def test_a_notebooks_tables_must_still_find_their_keys(change):
     cell(change, notebook)
     with pytest.raises(NotUnderstood, match="changed"):
         DryRun(notebook["f"]).confirm([([], "a")])
+
+
+@pytest.mark.parametrize("change", ["E.a._name_ = 'b'", "E._member_names_.reverse()"])
+def test_a_notebooks_enum_must_be_as_it_was_made(change):
+    notebook = cell("from enum import *\nclass E(Enum): a, b = 1, 2\ndef f(words): return E.a.name")
+    assert DryRun(notebook["f"]).confirm([([], "a")])
+    cell(change, notebook)
+    with pytest.raises(NotUnderstood, match="changed after it was made"):
+        DryRun(notebook["f"]).confirm([([], "a")])
+
+
+def test_a_notebooks_names_must_be_looked_up_as_usual():
+    class Globals(dict):
+        pass
+
+    function = cell("def f(words):\n try: return words[0]\n except IndexError: return 'a'")["f"]
+    assert DryRun(function).confirm([([], "a")])
+    for names in Globals(), {"__builtins__": {**vars(builtins), "IndexError": KeyError}}:
+        with pytest.raises(NotUnderstood, match="builtins of its own"):
+            DryRun(FunctionType(function.__code__, names)).confirm([([], "a")])
 
 
 def test_a_notebooks_field_may_be_no_property():

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import py_compile
 import re
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import pytest
@@ -184,6 +186,31 @@ def test_ordinary_ways_to_read_and_print_are_proved(task, text):
 def test_a_fault_that_no_run_reaches_is_never_proved(task, text):
     with pytest.raises(Undecided, match=r"at line \d+ of program.py"):
         prove(task, text)
+
+
+@pytest.mark.parametrize(
+    ("rival", "cause"),
+    [
+        (None, "bytecode is stale"),
+        (f"helper{EXTENSION_SUFFIXES[0]}", "the module `helper`"),
+        ("helper/__init__.py", "the module `helper`"),
+        ("puzzleproof/__init__.py", "another `puzzleproof`"),
+    ],
+)
+def test_an_import_is_followed_only_to_what_python_would_run(rival, cause, write, tmp_path):
+    text = f"{HEAD}import helper\nfrom puzzleproof.solvers.die import total\n{RIGHT['single'][0]}"
+    program, helper = str(write("program.py", text)), write("helper.py", "K = 1")
+
+    def attempt():
+        return induction.prove_program(Run(Settings()), TASKS["single"], Source.read(program))
+
+    py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
+    assert attempt()
+    changed = tmp_path / rival if rival else helper
+    changed.parent.mkdir(exist_ok=True)
+    changed.write_text("K = 2")
+    with pytest.raises(Undecided, match=cause):
+        attempt()
 
 
 @pytest.fixture

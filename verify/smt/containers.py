@@ -294,7 +294,9 @@ def _next_of(source: Any, default: Any = MISSING, /) -> Any:
 def _backwards(values: Any, /) -> Iterator:
     if not isinstance(values, tuple | list | str | range):
         do.refuse("`reversed` of", values)
-    return Cursor(values, len(values) - 1, -1)
+    cursor = Cursor(values, 0, -1)  # it refuses a range that is too long for `len`
+    cursor.position = len(values) - 1
+    return cursor
 
 
 def _combinatoric(function: Any, rows: int, /, *arguments: Any, **named: Any) -> Iterator:

@@ -23,7 +23,7 @@ from .memory import Memory
 from .objects import Function, Scope
 from .paths import PathEnds, Raised, Refusal, Restart, current
 from .sequences import Items, Stream, Unordered
-from .source import Names, Place, Source, bound_names, names_in, names_of
+from .source import Names, Place, Source, bound_names, has_stale_bytecode, names_in, names_of
 from .statements import Continue, Return, Statements
 from .values import END, Iterator, Unknown
 
@@ -176,7 +176,6 @@ class Executor(Statements):
                 raise Refusal("a relative import")
             name = importlib.util.resolve_name(name, package)
         top = name.partition(".")[0]
-        beside = Path(scope.source.name).parent / top
         if name in MODULES:
             if not is_ours and scope.source.has_neighbour(top):
                 what = f"the module `{name}`, since a file nearby has a standard module's name"
@@ -184,16 +183,23 @@ class Executor(Statements):
             if self._is_loading and not current().questions:
                 self.libraries.add(name)
             return Module(name)
-        file = str(beside.with_suffix(".py"))
+        file = ""
         if name.startswith((f"{PACKAGE}.solvers.", f"{PACKAGE}.models.")):
             with suppress(ImportError):
-                file = getattr(importlib.util.find_spec(name), "origin", file)
-        elif name != top or beside.is_dir() or top in {*sys.stdlib_module_names, "__main__"}:
-            file = ""
+                file = getattr(importlib.util.find_spec(name), "origin", "")
+            if not is_ours and scope.source.file_beside(top) not in (
+                None,
+                sys.modules[top].__file__,
+            ):
+                raise Refusal(f"the module `{name}`, since another `{top}` is nearby")
         elif Path(scope.source.name).is_symlink():  # Python would look beside its target
             raise Refusal("an import in a file that is a link", "name the file itself")
-        if not Path(file).is_file():
+        elif name == top and top not in {*sys.stdlib_module_names, *sys.builtin_module_names}:
+            file = scope.source.file_beside(top) or ""
+        if not file or (top != PACKAGE and (Path(file).name != f"{top}.py" or top == "__main__")):
             raise Refusal(f"the module `{name}`", "do without it")
+        if top != PACKAGE and has_stale_bytecode(file):
+            raise Refusal(f"the module `{name}`, whose bytecode is stale", "delete `__pycache__`")
         self.require_loading("an import")  # a snapshot has only the modules that are bound
         if file not in self.modules:
             place = current().place
@@ -222,6 +228,7 @@ class Executor(Statements):
         caller = path.place = path.place or scope.source.place(node)
         scope.variables.update(function.parameters(arguments, named))
         if names_of(node).yields:
+            current().place = function.scope.source.place(node)
             raise Refusal("a function with `yield`", "append to a list, and return that")
         if len(self.frames) == MOST_DEPTH:
             raise Refusal("such deep recursion", "use a loop")

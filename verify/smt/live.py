@@ -143,7 +143,9 @@ class Adoption:
             what = f"`{live.__name__}`, which shares variables with the function that made it"
             raise Refusal(what, "put the code in a file")
         given, usual = getattr(live, "__builtins__", {}), vars(builtins)
-        if any(given.get(name) is not usual.get(name) for name in FUNCTIONS):
+        used = (name for code in codes(live.__code__) for name in code.co_names)
+        are_plain = type(given) is dict and type(live.__globals__) is dict
+        if not are_plain or any(given.get(name) is not usual.get(name) for name in used):
             raise Refusal(f"`{live.__name__}`, which has builtins of its own")
         self._reserve(live.__globals__)
         self._reserve(live.__kwdefaults__)
@@ -181,11 +183,12 @@ class Adoption:
         if not is_standard or names not in ENUM_BASES:
             raise Refusal(f"the base of the class `{live.__name__}`")
         value = 1 if base is enum.IntEnum else "a"
-        new = base("New", {CONSTANT: value}, type=str if mixed_in else None)
+        mixin = str if mixed_in else None
+        new = base("New", {CONSTANT: value}, type=mixin)
         if any(vars(constant).keys() != vars(new[CONSTANT]).keys() for constant in live):
             raise Refusal(f"the enum `{live.__name__}`, whose constants have more attributes")
-        by_value = live._value2member_map_
-        if len(by_value) != len(live) or any(x.value != known for known, x in by_value.items()):
+        defined = {name: constant.value for name, constant in live.__members__.items()}
+        if _outline(live) != _outline(native(base, "New", defined, type=mixin)):
             raise Refusal(f"the enum `{live.__name__}`, which was changed after it was made")
         values = {name: self.value(part.value, name) for name, part in live.__members__.items()}
         own = {
@@ -232,6 +235,18 @@ class Adoption:
             elif field.name in defaults:
                 made.defaults[field.name] = self.value(defaults[field.name], field.name)
         return made, own
+
+
+def _outline(kind: Any) -> object:
+    """All that code can see of an enum's constants: each in turn, by its name and by its value."""
+    by_name = {name: getattr(kind, name, None) for name in kind.__members__}
+    listings = dict(enumerate(kind)), kind.__members__, by_name, kind._value2member_map_
+
+    def described(constant: Any) -> object:
+        itself = constant.__getnewargs__() if isinstance(constant, int | str) else None
+        return type(constant) is kind and (constant.name, constant.value, itself)
+
+    return [[(key, described(found)) for key, found in listing.items()] for listing in listings]
 
 
 def _dataclass_like(live: Any) -> type:

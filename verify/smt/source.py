@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from importlib import machinery
 from importlib.util import decode_source
 from io import BytesIO
 from pathlib import Path
@@ -23,6 +24,11 @@ from ..claims import Undecided
 
 Definition = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+LOADERS: Any = (  # in Python's order
+    (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
+    (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES),
+    (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
+)
 MOST_THRESHOLDS = 4
 ASCII = bytes(range(128)) + rb"\n\u0041+AAo-"  # with what some encodings take for escapes
 
@@ -98,6 +104,14 @@ class Source(Constant):
         imported = set() if is_built_in else sys.modules.keys() & sys.stdlib_module_names
         return not self._neighbours.isdisjoint({module, *imported})
 
+    def file_beside(self, module: str) -> str | None:
+        """The file that Python would find for a module in this one's folder, if there is any."""
+        folder = os.path.dirname(self.name) or "."
+        finder = machinery.FileFinder(
+            os.path.abspath(folder), *LOADERS
+        )  # a new one has nothing cached
+        return getattr(finder.find_spec(module), "origin", None)
+
     @cached_property
     def _neighbours(self) -> set[str]:
         folders = {os.path.dirname(path) for path in (self.name, os.path.realpath(self.name))}
@@ -105,6 +119,21 @@ class Source(Constant):
 
     def place(self, node: Any) -> Place:
         return Place(self.name, node.lineno)
+
+
+class _ReadingLoader(machinery.SourceFileLoader):
+    def set_data(self, *arguments: Any, **named: Any) -> None:
+        """Leave `__pycache__` as it is."""
+
+
+def has_stale_bytecode(file: str) -> bool:
+    """Whether an import of the file would run other code, as after an edit within one second."""
+    code = Source.read(file).code
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _ReadingLoader("module", file).get_code("module") != code
+    except (ImportError, EOFError, ValueError, TypeError):
+        return True
 
 
 def _mangle_private_names(tree: ast.AST) -> None:

@@ -179,7 +179,7 @@ class Number(StandIn):
     """An int or a bool, by the sort of its term."""
 
     what = "this use of a number that depends on the input"
-    advice = "only add to it, compare it, or multiply or divide it by a known integer"
+    advice = "only add it to integers, compare it with them, or multiply or divide it by one"
 
     def __init__(self, term: Term) -> None:
         self.term = term
