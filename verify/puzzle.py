@@ -11,7 +11,6 @@ import dataclasses
 import inspect
 import json
 import re
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -112,13 +111,13 @@ class Puzzle(ABC, Generic[RulesOfKind]):
         return self.purity_of(self.rules)
 
     def purity_of(self, rules: object) -> Purity:
-        from .rules.modules import PREFIX
+        from .rules.modules import file_of
         from .rules.purity import Purity
 
         purity = Purity(rules, self.rule_methods)
         purity.require_apart_from(self.other_methods)
-        if (home := type(rules).__module__).startswith(PREFIX) and home in sys.modules:
-            purity.require_plain_imports(sys.modules[home])
+        if module := file_of(rules):
+            purity.require_plain_imports(module)
         return purity
 
     def unused_members(self) -> list[str]:

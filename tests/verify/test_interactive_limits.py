@@ -13,6 +13,7 @@ import puzzleproof
 from puzzleproof import LOST, WON, InputError, Interactive
 from puzzleproof.verify.kinds.interactive.finder import StrategyFinder
 from puzzleproof.verify.progress import Budget
+from puzzleproof.verify.registry import load_puzzle
 from puzzleproof.verify.rules.puzzle_file import load_rules
 
 
@@ -192,7 +193,7 @@ def test_a_cached_property_that_was_assigned_stays_in_the_copy():
 
 HEAD = """
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import ClassVar
 from puzzleproof import *
 import config
@@ -235,7 +236,6 @@ def remembering(memo, key="state, command"):
     [
         ("LIMIT", "limit: ClassVar[int] = LIMIT"),
         ("LIMIT", "limit: int = field(default=LIMIT)"),
-        ("Walk.limit", "limit = 6"),
         ("type(self).limit", "limit: int = 6"),
         ("config.LIMIT", "limit = property(lambda self: config.LIMIT)"),
         ("self.n", "n: int = 6\nlimit = property(lambda self: self.n)"),
@@ -247,15 +247,60 @@ def test_a_limit_that_is_built_in_leaves_the_fewest_undecided(tmp_path, read, li
     assert claim["status"] == "undecided" and claim["reason"].endswith("read self.limit")
 
 
+def test_a_limit_may_be_read_from_the_class(tmp_path):
+    file = walk(tmp_path, "return self.step(state, command, Walk.limit)", "limit = 6")
+    rules = load_rules(str(file), {})
+    assert minimal(file)["facts"] == minimal(rules)["facts"] == {"fewest": 2}
+    assert StrategyFinder(rules, Budget()).fewest == 2 and vars(type(rules))["limit"] == 6
+
+
+@pytest.mark.parametrize(
+    "is_as_written",
+    ["'step' in vars(type(self))", "type(self) is Walk", "self == Walk(self.limit)"],
+)
+def test_the_rules_that_are_played_have_their_own_class(tmp_path, is_as_written):
+    act = f"return self.step(state, command, self.limit if {is_as_written} else 0)"
+    file = walk(tmp_path, act, "limit: int = 6")
+    for rules in file, load_rules(str(file), {}):
+        assert minimal(rules)["facts"] == {"fewest": 2}
+
+
+@pytest.mark.parametrize(
+    ("act", "members", "strength"),
+    [
+        ("return self.step(state, command, self.last())", "last = cache(last)", "proved"),
+        ("return self.step(state, command, self.last())", "last = lru_cache(last)", "proved"),
+        (
+            "global ONCE; ONCE = ONCE or self.limit\nreturn self.step(state, command, ONCE)",
+            "",
+            "tested",
+        ),
+        ("return self.step(state, command, self.recall(memo))", "", "tested"),
+    ],
+)
+def test_a_self_test_leaves_nothing_for_another_limit(tmp_path, act, members, strength):
+    helpers = (
+        "limit = 6\ndef last(self): return self.limit\n"
+        "def recall(self, kept): return kept.setdefault(0, self.limit)\n"
+    )
+    file = walk(tmp_path, act, helpers + members)
+    file.write_text(f"{file.read_text()}ONCE = None\nWalk().act((0, 0), 'left')\n")
+    claim = minimal(file)
+    if strength == "proved":
+        assert (claim["strength"], claim["facts"]) == ("proved", {"fewest": 2})
+    else:
+        assert (claim["status"], claim["strength"]) != ("holds", "proved")
+
+
 @pytest.mark.parametrize("goes_on", ENDINGS)
 @pytest.mark.parametrize("memo", ["memo", "config.memo"])
 def test_a_memo_that_omits_the_limit(tmp_path, memo, goes_on):
     file = walk(tmp_path, remembering(memo), goes_on=goes_on)
     assert minimal(file)["facts"] == {"fewest": 2}
     rules = load_rules(str(file), {})  # as a notebook has them, with no file to load again
-    for _ in range(2):
-        assert minimal(rules)["status"] == "undecided"
-        assert StrategyFinder(rules, Budget()).strategy  # which fills the memo
+    assert minimal(rules)["facts"] == {"fewest": 2}
+    assert StrategyFinder(rules, Budget()).strategy  # which fills the memo
+    assert minimal(rules)["status"] == "undecided"
 
 
 @pytest.mark.parametrize(("key", "status"), [("0", "undecided"), (None, "holds")])
@@ -433,6 +478,14 @@ def test_a_secret_on_self_is_doubted_but_a_cache_is_not():
 
     assert minimal(Cached())["strength"] == "proved"
     assert minimal(Secretive())["strength"] == "tested"
+
+
+def test_every_limit_is_tried_on_the_rules_that_were_drawn(tmp_path, monkeypatch):
+    monkeypatch.setenv("DRAWN", "")
+    file = walk(tmp_path, "return self.step(state, command, 0 if DRAWN else self.limit)")
+    draw = "import os\nDRAWN, os.environ['DRAWN'] = os.environ['DRAWN'], 'again'\n"
+    file.write_text(file.read_text() + draw)
+    assert load_puzzle(str(file), {}, Budget()).finder.fewest == 2
 
 
 def test_certify_refuses_a_table_that_differs_with_each_load(cli, tmp_path):

@@ -117,6 +117,39 @@ def test_a_memo_may_hold_base_cases(rules):
     assert checked(rules(top, "return f(usual[0]), usual[1]"))[0] == "proved"
 
 
+@pytest.mark.parametrize("size", [None, 3])
+@pytest.mark.parametrize("is_warmed", [False, True])
+def test_a_caches_key_may_not_leave_something_out(size, is_warmed, rules):
+    top = (
+        "@dataclasses.dataclass(frozen=True)\nclass Cell:\n name: object\n"
+        " gold: int = dataclasses.field(default=0, compare=False)\n"
+        f"worth = functools.lru_cache({size})(lambda cell: cell.gold)\n"
+    )
+    chests = "{0: Cell('chest', 1)}" if is_warmed else "{0: Cell('chest', 1), 20: Cell('chest', 2)}"
+    members = (
+        "step = lambda self, s, name: ((s[0] + 1) % 40, 0)\n"
+        f"    output = lambda self, s: worth({chests}.get(s[0], Cell(s[0])))"
+    )
+    file = rules(top + "worth(Cell('chest', 2))" * is_warmed, members=members)
+    assert checked(file)[0] == "tested"
+
+
+def test_a_call_that_overflows_a_cache(rules):
+    file = rules("near = functools.lru_cache(2)(abs)", "near(1), near(2), near(3)\nreturn usual")
+    assert "overflows the cache near" in checked(file)[1]
+
+
+@pytest.mark.parametrize(("key", "strength"), [("key, self.n", "proved"), ("key", "tested")])
+def test_small_games_of_a_file_share_its_memo(key, strength, rules):
+    members = (
+        "n: int = 1; opening = lambda self: str(self.n)\n"
+        "    small_games = lambda self: [Rules(1), Rules(2)]"
+    )
+    hook = f"return MEMO.setdefault(({key}), usual * self.n)"
+    file = rules("MEMO = {}\n@dataclasses.dataclass", hook, "Interactive", members)
+    assert checked(file)[0] == strength
+
+
 def test_small_games_that_share_a_memo():
     memo = {}
 

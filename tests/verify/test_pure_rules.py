@@ -1,6 +1,7 @@
 """Rules and second machines are `proved` only if their results depend on nothing but arguments."""
 
 import decimal
+import importlib
 
 import pytest
 from rule_files import KINDS, checked, rule_writer
@@ -87,6 +88,13 @@ NEVER_PROVED = {
     "chance": ("import random", "random.random()", "`random.random`"),
     "numpy's chance": ("import numpy", "numpy.random.rand()", "`numpy.random`"),
     "a clock": ("", "import time; time.time()", "`time`"),
+    "a special name's text": ("", "getattr(self.step, '__func__')", "`__func__`"),
+    "a type hint": ("T = typing.TypeVar('T'); T.n = 0", "T.n += 1", "changes T.n"),
+    "a new subclass": (
+        "L = []\nclass B:\n def __init_subclass__(c): L.append(1)",
+        "type('C', (B,), {})",
+        "changes L",
+    ),
     "a hash": ("", "hash('a')", "`hash`"),
     "the interpreter": ("", "self.step.__func__", "`__func__`"),
     "a special method": ("class B:\n def __len__(self): return id(self)", "len(B())", "`id`"),
@@ -130,6 +138,7 @@ ORDINARY = {
     ),
     "a table made when first needed": ("T = None", "global T; T = T or [1, 2]"),
     "numpy": ("import numpy as np; A = np.eye(2)", "np.rot90(A + 1).sum(); np.maximum(A, 0)"),
+    "this package": ("import puzzleproof as pp", "pp.WON"),
     "an import in a method": ("", "from math import gcd; import bisect; gcd(1, 2)"),
 }
 
@@ -251,7 +260,7 @@ def test_a_twin_is_made_once_and_does_not_get_the_rules_settings(rules):
     assert puzzleproof.check_claims(*files, set={"k": 5}).claims[1]["status"] == "refuted"
     with decimal.localcontext():
         precise = rules("import decimal; decimal.getcontext().prec = 50", name="precise.py")
-        assert "settings for numbers" in checked(precise, rules())[1]
+        assert "the puzzle file uses `decimal.getcontext`" in checked(precise, rules())[1]
 
 
 @pytest.mark.parametrize("stored", ["self.header = text", "global header; header = text"])
@@ -268,7 +277,27 @@ def test_no_other_method_may_store_a_header(kind, method, rules):
     members = f"k = 1\n    def keep(self): self.k = 1\n    def {method}(self, text): self.keep()"
     path = rules("", "self.k\nreturn usual", kind, members)
     doubt = load_puzzle(str(path), {}, Budget()).purity.doubt()
-    assert doubt == f"{method} changes Rules.k, which is not in the state"
+    assert doubt == f"{method} can change Rules.k, which is not in the state"
+
+
+@pytest.mark.parametrize(
+    ("statement", "strength"),
+    [
+        ("kept = HEADER; kept['k'] = [0]", "tested"),
+        ("HEADER['k'][0] = 0", "tested"),
+        ("config.read(text)", "tested"),
+        ("setattr(self, 'k', 0)", "tested"),
+        ("globals().update(HEADER=HEADER)", "tested"),
+        ("found = []; found.append(HEADER['k'][0] + config.K + self.k)", "proved"),
+        ("self.moves((1, 0)); import random; random.Random(0).shuffle([])", "proved"),
+    ],
+)
+def test_another_method_must_have_no_means_to_store_a_header(statement, strength, rules, write):
+    write("config.py", "K = 0\ndef read(text):\n global K\n K = 0")
+    members = f"k = 0\n    def validate_input(self, text): {statement}"
+    hook = "return usual[HEADER['k'][0] + config.K + self.k :]"
+    file = rules("import config; HEADER = {'k': [0]}", hook, "Game", members)
+    assert checked(file)[0] == strength
 
 
 def test_an_attribute_that_only_inputs_makes_is_a_change(rules):
@@ -322,7 +351,7 @@ def test_a_validator_may_not_change_a_table_that_the_rules_read(rules):
     members = "def validate_input(self, text): HEADER['k'] = 0"
     file = rules("HEADER = {'k': 0}", "return usual[HEADER['k'] :]", "Game", members)
     strength, notes = checked(file)
-    assert strength == "tested" and "validate_input changes HEADER" in notes
+    assert strength == "tested" and "validate_input can change HEADER" in notes
 
 
 @pytest.mark.parametrize(("hidden", "strength"), [("0", "proved"), ("s[1]", "tested")])
@@ -334,11 +363,21 @@ def test_outputs_with_one_text_must_be_alike_inside(hidden, strength, rules):
     assert checked(right, rules(top, members=members, name="twin.py"))[0] == strength
 
 
-def test_a_module_that_gives_way_to_a_library_is_a_doubt(rules, write):
-    assert checked(rules("import string"))[0] == "proved"
-    write("string.py", "digits = '01'")
-    strength, notes = checked(rules("import string"))
+@pytest.mark.parametrize("place", ["string.py", "string/__init__.py", "lib/string.py"])
+def test_a_module_that_gives_way_to_a_library_is_a_doubt(place, rules, tmp_path):
+    file = rules(f"sys.path.insert(0, {str(tmp_path / 'lib')!r}); import string")
+    assert checked(file)[0] == "proved"
+    (tmp_path / place).parent.mkdir(exist_ok=True)
+    (tmp_path / place).write_text("digits = '01'")
+    importlib.invalidate_caches()
+    strength, notes = checked(file)
     assert strength == "tested" and "`import string` gave the library" in notes
+
+
+def test_a_modules_own_getattr_is_followed(rules, write):
+    lookup = "def __getattr__(name):\n if name != 'k': raise AttributeError\n log.append(1)"
+    write("config.py", f"log = []\n{lookup}")
+    assert "changes log" in checked(rules("import config", "config.k\nreturn usual"))[1]
 
 
 # ---- What differs from run to run
@@ -356,6 +395,21 @@ def test_only_a_solver_must_load_alike(rules):
     assert checked(rules(), rules("import os; os.path.exists('')", name="local.py"))[0] == "tested"
     demo = rules(top, name="demo.py")
     assert checked(rules(), demo)[0] == "proved"
+
+
+def test_a_solver_may_ask_how_it_is_run_only_for_its_main_block(rules):
+    script = rules("AS_SCRIPT = __name__ == '__main__'", name="script.py")
+    assert "uses `__name__`" in checked(rules(), script)[1]
+    logging = rules("import logging; logging.getLogger(__name__)", name="logs.py")
+    assert checked(rules(), logging)[0] == "proved"
+
+
+def test_a_twin_is_given_its_own_operations(rules):
+    top, members = "Name = enum.StrEnum('Name', 'a b')", "operations = lambda self: list(Name)"
+    named = rules(top, "key[2].name\nreturn usual", members=members, name="named.py")
+    assert checked(rules(), named)[0] == "proved"
+    plain = rules("", "key[2].name\nreturn usual", name="plain.py")
+    assert puzzleproof.check_claims(named, plain).claims[1]["status"] == "refuted"
 
 
 def test_a_twin_that_is_wrong_in_another_run_is_refuted(rules, monkeypatch):
@@ -392,7 +446,6 @@ def test_other_runs_are_made_only_if_a_sets_order_is_used(use, may_matter, write
     [
         *[(line, "tested") for line in ("K = 1", "for K in 1, 2: pass", "Rules.k = 1", "change()")],
         *[(line, "tested") for line in ("ROW[0] = 1", "row = ROW", "from math import e as K")],
-        ("K = 1\nelse:\n    pass", "tested"),
         *[(line, "proved") for line in ("state = Rules().start(); print(K)", "harmless()")],
     ],
 )

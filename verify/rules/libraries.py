@@ -64,8 +64,10 @@ MACHINERY = (("collections", "_tuplegetter"), ("abc", "_abc_data"))
 UNSET = object()  # in place of the value of a variable that has none
 
 
-class Constant:
-    """A base for what this package puts into a user's rules, and need not be watched."""
+class Substitute:
+    """A base for what this package puts into a user's class for a while, which is no change."""
+
+    replaced: object  # the member that it stands for, or UNSET
 
 
 def home_of(value: Any) -> str:
@@ -112,4 +114,4 @@ def is_inert(value: Any) -> bool:
         return is_pure(value)
     is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))
     is_machinery = (type(value).__module__.lstrip("_"), kind) in MACHINERY
-    return is_marker or is_machinery or isinstance(value, Constant)
+    return is_marker or is_machinery

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import sys
 from collections.abc import Container, Iterator
 from pathlib import Path
 from types import BuiltinFunctionType, ModuleType
@@ -30,29 +29,19 @@ def varying_name(module: ModuleType) -> str:
         for node in nodes:
             if isinstance(node, ast.Attribute):
                 members[node.value] = f".{node.attr}{members.get(node, '')}"
-        imports = [*_imports(nodes), *_builtin_functions(nodes)]
+        imports = [*_imports(nodes), *_builtin_functions(nodes), ("__name__", "__name__")]
+        # Beside the main block, only a logger may be told how the file is run.
+        loggers = (node for node in nodes if _called(node) == "getLogger")
+        told = {part for logger in loggers for part in getattr(logger, "args", ())}
         uses = [source for name, source in imports if name == "*"]
         for node in nodes:
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node not in told:
                 uses += (
                     source + members.get(node, "") for name, source in imports if name == node.id
                 )
         for used in uses:
             if used.partition(".")[0] not in own and not _is_steady(used):
                 return used.removeprefix("builtins.")
-    return ""
-
-
-def hidden_neighbour(module: ModuleType) -> str:
-    """Name a module beside a loaded file that is imported, but gives way to a library's."""
-    own, file = modules_beside(module.__name__), Path(getattr(module, "__file__", None) or "")
-    imports = _imports([node for tree in _trees(module) for node in ast.walk(tree)])
-    for name in sorted({source.partition(".")[0] for _, source in imports}):
-        is_library = name in sys.stdlib_module_names or (name in sys.modules and name not in own)
-        beside = file.parent / f"{name}.py"
-        comes_first = name not in sys.builtin_module_names and beside.is_file()  # for a script
-        if is_library and comes_first and beside != file:
-            return name
     return ""
 
 
@@ -107,8 +96,7 @@ def used_by_main_block(module: ModuleType, watched: Container[str]) -> tuple[set
     assigned, named = set[str](), set[str]()
     trees = list(_trees(module))
     functions = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)]
-    tests = (node for tree in trees[:1] for node in ast.walk(tree) if isinstance(node, ast.If))
-    blocks = [test for test in tests if "__name__" in ast.unparse(test.test).split()]
+    blocks = [node for tree in trees[:1] for node in tree.body if _is_main_block(node)]
     waiting: list[ast.stmt] = [*blocks]
     for statement in waiting:
         is_global = statement in blocks
@@ -132,7 +120,7 @@ def used_by_main_block(module: ModuleType, watched: Container[str]) -> tuple[set
 def _is_main_block(statement: ast.stmt) -> bool:
     if not isinstance(statement, ast.If) or statement.orelse:
         return False
-    return ast.unparse(statement.test) == "__name__ == '__main__'"
+    return ast.unparse(statement.test) in ("__name__ == '__main__'", "'__main__' == __name__")
 
 
 def may_order_a_set(module: ModuleType) -> bool:

@@ -9,12 +9,14 @@ import operator
 from array import array
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from itertools import chain, islice
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from .libraries import UNSET
-from .reach import Reach, Variable
+from .reach import Cache, Reach, Variable
 from .structure import Snapshot, is_numpy_data
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
@@ -63,6 +65,14 @@ def emptied(memos: Sequence[Memo]) -> Iterator[list[dict[Any, Any]]]:
                 memo.holder[key] = value
 
 
+def emptied_caches(caches: Sequence[Cache]) -> AbstractContextManager[object]:
+    """The same for all that some caches hold. One that has a limit does not get it back."""
+    for cache in caches:
+        if cache.is_limited:
+            cache.function.cache_clear()
+    return emptied([Memo(cache.name, cache.table, 0) for cache in caches if not cache.is_limited])
+
+
 class Changes(NamedTuple):
     memos: list[Memo]
     others: list[str]  # by name
@@ -88,11 +98,12 @@ class Memory:
             _Container(name, held, views[address], list(chain(*views[address])))
             for address, (name, held) in reach.containers.items()
         ]
+        keyed_by_objects = {id(cache.table) for cache in reach.caches if cache.has_object_in_key}
         # These have entries already, which may be base cases or may come from earlier calls.
         self.filled_memos = [
             Memo(name, held, 0)
             for name, held in reach.containers.values()
-            if reach.is_memo(name, held) and held
+            if (reach.is_memo(name, held) and held) or id(held) in keyed_by_objects
         ]
         assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
         self._tables = [(v.name, Snapshot(table.containers)) for v, table in reach.tables]
@@ -140,6 +151,45 @@ class Memory:
         for name, _, _, contents in self._containers:
             sizes[name] = sizes.get(name, 0) + len(contents)
         return max(sizes, key=sizes.__getitem__, default="the memory")
+
+
+def filled_memory(reach: Reach) -> dict[object, str]:
+    """Name, by its place, all that could be a memo and holds a value already, but for caches."""
+    found: dict[object, str] = {}
+    for place, variable in reach.variables.items():
+        value, fields = variable.read(), getattr(variable.owner, "__dataclass_fields__", ())
+        is_empty = value is None or value is UNSET or isinstance(value, cached_property)
+        is_of_state = variable.key in fields and not variable.name.startswith("self.")
+        if variable.key in reach.assigned and not (is_empty or is_of_state):
+            found[place] = variable.name
+    can_store = reach.stores_items or not reach.attributes.isdisjoint(("setdefault", "update"))
+    for address, (name, held) in _visible_containers(reach).items():
+        is_memo = name.rpartition(".")[2] in reach.changed or (can_store and isinstance(held, dict))
+        if is_memo and len(held):
+            found[address] = name
+    return found
+
+
+def open_to(other: Reach, reach: Reach) -> Iterator[str]:
+    """Name each variable and container in reach that some other code has the means to change."""
+    owners = {owner for owner, _ in other.variables}
+    for (owner, _), (name, _, key, read) in reach.variables.items():
+        is_read = read() is not UNSET or (reach.reads_any_name and key in reach.texts)
+        is_assigned = key in other.assigned and owner in owners
+        is_data = not (callable(read()) or isinstance(read(), property | ModuleType))
+        can_assign = is_assigned or (other.assigns_any_name and is_data)
+        if is_read and can_assign and not isinstance(read(), cached_property):
+            yield name
+    names = {address: name for address, (name, _) in _visible_containers(reach).items()}
+    names |= {id(part): v.name for v, table in reach.tables for part in table.containers}
+    if other.can_change_containers:
+        yield from (name for address, name in names.items() if address in other.containers)
+
+
+def _visible_containers(reach: Reach) -> dict[int, tuple[str, Any]]:
+    """Leave out the tables of caches, which no code can get hold of."""
+    hidden = {id(cache.table) for cache in reach.caches}
+    return {address: found for address, found in reach.containers.items() if address not in hidden}
 
 
 def _are_identical(values: Iterable[object], expected: Iterable[object]) -> bool:

@@ -63,8 +63,9 @@ class MemoCheck:
     ) -> None:
         self._memory, self._caches, self._parts = memory, caches, parts
         self.is_in_use = bool(caches or memory.filled_memos)  # whether any memo is known
-        limited = (cache for cache in caches if cache.is_limited)
-        self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
+        # A limited cache is never full, so each has a dict of all that it has been seen to hold.
+        self._limited = [(cache, dict(cache.entries())) for cache in caches if cache.is_limited]
+        self._warmed = [cache.name for cache, held in self._limited if len(held) > WARM]
         self._calls: dict[tuple[object, ...], _Call] = {}  # by the name and the addresses
         self._earlier_calls: list[_Call] = []  # those that need repeating only if a memo grows
         self._has_dropped_calls = False
@@ -145,7 +146,7 @@ class MemoCheck:
     def _repeat_with_memos_full(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
         before = {memo.place: memo.values() for memo in memos}
         held = [(memo.name, before[memo.place]) for memo in memos]
-        held += ((cache.name, cache.values()) for cache in self._caches if cache.is_limited)
+        held += ((cache.name, cache.values()) for cache, _ in self._limited)
         parts = self._parts()
         insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
         results = list(map(self._repeated, calls))
@@ -157,10 +158,9 @@ class MemoCheck:
 
     def _in_turn(self, calls: Sequence[_Call]) -> Iterator[_Call]:
         """Yield each call once the limited caches are cleared, unless all would take too long."""
-        limited = [cache for cache in self._caches if cache.is_limited]
         started = time.process_time()
         for done, call in enumerate(calls, 1):
-            for cache in limited:
+            for cache, _ in self._limited:
                 cache.function.cache_clear()
             yield call
             spent = time.process_time() - started
@@ -192,11 +192,10 @@ class MemoCheck:
         with emptied(memos) as contents:
             for call in self._in_turn(calls):
                 results.append(self._repeated(call))
-                for memo, full in zip(memos, contents, strict=True):
-                    for key, value in memo.take_entries().items():
-                        places.append((memo.name, key))
-                        put.append(value)
-                        held.append(full.get(key, value))
+                for name, key, value, first in self._take_entries(memos, contents):
+                    places.append((name, key))
+                    put.append(value)
+                    held.append(first)
                 if not self._memory.is_unchanged():
                     require_unchanged(self._memory.changes().names())
         _require_first_results(calls, results, "with the memos emptied")
@@ -206,6 +205,20 @@ class MemoCheck:
                 f"the memo {name} has {shown(held[number])} for {shown(key)}, but another call "
                 f"would put {shown(put[number])} there. So its key leaves something out"
             )
+
+    def _take_entries(
+        self, memos: Sequence[Memo], contents: Sequence[dict[Any, Any]]
+    ) -> Iterator[tuple[str, object, object, object]]:
+        """Yield a name, key and value for each entry of a call, with what the full memo has."""
+        for memo, full in zip(memos, contents, strict=True):
+            for key, value in memo.take_entries().items():
+                yield memo.name, key, value, full.get(key, value)
+        for cache, full in self._limited:
+            _, misses, most, _ = cache.function.cache_info()
+            if 0 < most < misses:
+                raise Doubt(f"one call overflows the cache {cache.name}; give it no maxsize")
+            for key, value in cache.entries().items() if misses else ():
+                yield cache.name, key, value, full.setdefault(key, value)
 
     def _repeated(self, call: _Call) -> object:
         try:

@@ -45,18 +45,31 @@ def modules_beside(main: str) -> dict[str, ModuleType]:
     return {name.removeprefix(prefix): found for name, found in loaded if name.startswith(prefix)}
 
 
+def file_of(rules: object) -> ModuleType | None:
+    """Return the module of the loaded file that defines these rules, if one does."""
+    home = type(rules).__module__
+    return sys.modules.get(home) if home.startswith(PREFIX) else None
+
+
+def hidden_neighbour(main: str) -> str:
+    """Name a module that a loaded file has imported from a library, though it has its own."""
+    owner = _Finder.owners.get(main.partition(".")[0].removesuffix(SUFFIX) + SUFFIX)
+    return min(owner.hidden, default="") if owner else ""
+
+
 class OwnModules:
     """The module of one file, not yet run, and the importer of the modules that belong to it."""
 
     def __init__(self, path: str) -> None:
         self.main = ModuleType(f"{PREFIX}{next(_numbers)}")
-        self.package = self.main.__name__ + SUFFIX
+        self._path, self.package = path, self.main.__name__ + SUFFIX
         self.builtins = vars(builtins) | {"__import__": self._import}
         vars(self.main).update(__file__=path, __builtins__=self.builtins)
         places = os.path.realpath(path), os.path.abspath(path)  # Python follows a script's link
         self._folders = list(map(os.path.dirname, places))
         self._outer_path: list[str] | None = None  # `sys.path` from before the file began to run
         self._own_names: dict[str, bool] = {}
+        self.hidden: set[str] = set()  # its own modules that have given way to a library's
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(
             import_module=self._import_module,
@@ -93,7 +106,7 @@ class OwnModules:
 
     def _is_own(self, name: str) -> bool:
         top = name.partition(".")[0]
-        if top in sys.stdlib_module_names or top == PACKAGE:
+        if top in sys.builtin_module_names or top == PACKAGE:
             return False
         if top not in self._own_names:
             found = PathFinder.find_spec(top, self.folders())
@@ -101,7 +114,11 @@ class OwnModules:
                 return False
             # A folder without `__init__.py` gives way to any module, as it does in Python.
             rival = PathFinder.find_spec(top, _INSTALLED if found.origin else None)
-            self._own_names[top] = not (rival and rival.origin)
+            library = rival and rival.origin
+            self._own_names[top] = not (library or top in sys.stdlib_module_names)
+            is_another_file = found.origin not in (None, library, os.path.abspath(self._path))
+            if is_another_file and not self._own_names[top]:
+                self.hidden.add(top)
         return self._own_names[top]
 
     def _import(

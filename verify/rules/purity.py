@@ -14,21 +14,22 @@ One change is allowed, which is to fill a memo. From then on `memos.py` checks t
 
 from __future__ import annotations
 
+import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import cached_property
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from .libraries import CONTAINERS, UNSET
-from .loading import hidden_neighbour, used_by_main_block, varying_name
-from .memory import Memo, Memory, emptied
+from .libraries import CONTAINERS, UNSET, home_of
+from .loading import used_by_main_block, varying_name
+from .memory import Memo, Memory, emptied, open_to
 from .memos import Doubt, LeavesState, MemoCheck, require_unchanged
-from .reach import GENERATED, Reach, assigned_by
+from .modules import PACKAGE, hidden_neighbour
+from .reach import GENERATED, Reach
 from .structure import ChangeableParts
-from .user_code import has_other_number_settings
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
@@ -103,15 +104,6 @@ class Purity:
         for name in (name for memory in memories for name in memory.changes().others):
             self._give_up(f"{name} changes after a game that uses it has been yielded")
 
-    def reaches(self, value: object) -> bool:
-        return self._reach.has(value)
-
-    def may_read_unseen(self, attribute: str) -> bool:
-        """Say whether the methods could use an attribute through `vars` or a filled memo."""
-        memos = self._memory.filled_memos or self._memory.changes().memos
-        is_remembered = bool(memos) and self._reach.mentions(attribute)
-        return is_remembered or self._reach.reads_namespaces
-
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
 
@@ -133,20 +125,21 @@ class Purity:
         return self._reach.can_change_containers or bool(self._reach.unknown)
 
     def require_apart_from(self, others: Sequence[str]) -> None:
-        """Doubt methods that read what another of the rules' methods assigns, such as a header."""
-        read = {v.key: v.name for v in self._reach.variables.values() if v.read() is not UNSET}
-        for method, name in assigned_by(self._rules, others):
-            is_watched = name in self._reach.assigned or name in self._reach.changed
-            if name in read and not is_watched:
-                self._give_up(f"{method} changes {read[name]}, which is not in the state")
+        """Doubt methods that read what another of the rules' methods can change, as a header."""
+        for method in others:
+            member = inspect.getattr_static(self._rules, method, None)
+            if member and not (isinstance(member, FunctionType) and home_of(member) == PACKAGE):
+                other = Reach(self._rules, [method], goes_on=True, without=self._names)
+                for name in open_to(other, self._reach):
+                    self._give_up(f"{method} can change {name}, which is not in the state")
 
     def require_plain_imports(self, module: ModuleType) -> None:
         """Doubt a file that would import another module, were it run as a script."""
-        if name := hidden_neighbour(module):
+        if name := hidden_neighbour(module.__name__):
             self._give_up(f"`import {name}` gave the library, not the module beside the file")
 
-    def require_steady_loading(self, module: ModuleType) -> None:
-        """Doubt a solver whose file could have other values when it is loaded again, or run."""
+    def require_steady_loading(self, module: ModuleType, rules: ModuleType | None) -> None:
+        """Doubt a solver whose file could have other values when it is loaded alone, or run."""
         assigned, named = used_by_main_block(module, self._names)
         for variable in self._reach.variables.values():
             value = variable.read()
@@ -155,8 +148,8 @@ class Purity:
                 self._give_up(f"the main block of the solver's file may change {variable.name}")
         if name := varying_name(module):
             self._give_up(f"the solver's file uses `{name}`, which may differ from run to run")
-        if has_other_number_settings():
-            self._give_up("a file changes Python's settings for numbers, which both files share")
+        if rules and (name := varying_name(rules)):
+            self._give_up(f"the puzzle file uses `{name}`, which may change what the solver does")
 
     def _require_known_part(self, part: object) -> None:
         """Doubt a part of a state or a memo that cannot be seen into, unless it is watched."""

@@ -16,6 +16,7 @@ import builtins
 import dataclasses
 import dis
 import gc
+import inspect
 import operator
 import re
 import sys
@@ -40,9 +41,19 @@ from types import (
 )
 from typing import Any, NamedTuple, get_args, get_origin
 
-from .libraries import CHANGING_NAMES, CONTAINERS, UNSET, home_of, is_inert, is_own, is_pure, words
+from .libraries import (
+    CHANGING_NAMES,
+    CONTAINERS,
+    UNSET,
+    Substitute,
+    home_of,
+    is_inert,
+    is_own,
+    is_pure,
+    words,
+)
 from .modules import PACKAGE
-from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
+from .structure import ATOMS, OPAQUE, are_plain, is_numpy_data, shape_of
 from .tables import ALL, Table, Uses, as_table
 
 # The other special attributes lead into the interpreter, where names do not tell what is reached.
@@ -53,10 +64,11 @@ PLAIN_SPECIAL_NAMES = words(
 # Each of these only in such methods. A hash differs from run to run, which only sets and dicts see.
 CONSTRUCTORS = ("__init__", "__post_init__")
 ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
+ONLY_WITHIN["__init_subclass__"] = ("__init_subclass__",)
+ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
 SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info")
-ONLY_FOR_NEW_CLASSES = words("__init_subclass__ __annotate__ __annotate_func__")
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
-TYPE_HINTS = words("__annotations__ __annotate__")
+TYPE_HINTS = words("__annotations__ __annotate__ __annotate_func__")
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 
 READING_ANY_NAME = (getattr, vars, operator.attrgetter, operator.methodcaller)
@@ -100,13 +112,25 @@ class Cache(NamedTuple):
         """Its keys. Without a limit it has the values too, and is a memo like any other."""
         return next(part for part in reversed(self._parts()) if type(part) is dict)
 
+    @property
+    def has_object_in_key(self) -> bool:
+        """Whether a key may leave out something that the function can see."""
+        return not all(
+            are_plain(key if isinstance(key, tuple | list) else [key]) for key in self.table
+        )
+
+    def entries(self) -> dict[Any, Any]:
+        """With a limit, each value follows its key among the parts."""
+        if not self.is_limited:
+            return self.table
+        table = self.table
+        keys, parts = set(map(id, table)), takewhile(lambda part: part is not table, self._parts())
+        return {key: next(parts) for key in parts if id(key) in keys}
+
     def values(self) -> tuple[object, ...]:
         """With a limit, the keys are among them."""
-        if not self.is_limited:
-            return tuple(self.table.values())
-        table = self.table
-        listed = takewhile(lambda part: part is not table, self._parts())
-        return tuple(part for part in listed if not isinstance(part, type | FunctionType))
+        entries = self.entries()
+        return (*entries, *entries.values()) if self.is_limited else tuple(entries.values())
 
     def _parts(self) -> list[object]:
         return [part for part in gc.get_referents(self.function) if part is not vars(self.function)]
@@ -115,8 +139,17 @@ class Cache(NamedTuple):
 class Reach:
     """`unknown` names the first thing found that is not understood, and is "" if there is none."""
 
-    def __init__(self, rules: object, methods: Iterable[str], goes_on: bool = False) -> None:
-        """With `goes_on`, what is unknown is passed over, and does not end the search."""
+    def __init__(
+        self,
+        rules: object,
+        methods: Iterable[str],
+        goes_on: bool = False,
+        without: Iterable[str] = (),
+    ) -> None:
+        """With `goes_on`, what is unknown is passed over, and does not end the search.
+
+        The rules' methods that are named in `without` are not entered.
+        """
         self._goes_on = goes_on
         self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
@@ -126,22 +159,24 @@ class Reach:
         self.has_iterator = False  # whether that is what is unknown
         self._rules = rules
         self.attributes, self.assigned = set(methods), set[str]()
-        self._reads_any_name = self.assigns_any_name = False
+        self.reads_any_name = self.assigns_any_name = self.stores_items = False
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(rules): rules}
+        for method in (inspect.getattr_static(rules, name, None) for name in without):
+            self._met[id(method)] = method
         self._waiting: list[tuple[str, Any]] = []
         self._locals: set[str] = set()
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
-        self._texts: set[str] = set()  # the constants that `getattr` may be given
+        self.texts: set[str] = set()  # the constants that `getattr` may be given
         self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""
         self._follow(type(rules).__name__, [type(rules)])
         self._search()
 
     def mentions(self, name: str) -> bool:
         """Say whether the code has this name: as an attribute, a variable or a text."""
-        return name in self._layers_passed or name in self._locals or name in self._texts
+        return name in self._layers_passed or name in self._locals or name in self.texts
 
     @property
     def reads_namespaces(self) -> bool:
@@ -196,7 +231,7 @@ class Reach:
         """Those that the code may get hold of are containers like any other."""
         tables, self.tables = self.tables, []
         for variable, table in tables:
-            if self._reads_any_name or self._layers_passed.get(variable.key, 0) < table.layers:
+            if self.reads_any_name or self._layers_passed.get(variable.key, 0) < table.layers:
                 self._follow(variable.name, [variable.read()])
             else:
                 self.tables.append((variable, table))
@@ -207,7 +242,8 @@ class Reach:
         kind = type(value)
         if any(way is value or way is kind for way in READING_ANY_NAME):
             self._use_attribute("__dict__")
-        if kind in (CACHE, cached_property, *WRAPPERS) and hasattr(value, "__dict__"):
+        is_hint = kind.__module__ == "typing" or get_origin(value)
+        if (is_hint or kind in (CACHE, cached_property, *WRAPPERS)) and hasattr(value, "__dict__"):
             self._wrappers.append((name, value))
         if isinstance(value, ModuleType | type):
             self._visit_namespace(name, value)
@@ -218,6 +254,8 @@ class Reach:
             if not isinstance(bound := getattr(value, "__self__", None), ModuleType):
                 self._follow(name, [bound, getattr(value, "__objclass__", None)])
             elif not is_pure(value):
+                if bound is builtins and value.__name__ not in ONLY_VARYING:  # such as `setattr`
+                    self._use_attribute("__setattr__")
                 raise _Unknown(f"`{name}`")
         elif kind is CACHE:
             self.caches.append(held := Cache(name, value))
@@ -230,7 +268,7 @@ class Reach:
         elif kind in WRAPPERS:
             is_print = kind is partial and value.func is print  # as a puzzle file's `print` is
             self._follow(name, [] if is_print else gc.get_referents(value))
-        elif kind.__module__ == "typing" or get_origin(value):
+        elif is_hint:
             self._follow(name, [get_origin(value), *get_args(value)])
         elif not is_inert(value):
             self._visit_object(name, value)
@@ -275,14 +313,15 @@ class Reach:
         else:
             if self.assigns_any_name and hasattr(owner, "__dict__"):
                 self.containers[id(members)] = name, members
-            is_by_name = owner is self._rules and not self._reads_any_name
+            is_by_name = owner is self._rules and not self.reads_any_name
             keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
             for key in _slots(owner.__class__):
                 read = partial(getattr, owner, key, UNSET)
                 self._add(Variable(f"{name}.{key}", owner, key, read))
+        get = partial(_class_member, members) if isinstance(owner, type) else members.get
         for key in sorted(keys):
             if (id(owner), key) not in self.variables:
-                self._add(Variable(f"{name}.{key}", owner, key, partial(members.get, key, UNSET)))
+                self._add(Variable(f"{name}.{key}", owner, key, partial(get, key, UNSET)))
 
     def _is_reached_unnamed(self, owner: Any, key: str) -> bool:
         """Python and its libraries call methods by themselves, and `getattr` can reach any.
@@ -291,10 +330,10 @@ class Reach:
         """
         is_of_rules, member = owner in type(self._rules).__mro__, vars(owner)[key]
         if key.startswith("_") and key.endswith("_"):
-            if key in CONSTRUCTORS and is_of_rules:
-                return self._may_make_rules()
+            if key in (*CONSTRUCTORS, "__init_subclass__") and is_of_rules:
+                return home_of(owner) != PACKAGE and self._may_make_rules()
             is_code = callable(member) or isinstance(member, property | classmethod)
-            return is_code and key not in ONLY_FOR_NEW_CLASSES
+            return is_code and key not in TYPE_HINTS
         if home_of(owner) == PACKAGE:
             return False
         if isinstance(owner, type) and not is_of_rules:
@@ -302,12 +341,12 @@ class Reach:
         is_of_kind = any(
             home_of(base) == PACKAGE and key in vars(base) for base in type(self._rules).__mro__
         )
-        return self._reads_any_name and (key in self._texts or not is_of_kind)
+        return self.reads_any_name and (key in self.texts or not is_of_kind)
 
     def _may_make_rules(self) -> bool:
         """The rules' constructor has run already, and counts only if their class can be had."""
         used = self._layers_passed.keys()
-        if self._reads_any_name or "type" in used or "__class__" in used:
+        if self.reads_any_name or "type" in used or "__class__" in used:
             return True
         ways = set(map(id, (*type(self._rules).__mro__, dataclasses.replace))) - {id(object)}
         found = (variable.read() for variable in self.variables.values() if variable.key in used)
@@ -337,8 +376,8 @@ class Reach:
             action, _, target = step.opname.partition("_")
             name, is_change = step.argval, action in ("STORE", "DELETE")
             is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
-            if is_in_place or (is_change and target in ("SUBSCR", "SLICE")):
-                self.can_change_containers = True
+            self.stores_items |= is_change and target in ("SUBSCR", "SLICE")
+            self.can_change_containers |= is_in_place or self.stores_items
             is_own_field = target == "ATTR" and _loaded_variable(before) == new_object
             is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
             if is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")) and not is_own_field:
@@ -351,7 +390,7 @@ class Reach:
             is_in_its_place = type(name) is str and code.co_name in ONLY_WITHIN.get(name, ())
             if step.opname == "MATCH_CLASS":
                 self._use_unseen(before.argval)
-                self._reads_any_name |= step.argval > 0  # by their places
+                self.reads_any_name |= step.argval > 0  # by their places
             elif step.opname == "IMPORT_NAME":
                 self._import(name, before.argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
@@ -368,7 +407,9 @@ class Reach:
             if isinstance(constant, CodeType):
                 self._read_code(constant, scope)
             elif isinstance(constant, str):
-                self._texts.add(constant)
+                if SPECIAL_NAME.fullmatch(constant) and not self._goes_on:  # as for `getattr`
+                    raise _Unknown(f"`{constant}`")
+                self.texts.add(constant)
                 self._use_unseen(IN_A_TEMPLATE.findall(constant))
         if code.co_name == "__new__":  # which may hand an old object to a constructor
             self._use_attribute("__init__")
@@ -381,14 +422,14 @@ class Reach:
 
     def _use_attribute(self, name: str) -> None:
         self.attributes |= {name} - {"__dict__"}
-        self._reads_any_name |= name == "__dict__"
+        self.reads_any_name |= name == "__dict__"
         self.assigns_any_name |= name in ("__dict__", "__setattr__", *CONSTRUCTORS)
         self.can_change_containers |= name in CHANGING_NAMES or self.assigns_any_name
 
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
         """In `sys.maxsize`, only that member of the module is reached."""
         value = scope.get(name)
-        if isinstance(value, ModuleType) and after.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+        if _is_plain_module(value) and after.opname in ("LOAD_ATTR", "LOAD_METHOD"):
             variable = Variable(name, scope, name, partial(scope.get, name, UNSET))
             self.variables.setdefault((id(scope), f"{name}."), variable)
             key = after.argval
@@ -412,26 +453,6 @@ class Reach:
         self._follow(name, [module])
 
 
-def assigned_by(rules: object, methods: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Yield each method with a name that it assigns or changes, itself or by a helper."""
-    for method in methods:
-        functions: list[Any] = [getattr(type(rules), method, None)]
-        for function in functions:
-            codes = (
-                [function.__code__] if is_own(function) and type(function) is FunctionType else []
-            )
-            for code in codes:
-                codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
-                uses = Uses(code, function.__globals__)
-                for step in (s for s in dis.get_instructions(code) if s.opcode in dis.hasname):
-                    if step.opname in ("STORE_GLOBAL", "STORE_ATTR") or uses.changes(step):
-                        yield method, step.argval
-                for name in set(code.co_names).difference(CONSTRUCTORS):
-                    for found in getattr(type(rules), name, None), function.__globals__.get(name):
-                        if type(found) is FunctionType and found not in functions:
-                            functions.append(found)
-
-
 def _new_object(code: CodeType, steps: list[dis.Instruction]) -> str:
     """Return the name of a constructor's `self`, whose fields are no memory, or else ""."""
     if code.co_name not in CONSTRUCTORS or not code.co_argcount:
@@ -452,6 +473,18 @@ def _loaded_variable(step: dis.Instruction) -> str | None:
 def _slots(kind: Any) -> list[str]:
     members = (member for base in kind.__mro__ if is_own(base) for member in vars(base).values())
     return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
+
+
+def _is_plain_module(value: object) -> bool:
+    """Say whether this is a module in which to look up a member runs no code of the user's."""
+    if type(value) is not ModuleType:
+        return False
+    return "__getattr__" not in vars(value) or not is_own(value) or home_of(value) == PACKAGE
+
+
+def _class_member(members: Any, key: str, default: object) -> object:
+    member = members.get(key, default)
+    return member.replaced if issubclass(type(member), Substitute) else member
 
 
 def _contents(cell: CellType) -> object:

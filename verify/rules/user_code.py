@@ -28,7 +28,7 @@ PATIENCE = 10  # the fewest seconds that one call of a user's function is given
 CALLS_IN_A_TIMEOUT = 12  # with a longer timeout for the whole work, a call gets this share of it
 TICK = 0.1  # seconds between two looks at the running code
 MAX_MEMORY = 1500 * 2**20  # bytes by which a search may grow, so that it ends within 2 GB
-USUAL_DEPTH, USUAL_DIGITS = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+USUAL_DEPTH = sys.getrecursionlimit()
 DEPTH = "__recursion_limit__"  # in a loaded module, the limit that its file has set
 
 FrameAndLine = tuple[FrameType, int]
@@ -72,15 +72,6 @@ def recursion_limit(depth: int) -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(earlier)
-
-
-def has_other_number_settings() -> bool:
-    """Say whether the process works with numbers in another way than Python does by default."""
-    import decimal
-
-    now, usual = decimal.getcontext(), decimal.DefaultContext
-    is_usual = (now.prec, now.rounding, now.traps) == (usual.prec, usual.rounding, usual.traps)
-    return not is_usual or sys.get_int_max_str_digits() != USUAL_DIGITS
 
 
 def function_in(solver: object, name: str, parameters: str) -> Callable[..., Any]:

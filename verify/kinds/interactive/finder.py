@@ -2,14 +2,14 @@
 
 The fewest is found by trying each limit in turn. Rules may read their `limit`, and then each limit
 is a game of its own, with a table of its own. Most rules never do, and one table serves them all.
-Each table is made from freshly loaded rules, if they come from a file.
+Another limit's table is made from freshly loaded rules, if a file can give them again.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from functools import cache, cached_property, partial
+from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -20,7 +20,7 @@ from ...progress import Budget
 from ...rules.purity import Purity
 from ...rules.user_code import mistake, watched
 from .guarded import InteractiveGuard, limit_of
-from .limits import DEEP, REMEMBERS, LimitTable, stops_at, unplayed_copy
+from .limits import DEEP, REMEMBERS, StatedTable, stops_at
 from .search import Belief, Search, TooMuchWork
 from .strategy import Step, decision_tree
 from .table import Table, TooLarge, sized_up
@@ -49,7 +49,7 @@ class StrategyFinder:
         self.rules, self.budget, self.limit = rules, budget, limit_of(rules)
         self.guard = InteractiveGuard(rules, budget, purity)  # it has any search's doubt
         self.most_work = most_work  # at which `forcing_command` gives up
-        self._fresh_rules = reload or cache(partial(unplayed_copy, rules))
+        self._reload = reload
         self._other_searches: dict[int, Search] = {}  # by limit; only the latest is kept
 
     @cached_property
@@ -86,9 +86,9 @@ class StrategyFinder:
     # ---- a table and a search for each limit
 
     @cached_property
-    def stated_table(self) -> LimitTable:
+    def stated_table(self) -> StatedTable:
         """The table under the limit that the rules state, as far as it has been grown."""
-        return LimitTable(self._fresh_rules(), self.limit, self.guard)
+        return StatedTable(self.guard, self._reload)
 
     def ignores_limit_within(self, actions: int) -> bool:
         """Say whether so many actions can be played without the rules reading their limit.
@@ -118,19 +118,11 @@ class StrategyFinder:
             self.stated_table.grow(limit)
             return self._stated_search
         if limit not in self._other_searches:
-            if not self._other_searches:
-                self._require_no_memo(self.stated_table)
             with _blaming_limit(limit):
-                table = LimitTable(self._fresh_rules(), limit, self.guard)
+                table = self.stated_table.for_limit(limit)
                 table.grow(limit)
-                self._require_no_memo(table)
             self._other_searches = {limit: Search(table)}
         return self._other_searches[limit]
-
-    def _require_no_memo(self, table: LimitTable) -> None:
-        """Rules that are given as a value cannot be loaded afresh, and nor can a library."""
-        if not table.is_repeated_by(self._fresh_rules()):
-            raise Undecided(REMEMBERS)
 
     @cached_property
     def _stated_search(self) -> Search:
@@ -257,7 +249,7 @@ class StrategyFinder:
 
     @cached_property
     def _played_search(self) -> Search:
-        """A search on the rules themselves, since freshly loaded ones have states of their own."""
+        """A search for games in play, which leaves the class of the rules alone."""
         return Search(Table(self.guard, self.starts, self.commands))
 
 

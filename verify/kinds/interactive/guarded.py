@@ -17,6 +17,7 @@ from ...rules.user_code import mistake, shown
 from .dialogue import MAX_LINE, is_sendable
 from .strategy import unclear_pair
 
+METHODS = ("starts", "commands", "opening", "act", "accepts", "tidy", "limit")  # which must be pure
 LINE = f"a line of text of at most {MAX_LINE:,} bytes, with no line end"
 LINES = f"text in lines of at most {MAX_LINE:,} bytes, with no line end after the last"
 
@@ -57,7 +58,7 @@ class InteractiveGuard(Guard):
             if (tidied := self.rules.tidy(command)) != command:
                 cause = f"gave {shown(command)}, expected {shown(tidied)}"
                 raise self.wrong("commands", (), f"{cause}, as a player's spaces are tidied")
-        return list(dict.fromkeys(commands))
+        return list(dict.fromkeys(map(str.__str__, commands)))  # as a player sends them
 
     def opening(self) -> str | None:
         opening: str | None = self.call_twice("opening")

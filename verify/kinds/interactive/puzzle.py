@@ -20,11 +20,13 @@ from ...inputs import INPUT_FILE, STDIN, open_text, unbuffered_input
 from ...options import Arguments, Option, Usage, positive
 from ...progress import Budget
 from ...puzzle import EXPORT, Origin, Puzzle, Story
+from ...rules.loading import varying_name
+from ...rules.modules import file_of
 from ...rules.user_code import mistake, shown, watched
 from ...rules.whole_input import whole_text
 from .dialogue import AdaptiveDialogue, Dialogue, LargeDialogue
 from .finder import NO_SMALL_GAMES, StrategyFinder, in_game
-from .guarded import InteractiveGuard, spelled
+from .guarded import METHODS, InteractiveGuard, spelled
 from .protocol import RunBounds, Session, rounds_in, run_name
 from .referee import Adversary, CheckedDialogue, Referee, turning_point
 from .strategy import Listener, Tree, converse, unclear_pair
@@ -98,7 +100,7 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
         ),
     }
     case_option = _run_option("play only this start")
-    rule_methods = ("starts", "commands", "opening", "act", "accepts", "tidy", "limit")
+    rule_methods = METHODS
 
     def __init__(
         self, name: str, rules: Interactive[Any], budget: Budget, origin: Origin | None = None
@@ -113,10 +115,16 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
 
     def _finder_for(self, game: Interactive[Any], place: int | None = None) -> StrategyFinder:
         """`place` is that of a small game among the others."""
-        reload = self.origin and partial(_reloaded, self.origin, place)
+        reload = self._steady_origin and partial(_reloaded, self._steady_origin, place)
         finder = StrategyFinder(game, self.budget, self.purity.for_copy(game), reload=reload)
         self._made_finders.append(finder)
         return finder
+
+    @cached_property
+    def _steady_origin(self) -> Origin | None:
+        """The rules' file, unless it may define other rules when it is loaded again."""
+        module = file_of(self.rules)
+        return None if module and varying_name(module) else self.origin
 
     @cached_property
     def finders(self) -> list[StrategyFinder]:

@@ -15,6 +15,7 @@ from ...inputs import INPUT_FILE, name_of
 from ...options import Arguments, Usage
 from ...progress import Budget
 from ...puzzle import EXPORT, AnswerCheck, Puzzle
+from ...rules.modules import file_of
 from ...rules.user_code import mistake, shown
 from ...rules.whole_input import named_or_piped, whole_text
 from .least import Least, minimise
@@ -120,7 +121,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         twin, unused_settings = twin_in(solver, settings)
         purity = self.purity_of(twin)
         if isinstance(solver, ModuleType):
-            purity.require_steady_loading(solver)
+            purity.require_steady_loading(solver, file_of(self.rules))
         paired.pairing = Pairing(paired, twin, purity, unused_settings)
         return paired
 

@@ -57,26 +57,27 @@ class Pairing:
     @cached_property
     def table(self) -> Table:
         """The twin's table, over the rules' operations. Raises Refuted if an output differs."""
-        operations, known = self.puzzle.table.operations, set(operations_of(self.twin))
-        for operation in operations:
-            if operation not in known:
+        own = {name: name for name in operations_of(self.twin)}  # which may be of its own enum
+        for operation in self.puzzle.table.operations:
+            if operation not in own:
                 self._refute((operation,), f"no operation {shown(operation)}")
+        operations = tuple(map(own.__getitem__, self.puzzle.table.operations))
         least = self.puzzle.least.table
         module = sys.modules.get(type(self.twin).__module__)
         depth = getattr(module, DEPTH, sys.getrecursionlimit())
         with recursion_limit(depth):
-            difference = self._search_pairs(least)
+            difference = self._search_pairs(least, operations)
         if difference:
             self._refute(*difference)
         with recursion_limit(depth):
             return self.puzzle.table_of(operations, self)
 
-    def _search_pairs(self, least: Table) -> tuple[Word, str] | None:
+    def _search_pairs(self, least: Table, operations: Word) -> tuple[Word, str] | None:
         """Return a shortest word after which the outputs differ, if any, and the twin's output."""
         labeller, budget = self.puzzle.labeller, self.puzzle.budget
         twin, guard = self.purity.methods, guard_on(self.twin, self.purity)
         expected = [least.label(state) for state in range(len(least.states))]
-        columns = list(enumerate(least.next.items()))
+        columns = [(index, (name, least.next[name])) for index, name in enumerate(operations)]
         # The start's output is not printed, so its pair counts as seen only when it recurs.
         # The twin's states are merged by ==, which the search for its table then holds to account.
         pairs, seen, arrivals = [(0, guard.call("start"))], set(), array("q", [0])
@@ -95,12 +96,12 @@ class Pairing:
                 except (InputError, MemoryError):
                     raise
                 except (Exception, SystemExit) as error:
-                    word = (*trace_back(least.operations, arrivals, source), operation)
+                    word = (*trace_back(operations, arrivals, source), operation)
                     return word, failure_of(error)
                 pairs.append(pair)
                 arrivals.append(source * len(columns) + index)
                 if got != expected[target]:
-                    word = trace_back(least.operations, arrivals, len(seen))
+                    word = trace_back(operations, arrivals, len(seen))
                     self._confirm_last_output(word, got)
                     return word, got
                 if len(seen) > budget.max_states or len(seen) % CHECK_EVERY == 1:
@@ -116,6 +117,8 @@ class Pairing:
             raise mistake(self.twin.step, f"found {found}, expected the same when asked twice")
 
     def _refute(self, word: Word, got: str) -> NoReturn:
+        listed = {name: name for name in self.puzzle.table.operations}
+        word = tuple(map(listed.__getitem__, word))
         *_, last = outputs_after(self.puzzle.rules, word)
         raise Refuted(
             input=input_of(self.puzzle.rules, word),

@@ -1,0 +1,165 @@
+"""Make a copy of some rules that has another `limit`, and is alike in all else.
+
+The copy is of the very same class, and is made by its constructor if that is possible, so that
+whatever the constructor derives from the limit follows. Rules keep their limit in many ways, so a
+descriptor takes its place in the class while the copy is made or played.
+"""
+
+from __future__ import annotations
+
+import inspect
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ....models.kinds import Interactive
+from ...rules.libraries import UNSET, Substitute
+from ...rules.reach import CONSTRUCTORS, Reach
+from ...rules.structure import are_twins, attributes_of
+
+_CHANGING_A_CLASS = threading.RLock()
+
+
+class WatchedLimit(Substitute):
+    """A descriptor that replaces `limit`, be that a field, a class attribute or a property.
+
+    It counts the reads, and gives one instance, the copy, this value. Any other instance, such as
+    one that the rules make by `replace(self, limit=...)`, has the limit that it would have had.
+    """
+
+    def __init__(self, value: int, rules: Interactive[Any]) -> None:
+        self.value, self.reads = value, 0
+        self.copy: object = None
+        self.is_being_made = False
+        self._kind: Any = type(rules)
+        self.replaced = vars(self._kind).get("limit", UNSET)
+        self._member: Any = inspect.getattr_static(self._kind, "limit", UNSET)  # or a base's
+        # Whether it is a plain attribute of the class, which code may read there too.
+        self.is_shared = type(self._member) is int and "limit" not in attributes_of(rules)
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        with _CHANGING_A_CLASS:
+            self._kind.limit = self
+            try:
+                yield
+            finally:
+                if self.replaced is UNSET:
+                    del self._kind.limit
+                else:
+                    self._kind.limit = self.replaced
+
+    def __get__(self, rules: object, kind: object = None) -> Any:
+        member = self._member
+        self.reads += rules is not None or self.is_shared  # a field's default is not the limit
+        if rules is not None and not inspect.isdatadescriptor(member) and "limit" in vars(rules):
+            return vars(rules)["limit"]
+        is_copy = rules is not None and rules is self.copy
+        if self.is_shared or (is_copy and not inspect.ismemberdescriptor(member)):
+            return self.value
+        if member is UNSET:
+            raise AttributeError("limit")
+        return member.__get__(rules, kind) if hasattr(member, "__get__") else member
+
+    def __set__(self, rules: object, value: object) -> None:
+        value = self.value if rules is self.copy and self.is_being_made else value
+        if inspect.isdatadescriptor(self._member):
+            self.reads += not inspect.ismemberdescriptor(self._member)  # it may be kept anywhere
+            member: Any = self._member
+            member.__set__(rules, value)
+        else:
+            vars(rules)["limit"] = value
+
+
+class Copy(NamedTuple):
+    rules: Interactive[Any]
+    limit: WatchedLimit  # which must be installed while they are played
+    derives_from_limit: bool  # whether the constructor may do more with the limit than store it
+    follows_limit: bool  # whether all that it derives has been made anew
+
+
+def with_limit(rules: Interactive[Any], value: int) -> Copy:
+    """If the constructor does not make the same rules again, their attributes are copied."""
+    kind, limit = type(rules), WatchedLimit(value, rules)
+    arguments = _needed_arguments(rules)
+    is_made_alike = _is_made_by(arguments, rules)
+    attributes = {} if is_made_alike else _attributes(rules)
+    if "limit" in arguments:
+        arguments["limit"] = value
+        # Only a generated __init__ is known to do nothing with it but store it.
+        limit.reads = 0 if _has_plain_init(rules) else 1
+    with limit.installed():
+        limit.is_being_made = True
+        made = limit.copy = object.__new__(kind)
+        if is_made_alike:
+            kind.__init__(made, **arguments)
+        else:
+            with suppress(Exception):
+                kind.__init__(made, **arguments)  # only to see whether it reads the limit
+            made = limit.copy = object.__new__(kind)
+            for name, attribute in attributes.items():
+                object.__setattr__(made, name, attribute)
+        limit.is_being_made = False
+    return Copy(made, limit, limit.reads > 0, is_made_alike or not limit.reads)
+
+
+def constructor_may_remember(rules: object) -> bool:
+    """Say whether the constructor may keep, for later instances, what it makes of the limit."""
+    blank = object.__new__(type(rules))
+    reach = Reach(blank, CONSTRUCTORS, goes_on=True)
+    if not reach.mentions("limit"):
+        return False
+    outside = (variable for variable in reach.variables.values() if variable.owner is not blank)
+    has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
+    namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
+    others = namespaces | {id(cache.table) for cache in reach.caches}
+    containers = (held for at, (_, held) in reach.containers.items() if at not in others)
+    has_container = reach.can_change_containers and any(map(len, containers))
+    has_cache = any(cache.has_object_in_key for cache in reach.caches)
+    return has_variable or has_container or has_cache
+
+
+def _has_plain_init(rules: object) -> bool:
+    """Say whether `limit` is a field of a dataclass whose __init__ is the generated one."""
+    code = getattr(type(rules).__init__, "__code__", None)
+    if not (is_dataclass(rules) and code and code.co_filename == "<string>"):
+        return False
+    return "limit" in {field.name for field in fields(rules)}
+
+
+def _arguments(rules: object) -> dict[str, Any]:
+    """Return the attributes of the rules that are named like their constructor's parameters."""
+    names = inspect.signature(type(rules)).parameters
+    return {name: getattr(rules, name) for name in names if hasattr(rules, name)}
+
+
+def _needed_arguments(rules: object) -> dict[str, Any]:
+    """Leave out any that the constructor would work out by itself, perhaps from the limit."""
+    arguments, parameters = _arguments(rules), inspect.signature(type(rules)).parameters
+    for name, value in list(arguments.items()):
+        default = parameters[name].default
+        if name != "limit" and default is not inspect.Parameter.empty and default is not value:
+            others = {other: given for other, given in arguments.items() if other != name}
+            arguments = others if _is_made_by(others, rules) else arguments
+    return arguments
+
+
+def _is_made_by(arguments: dict[str, Any], rules: object) -> bool:
+    with suppress(Exception):
+        return are_twins(type(rules)(**arguments), rules)
+    return False
+
+
+def _attributes(rules: object) -> dict[str, Any]:
+    """Return the rules' attributes, but for each `cached_property` that would come out the same."""
+
+    def is_only_cached(name: str) -> bool:
+        member = getattr(type(rules), name, None)
+        if not isinstance(member, cached_property):
+            return False
+        return are_twins(vars(rules)[name], member.func(rules))
+
+    return {name: value for name, value in attributes_of(rules).items() if not is_only_cached(name)}
