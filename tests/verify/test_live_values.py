@@ -84,6 +84,15 @@ def test_a_notebooks_enum_must_be_as_it_was_made(change):
         DryRun(notebook["f"]).confirm([([], "a")])
 
 
+@pytest.mark.parametrize("made", ["int.__new__(E, 1); X._name_ = 'a'", "tuple.__new__(T, [1])"])
+def test_a_notebooks_value_must_have_been_made_by_its_class(made):
+    classes = "E = IntEnum('E', 'a'); T = namedtuple('T', 'x y')"
+    notebook = cell(f"from enum import *; from collections import *; {classes}; X = {made}")
+    cell("def f(words): return 'a' if X else 'b'", notebook)
+    with pytest.raises(NotUnderstood, match="not made by its class"):
+        DryRun(notebook["f"]).confirm([([], "a")])
+
+
 def test_a_notebooks_names_must_be_looked_up_as_usual():
     class Globals(dict):
         pass

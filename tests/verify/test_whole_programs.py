@@ -4,6 +4,8 @@ import csv
 import json
 import py_compile
 import re
+import subprocess
+import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -15,7 +17,8 @@ from puzzleproof.verify.claims import Refuted, Run, Settings, Undecided
 from puzzleproof.verify.kinds.machine.proof import for_judge, induction, whole_program
 from puzzleproof.verify.kinds.machine.proof.task import Task
 from puzzleproof.verify.kinds.machine.proof.whole_program import Outline, WholeProgram
-from puzzleproof.verify.smt.source import Source
+from puzzleproof.verify.smt.library import MODULES
+from puzzleproof.verify.smt.source import FOREIGN, Source
 
 SUBMISSION = ROOT / "examples/solvers/die/submission.py"
 DIVISIBLE = ROOT / "examples/puzzles/divisible.py"
@@ -194,11 +197,13 @@ def test_a_fault_that_no_run_reaches_is_never_proved(task, text):
         (None, "bytecode is stale"),
         (f"helper{EXTENSION_SUFFIXES[0]}", "the module `helper`"),
         ("helper/__init__.py", "the module `helper`"),
+        ("org.py", "a file nearby"),
         ("puzzleproof/__init__.py", "another `puzzleproof`"),
     ],
 )
 def test_an_import_is_followed_only_to_what_python_would_run(rival, cause, write, tmp_path):
-    text = f"{HEAD}import helper\nfrom puzzleproof.solvers.die import total\n{RIGHT['single'][0]}"
+    imports = "import copy, helper\nfrom puzzleproof.solvers.die import total\n"
+    text = HEAD + imports + RIGHT["single"][0]
     program, helper = str(write("program.py", text)), write("helper.py", "K = 1")
 
     def attempt():
@@ -211,6 +216,22 @@ def test_an_import_is_followed_only_to_what_python_would_run(rival, cause, write
     changed.write_text("K = 2")
     with pytest.raises(Undecided, match=cause):
         attempt()
+
+
+def test_every_import_that_the_library_tries_is_known():
+    spy = "type('Spy', (), {'find_spec': lambda name, *_: print(name.partition('.')[0])})"
+    program = f"import sys; sys.meta_path.insert(0, {spy}); import {', '.join(MODULES)}"
+    tried = set(subprocess.check_output([sys.executable, "-S", "-c", program], text=True).split())
+    loaded = sys.modules.keys() & sys.stdlib_module_names
+    assert "copy" in tried and tried <= {*MODULES, *loaded, *FOREIGN}
+
+
+@pytest.mark.parametrize("name", ["__hello__", "sitecustomize", "pytest"])
+def test_a_module_that_python_may_have_already_is_not_taken_from_beside(name, write):
+    write(f"{name}.py", "")
+    program = write("program.py", f"{HEAD}import {name}\n{RIGHT['single'][0]}")
+    with pytest.raises(Undecided, match=f"the module `{name}`"):
+        induction.prove_program(Run(Settings()), TASKS["single"], Source.read(str(program)))
 
 
 @pytest.fixture

@@ -23,7 +23,16 @@ from .memory import Memory
 from .objects import Function, Scope
 from .paths import PathEnds, Raised, Refusal, Restart, current
 from .sequences import Items, Stream, Unordered
-from .source import Names, Place, Source, bound_names, has_stale_bytecode, names_in, names_of
+from .source import (
+    Names,
+    Place,
+    Source,
+    bound_names,
+    comes_with_python,
+    has_stale_bytecode,
+    names_in,
+    names_of,
+)
 from .statements import Continue, Return, Statements
 from .values import END, Iterator, Unknown
 
@@ -194,9 +203,9 @@ class Executor(Statements):
                 raise Refusal(f"the module `{name}`, since another `{top}` is nearby")
         elif Path(scope.source.name).is_symlink():  # Python would look beside its target
             raise Refusal("an import in a file that is a link", "name the file itself")
-        elif name == top and top not in {*sys.stdlib_module_names, *sys.builtin_module_names}:
+        elif name == top and not comes_with_python(top):
             file = scope.source.file_beside(top) or ""
-        if not file or (top != PACKAGE and (Path(file).name != f"{top}.py" or top == "__main__")):
+        if not file or (top != PACKAGE and Path(file).name != f"{top}.py"):
             raise Refusal(f"the module `{name}`", "do without it")
         if top != PACKAGE and has_stale_bytecode(file):
             raise Refusal(f"the module `{name}`, whose bytecode is stale", "delete `__pycache__`")

@@ -127,6 +127,9 @@ class Adoption:
         if not isinstance(owner, Class):
             what = f"`{name}`, which holds a `{kind.__name__}`"
             raise Refusal(what, ADVICE.get(kind.__name__, ""))
+        is_stray = isinstance(live, enum.Enum) and not any(live is other for other in type(live))
+        if is_stray or (owner.kind == RECORD and len(live) != len(live._fields)):
+            raise Refusal(f"`{name}`, which was not made by its class")
         if owner.kind == RECORD:
             return record(owner, [self.value(part, name) for part in live])
         if isinstance(owner, EnumClass):
@@ -142,11 +145,10 @@ class Adoption:
         if live.__code__.co_freevars:
             what = f"`{live.__name__}`, which shares variables with the function that made it"
             raise Refusal(what, "put the code in a file")
-        given, usual = getattr(live, "__builtins__", {}), vars(builtins)
-        used = (name for code in codes(live.__code__) for name in code.co_names)
-        are_plain = type(given) is dict and type(live.__globals__) is dict
-        if not are_plain or any(given.get(name) is not usual.get(name) for name in used):
+        given = getattr(live, "__builtins__", None)
+        if given is not vars(builtins) or type(live.__globals__) is not dict:
             raise Refusal(f"`{live.__name__}`, which has builtins of its own")
+        self._reserve(vars(builtins))
         self._reserve(live.__globals__)
         self._reserve(live.__kwdefaults__)
         scope = self.scope_of(live)
@@ -290,7 +292,7 @@ def _origin(member: Any) -> object:
 def _defaults(function: FunctionType) -> dict[str, Any]:
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
     placed = zip(reversed(names), reversed(function.__defaults__ or ()), strict=False)
-    return dict(placed) | (function.__kwdefaults__ or {})
+    return (function.__kwdefaults__ or {}) | dict(placed)
 
 
 def _definition(code: CodeType, source: Source) -> Definition:

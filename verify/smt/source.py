@@ -21,6 +21,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeGuard
 
 from ..claims import Undecided
+from ..rules.modules import LIBRARIES
 
 Definition = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -29,6 +30,9 @@ LOADERS: Any = (  # in Python's order
     (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES),
     (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
 )
+AT_START = ("sitecustomize", "usercustomize")
+# The library tries to import these, which only other systems have.
+FOREIGN = frozenset({"org", "nt", "msvcrt", "winreg", "_winapi", "_wmi"})
 MOST_THRESHOLDS = 4
 ASCII = bytes(range(128)) + rb"\n\u0041+AAo-"  # with what some encodings take for escapes
 
@@ -101,14 +105,14 @@ class Source(Constant):
         A module that is written in Python imports others, all of which this process has loaded.
         """
         is_built_in = module in sys.builtin_module_names
-        imported = set() if is_built_in else sys.modules.keys() & sys.stdlib_module_names
+        imported = set() if is_built_in else sys.modules.keys() & sys.stdlib_module_names | FOREIGN
         return not self._neighbours.isdisjoint({module, *imported})
 
     def file_beside(self, module: str) -> str | None:
         """The file that Python would find for a module in this one's folder, if there is any."""
         folder = os.path.dirname(self.name) or "."
         finder = machinery.FileFinder(
-            os.path.abspath(folder), *LOADERS
+            os.path.realpath(folder), *LOADERS
         )  # a new one has nothing cached
         return getattr(finder.find_spec(module), "origin", None)
 
@@ -119,6 +123,13 @@ class Source(Constant):
 
     def place(self, node: Any) -> Place:
         return Place(self.name, node.lineno)
+
+
+def comes_with_python(module: str) -> bool:
+    """Whether Python has a module of this name, or may have loaded one before a program starts."""
+    file = getattr(sys.modules.get(module), "__file__", None) or ""
+    is_own = module in {*sys.stdlib_module_names, *sys.builtin_module_names}
+    return is_own or module.startswith("_") or module in AT_START or file.startswith(LIBRARIES)
 
 
 class _ReadingLoader(machinery.SourceFileLoader):

@@ -214,7 +214,15 @@ def _started(path: str, modules: Sequence[str]) -> Iterator[_Runs]:
         shared = [file.fileno() for file in files]
         script, limits = Path(__file__).with_name("forking.py"), map(str, [SECONDS, *shared])
         server = subprocess.Popen(
-            [sys.executable, "-B", "-P", script, os.path.abspath(path), *limits, *modules],
+            [
+                sys.executable,
+                "-B",
+                "-P",
+                script,
+                os.path.join(os.getcwd(), path),
+                *limits,
+                *modules,
+            ],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
