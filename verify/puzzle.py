@@ -96,7 +96,7 @@ class Puzzle(ABC, Generic[RulesOfKind]):
     )
     # The members of the rules on which the claims rest.
     rule_methods: ClassVar[Sequence[str]]
-    other_methods: ClassVar[Sequence[str]] = ()  # which must not assign what those read
+    other_methods: ClassVar[Sequence[str]] = ()  # given an input, but called by no search
 
     loading: Loading | None = None  # if the rules, and any solver, come from files
 

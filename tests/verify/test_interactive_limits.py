@@ -3,8 +3,9 @@
 import textwrap
 import threading
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -109,8 +110,27 @@ class WithSetter(Punctual):
         self.limit = 5
 
 
+class PassedOn(Passed):
+    def __init__(self, **options):
+        super().__init__(**options)
+
+
+class FromItsDict(Punctual):
+    def __init__(self):
+        self.limit = 5
+        self.last = SimpleNamespace(**vars(self)).limit
+
+
+class OwnCache(Punctual):
+    limit = 5
+    last = property(lambda self: self.recall())
+
+    def __init__(self):
+        self.recall = cache(lambda: self.limit)
+
+
 KINDS = [Attribute, Property, Stored, Passed, Derived, Remembering, Dispatching, Seeded, WithSetter]
-KINDS += [ByDefault]
+KINDS += [ByDefault, PassedOn, FromItsDict, OwnCache]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -155,6 +175,18 @@ def test_what_was_derived_from_the_limit_is_not_copied_to_another():
             self.lock = threading.Lock()
 
     assert "could not be made again" in minimal(Unrepeatable())["reason"]
+
+
+def test_a_limit_that_only_a_base_is_given_cannot_be_changed():
+    class Base(Punctual):
+        def __init__(self, limit):
+            self.limit, self.last = limit, min(limit, 9)
+
+    class Deriving(Base):
+        def __init__(self):
+            super().__init__(5)
+
+    assert "could not be made again" in minimal(Deriving())["reason"]
 
 
 def test_another_instance_that_the_rules_make_has_a_limit_of_its_own():
@@ -324,6 +356,22 @@ def test_a_memo_that_was_filled_before_the_search(tmp_path):
     for rules in played, walk(tmp_path, act, f"limit: int = 6\n{size}\n{games}"):
         claim = minimal(rules)
         assert (claim["status"], claim["strength"]) != ("holds", "proved")
+
+
+def test_a_memo_that_an_opening_has_filled(tmp_path):
+    members = (
+        "limit: int = 6\nkept: list = field(default_factory=list)\n"
+        "def small_games(self): return [Walk()]\ndef opening(self): return self.last() * ''\n"
+        "def last(self):\n kept = self.kept\n kept or kept.append(self.limit)\n return kept[0]"
+    )
+    file = walk(tmp_path, "return self.step(state, command, self.last())", members)
+    assert minimal(file)["facts"] == {"fewest": 2}
+
+
+def test_a_memo_with_base_cases_is_no_sign_of_earlier_play(tmp_path):
+    file = walk(tmp_path, remembering("memo"))
+    file.write_text(f"{file.read_text()}memo[(9, 9), 'left'] = LOST, 'ok'\n")
+    assert (minimal(file)["strength"], minimal(file)["facts"]) == ("proved", {"fewest": 2})
 
 
 def test_rules_that_cannot_be_loaded_again_may_cache_by_their_limit(tmp_path):

@@ -41,7 +41,19 @@ class Tangle(Interactive):
     def act(self, state, command):
         if command[0] == "!":
             return (WON if int(command[2:]) == state else LOST), None
-        return drawn(self.seed, state, command, self.limit if self.seed % 7 == 0 else 0)
+        return drawn(self.seed, state, command, self.salt())
+
+    def salt(self):
+        return 0
+
+
+class TimedTangle(Tangle):
+    def salt(self):
+        return self.limit
+
+
+def tangle(seed, limit=3):
+    return (Tangle if seed % 7 else TimedTangle)(seed, limit)
 
 
 @cache
@@ -78,7 +90,7 @@ def winnable(rules, limit):
 def test_the_fewest_and_the_certificates_of_random_rules():
     seen = set()
     for seed in range(250):
-        rules = Tangle(seed)
+        rules = tangle(seed)
         finder = StrategyFinder(rules, Budget())
         assert (finder.strategy is not None) == winnable(rules, 3)
         fewest = finder.fewest if seed % 7 or any(winnable(rules, n) for n in range(9)) else "skip"
@@ -101,7 +113,7 @@ def test_the_fewest_and_the_certificates_of_random_rules():
 def test_the_adversary_is_consistent_and_beats_whoever_leaves_the_winning_path():
     beaten = won = 0
     for seed in range(60):
-        rules, rng = Tangle(seed, 4), random.Random(seed)
+        rules, rng = tangle(seed, 4), random.Random(seed)
         finder = StrategyFinder(rules, Budget())
         for _ in range(10):
             game, known, strayed = (
@@ -296,7 +308,7 @@ def test_an_altered_certificate_is_refused_or_still_true():
     rng, refused, accepted = random.Random(0), 0, 0
     values = [*range(-1, 8), *range(4), True, None, "won", "lost", "x", [], [0], {}, 0.0, 10**30]
     for seed in range(40):
-        finder = StrategyFinder(Tangle(seed, 6), Budget())
+        finder = StrategyFinder(tangle(seed, 6), Budget())
         for made in certificates.of_games("t", [finder]).values() if finder.strategy else ():
             paths = [each for each in leaves(made) if each[:1] in [("statement",), ("evidence",)]]
             limits = [each for each in paths if each[-1] in ("limit", "starts")]

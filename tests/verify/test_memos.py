@@ -150,6 +150,19 @@ def test_small_games_of_a_file_share_its_memo(key, strength, rules):
     assert checked(file)[0] == strength
 
 
+@pytest.mark.parametrize("size", [None, 128])
+def test_small_games_share_a_cache(size, rules):
+    members = (
+        "n: int = dataclasses.field(default=1, compare=False); opening = lambda self: str(self.n)\n"
+        "    small_games = lambda self: [Rules(1), Rules(2)]\n"
+        f"    times = functools.lru_cache({size})(lambda self: self.n)"
+    )
+    frozen = "@dataclasses.dataclass(frozen=True)"
+    assert (
+        checked(rules(frozen, "return usual * self.times()", "Interactive", members))[0] == "tested"
+    )
+
+
 def test_small_games_that_share_a_memo():
     memo = {}
 

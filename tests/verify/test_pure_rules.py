@@ -300,6 +300,56 @@ def test_another_method_must_have_no_means_to_store_a_header(statement, strength
     assert checked(file)[0] == strength
 
 
+LAZY = "table = functools.cached_property(lambda self: {'n': 0})"
+
+
+@pytest.mark.parametrize(
+    ("members", "store", "use"),
+    [
+        ("", "self.n = 1", "getattr(self, 'n', 0)"),
+        ("", "self.n = 1", "hasattr(self, 'n')"),
+        ("", "global N; N = 1", "key is None and N"),
+        (LAZY, "self.table['n'] = 1", "self.table['n']"),
+        (LAZY, "self.table = {'n': 1}", "self.table['n']"),
+        ("get = staticmethod(functools.cache(lambda: {}))", "self.get()['n'] = 1", "self.get()"),
+        ("n = 0; line = '{0.n}'", "self.n = 1", "self.line.format(self)"),
+        ("", "self.__class__ = Rules", "pass"),
+        (
+            "n = 0\n    def start(self, n=None):\n        if n: self.n = n\n        return 0, 0",
+            "self.start(1)",
+            "self.n",
+        ),
+    ],
+)
+def test_a_header_may_not_be_stored_in_what_is_made_later(members, store, use, rules):
+    def with_read(statement):
+        reading = f"{members or 'pass'}\n    def read(self, text): {statement}"
+        return checked(rules(), rules("", f"{use}\nreturn usual", members=reading, name="twin.py"))
+
+    assert with_read("pass")[0] == "proved"
+    assert "read can change" in with_read(store)[1]
+
+
+def test_another_method_may_make_and_change_objects_of_its_own(rules):
+    top = (
+        "@dataclasses.dataclass(frozen=True)\nclass P:\n x: int\n"
+        " def __post_init__(self): object.__setattr__(self, 'x', abs(self.x))\n"
+        "class Node:\n def __init__(self): self.x = 0"
+    )
+    members = (
+        "k = 0\n    def validate_input(self, text): node = Node(); node.x = getattr(P(1), 'x')"
+    )
+    assert checked(rules(top, "return usual[P(self.k).x :]", "Game", members))[0] == "proved"
+
+
+@pytest.mark.parametrize("change", ["self.table['n'] = 1", "self.table = {'n': 1}"])
+def test_a_cached_property_that_inputs_changes(change, rules):
+    members = f"{LAZY}\n    def inputs(self): {change}; return ['3']"
+    assert (
+        "changes self.table" in checked(rules("", "self.table\nreturn usual", "Game", members))[1]
+    )
+
+
 def test_an_attribute_that_only_inputs_makes_is_a_change(rules):
     members = "def inputs(self): self.calls = itertools.count(); return ['3']"
     assert (
@@ -393,6 +443,8 @@ def test_only_a_solver_must_load_alike(rules):
     top = "import os, random\nsys.path.append(os.path.dirname(__file__))\n"
     top += "def main(): random.seed(open(0).read())\nif __name__ == '__main__': main()"
     assert checked(rules(), rules("import os; os.path.exists('')", name="local.py"))[0] == "tested"
+    for varying in "sys.stdin.read()", "sorted('ab', key=hash)":
+        assert checked(rules(), rules(varying, name="varying.py"))[0] == "tested"
     demo = rules(top, name="demo.py")
     assert checked(rules(), demo)[0] == "proved"
 
@@ -445,13 +497,16 @@ def test_other_runs_are_made_only_if_a_sets_order_is_used(use, may_matter, write
     ("line", "strength"),
     [
         *[(line, "tested") for line in ("K = 1", "for K in 1, 2: pass", "Rules.k = 1", "change()")],
+        ("PAIR[0][0] = 1", "tested"),
         *[(line, "tested") for line in ("ROW[0] = 1", "row = ROW", "from math import e as K")],
         *[(line, "proved") for line in ("state = Rules().start(); print(K)", "harmless()")],
     ],
 )
 def test_a_second_machines_main_block_must_leave_it_alone(line, strength, rules):
-    top = "K, ROW = 0, [0]\ndef change():\n global K\n K = 1\ndef harmless(): K = 1"
-    twin = rules(top, "return usual[K + self.k + ROW[0] :]", members="k = 0", name="twin.py")
+    top = "K, ROW, PAIR = 0, [0], ([0],)\ndef change():\n global K\n K = 1\ndef harmless(): K = 1"
+    twin = rules(
+        top, "return usual[K + self.k + ROW[0] + PAIR[0][0] :]", members="k = 0", name="twin.py"
+    )
     twin.write_text(f"{twin.read_text()}if __name__ == '__main__':\n    {line}\n")
     found, notes = checked(rules(), twin)
     assert found == strength, notes

@@ -75,8 +75,8 @@ class CasePuzzle(Puzzle[Rules]):
     answers_class: ClassVar[type[Answers[Any, Any]]]
     value_name: ClassVar[str]  # what the search finds for a case, such as "least cost"
     other_methods = (
-        *("inputs", "large_inputs", "join_cases", "validate_input"),
-        *("solve", "write_answer", "read_answer", "state_text"),
+        *("join_cases", "validate_input", "solve", "answer"),
+        *("write_answer", "read_answer", "allowed_cost", "state_text"),
     )
 
     given_solver: Solver | None = None  # from `--solver`; the claims are then about this one

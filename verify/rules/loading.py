@@ -11,10 +11,10 @@ from types import BuiltinFunctionType, ModuleType
 from .libraries import is_pure_member, words
 from .modules import PACKAGE, modules_beside
 
-# Beside what pure methods may use. A file is loaded with no input.
+# Beside what pure methods may use.
 HARMLESS = words(
-    "__future__ builtins.input logging os.path.abspath os.path.dirname os.path.join "
-    "sys.maxsize sys.path sys.stderr sys.stdin"
+    "__future__ logging os.path.abspath os.path.dirname os.path.join "
+    "sys.maxsize sys.path sys.stderr"
 )
 SET_TYPES = ("set", "frozenset")
 BLIND_TO_ORDER = ("all", "any", "len", "sorted", "sum")
@@ -63,10 +63,17 @@ def _imports(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
 
 
 def _builtin_functions(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
-    """The same for the builtins that are called. A variable may well be named `id` or `dir`."""
+    """The same for the builtins that are used. A variable may well be named `id` or `dir`."""
     hashing = [node for node in nodes if getattr(node, "name", None) == "__hash__"]
     for_dicts = {node for method in hashing for node in ast.walk(method) if _called(node) == "hash"}
-    for name in sorted({_called(node) or "" for node in nodes if node not in for_dicts}):
+    calls = [node for node in nodes if isinstance(node, ast.Call) and node not in for_dicts]
+    given = {getattr(part, "id", "") for call in calls for part in ast.iter_child_nodes(call)}
+    given |= {getattr(named.value, "id", "") for call in calls for named in call.keywords}
+    bound = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    bound |= {
+        node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Store
+    }
+    for name in sorted({_called(call) or "" for call in calls} | (given - bound)):
         if isinstance(getattr(builtins, name, None), BuiltinFunctionType):
             yield name, f"builtins.{name}"
 

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from itertools import chain, islice
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from .libraries import UNSET
@@ -154,39 +153,18 @@ class Memory:
 
 
 def filled_memory(reach: Reach) -> dict[object, str]:
-    """Name, by its place, all that could be a memo and holds a value already, but for caches."""
+    """Name, by its place, all that holds something and that the code could fill, but for caches."""
     found: dict[object, str] = {}
-    for place, variable in reach.variables.items():
-        value, fields = variable.read(), getattr(variable.owner, "__dataclass_fields__", ())
-        is_empty = value is None or value is UNSET or isinstance(value, cached_property)
-        is_of_state = variable.key in fields and not variable.name.startswith("self.")
-        if variable.key in reach.assigned and not (is_empty or is_of_state):
-            found[place] = variable.name
-    can_store = reach.stores_items or not reach.attributes.isdisjoint(("setdefault", "update"))
-    for address, (name, held) in _visible_containers(reach).items():
-        is_memo = name.rpartition(".")[2] in reach.changed or (can_store and isinstance(held, dict))
-        if is_memo and len(held):
-            found[address] = name
+    for place, (name, _, key, read) in reach.variables.items():
+        is_empty = read() is None or read() is UNSET or isinstance(read(), cached_property)
+        if key in reach.assigned and not is_empty:
+            found[place] = name
+    if reach.can_change_containers:
+        found |= {at: name for at, (name, held) in visible_containers(reach).items() if len(held)}
     return found
 
 
-def open_to(other: Reach, reach: Reach) -> Iterator[str]:
-    """Name each variable and container in reach that some other code has the means to change."""
-    owners = {owner for owner, _ in other.variables}
-    for (owner, _), (name, _, key, read) in reach.variables.items():
-        is_read = read() is not UNSET or (reach.reads_any_name and key in reach.texts)
-        is_assigned = key in other.assigned and owner in owners
-        is_data = not (callable(read()) or isinstance(read(), property | ModuleType))
-        can_assign = is_assigned or (other.assigns_any_name and is_data)
-        if is_read and can_assign and not isinstance(read(), cached_property):
-            yield name
-    names = {address: name for address, (name, _) in _visible_containers(reach).items()}
-    names |= {id(part): v.name for v, table in reach.tables for part in table.containers}
-    if other.can_change_containers:
-        yield from (name for address, name in names.items() if address in other.containers)
-
-
-def _visible_containers(reach: Reach) -> dict[int, tuple[str, Any]]:
+def visible_containers(reach: Reach) -> dict[int, tuple[str, Any]]:
     """Leave out the tables of caches, which no code can get hold of."""
     hidden = {id(cache.table) for cache in reach.caches}
     return {address: found for address, found in reach.containers.items() if address not in hidden}

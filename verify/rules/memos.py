@@ -31,6 +31,9 @@ TOO_SLOW = (
     "work such values out as the file loads, or in a cached_property of the rules"
 )
 
+# A limited cache is never full, so for each one this has all that it has been seen to hold.
+Held = dict[object, dict[Any, Any]]
+
 
 class Doubt(Exception):
     """Why the rules may not be pure: a sentence, without the capital and the full stop."""
@@ -59,13 +62,17 @@ class MemoCheck:
     """Records calls, and makes them again. `parts` gives a finder of what could change."""
 
     def __init__(
-        self, memory: Memory, caches: Sequence[Cache], parts: Callable[[], ChangeableParts]
+        self,
+        memory: Memory,
+        caches: Sequence[Cache],
+        held: Held,
+        parts: Callable[[], ChangeableParts],
     ) -> None:
         self._memory, self._caches, self._parts = memory, caches, parts
         self.is_in_use = bool(caches or memory.filled_memos)  # whether any memo is known
-        # A limited cache is never full, so each has a dict of all that it has been seen to hold.
-        self._limited = [(cache, dict(cache.entries())) for cache in caches if cache.is_limited]
-        self._warmed = [cache.name for cache, held in self._limited if len(held) > WARM]
+        limited = [cache for cache in caches if cache.is_limited]
+        self._limited = [(c, held.setdefault(c.function, dict(c.entries()))) for c in limited]
+        self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
         self._calls: dict[tuple[object, ...], _Call] = {}  # by the name and the addresses
         self._earlier_calls: list[_Call] = []  # those that need repeating only if a memo grows
         self._has_dropped_calls = False

@@ -14,22 +14,22 @@ One change is allowed, which is to fill a memo. From then on `memos.py` checks t
 
 from __future__ import annotations
 
-import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from functools import cached_property
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from .libraries import CONTAINERS, UNSET, home_of
+from .libraries import UNSET
 from .loading import used_by_main_block, varying_name
-from .memory import Memo, Memory, emptied, open_to
-from .memos import Doubt, LeavesState, MemoCheck, require_unchanged
-from .modules import PACKAGE, hidden_neighbour
+from .memory import Memo, Memory, emptied
+from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
+from .modules import hidden_neighbour
+from .other_methods import OtherMethod, is_written_by_user
 from .reach import GENERATED, Reach
-from .structure import ChangeableParts
+from .structure import ChangeableParts, are_twins
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
@@ -55,8 +55,11 @@ class Methods:
 class Purity:
     """Make this before the rules are first called, and make every call through `methods`."""
 
-    def __init__(self, rules: object, names: Sequence[str]) -> None:
+    def __init__(self, rules: object, names: Sequence[str], held: Held | None = None) -> None:
+        """`held` is for `for_copy`."""
         self._rules, self._names = rules, names
+        self._held = {} if held is None else held
+        self._others: list[OtherMethod] = []
         self._doubt = ""
         self.has_state = False  # whether calls are known to leave more behind than a memo
         self._compared = 0
@@ -67,7 +70,7 @@ class Purity:
     def _remember_memory(self) -> None:
         self._reach = Reach(self._rules, self._names)
         self._memory = Memory(self._reach)
-        self._memos = MemoCheck(self._memory, self._reach.caches, self.changeable_parts)
+        self._memos = MemoCheck(self._memory, self._reach.caches, self._held, self.changeable_parts)
         self._is_comparing = self._memory.size > 0  # until a memo is filled
         if unknown := self._reach.unknown:
             self.has_state = self._reach.has_iterator
@@ -78,13 +81,15 @@ class Purity:
         if rules is self._rules:
             return self
         with emptied(self._memory.changes().memos):
-            return Purity(rules, self._names)
+            return Purity(rules, self._names, self._held)
 
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
         if not self._doubt:
             with self._doubting():
                 self._memos.repeat_calls()
+            for other in self._others:
+                self._doubt_other(other, other.can_change_in_caches())
         return self._doubt
 
     @contextmanager
@@ -126,12 +131,16 @@ class Purity:
 
     def require_apart_from(self, others: Sequence[str]) -> None:
         """Doubt methods that read what another of the rules' methods can change, as a header."""
-        for method in others:
-            member = inspect.getattr_static(self._rules, method, None)
-            if member and not (isinstance(member, FunctionType) and home_of(member) == PACKAGE):
-                other = Reach(self._rules, [method], goes_on=True, without=self._names)
-                for name in open_to(other, self._reach):
-                    self._give_up(f"{method} can change {name}, which is not in the state")
+        written = (name for name in others if is_written_by_user(self._rules, name))
+        self._others = [
+            OtherMethod(self._rules, name, self._names, self._reach) for name in written
+        ]
+        for other in self._others:
+            self._doubt_other(other, other.can_change())
+
+    def _doubt_other(self, other: OtherMethod, changeable: Iterable[str]) -> None:
+        for name in changeable:
+            self._give_up(f"{other.name} can change {name}, which is not in the state")
 
     def require_plain_imports(self, module: ModuleType) -> None:
         """Doubt a file that would import another module, were it run as a script."""
@@ -143,7 +152,7 @@ class Purity:
         assigned, named = used_by_main_block(module, self._names)
         for variable in self._reach.variables.values():
             value = variable.read()
-            is_exposed = variable.key in named and isinstance(value, CONTAINERS)
+            is_exposed = variable.key in named and ChangeableParts().within(value)
             if is_exposed or (variable.key in assigned and value is not UNSET):
                 self._give_up(f"the main block of the solver's file may change {variable.name}")
         if name := varying_name(module):
@@ -203,16 +212,22 @@ class Purity:
             large = f"{self._memory.largest()} is too large to be compared at every call"
             raise Doubt(f"{large}, and could change; tuples would need no comparing")
         if all(map(self._is_property, memos)):
-            # It has no key to get wrong. It is made anew, as its first use may have changed it.
-            for memo in memos:
-                memo.take_entries()
-            for memo in memos:
-                getattr(self._rules, str(memo.key))
-            earlier = self._memos
-            self._remember_memory()
-            self._memos.take_over_calls(earlier)
+            self._take_in_properties(memos)
         else:
             self._is_comparing, self._memos.is_in_use = False, True
+
+    def _take_in_properties(self, memos: Sequence[Memo]) -> None:
+        """They have no key to get wrong. Each is made anew, to see that no use has changed it."""
+        used = [memo.take_entries() for memo in memos]
+        for memo, entries in zip(memos, used, strict=True):
+            for name, value in entries.items():
+                is_as_made = are_twins(getattr(self._rules, name), value)
+                memo.holder[name] = value
+                require_unchanged([] if is_as_made else [memo.name])
+        earlier = self._memos
+        self._remember_memory()
+        self._memos.take_over_calls(earlier)
+        self.require_apart_from([other.name for other in self._others])
 
     def _is_property(self, memo: Memo) -> bool:
         member = getattr(type(self._rules), memo.key or "", None)

@@ -16,7 +16,6 @@ import builtins
 import dataclasses
 import dis
 import gc
-import inspect
 import operator
 import re
 import sys
@@ -26,6 +25,7 @@ from contextlib import nullcontext, suppress
 from enum import Enum
 from functools import cache, cached_property, cmp_to_key, lru_cache, partial
 from itertools import takewhile
+from string import Formatter
 from types import (
     BuiltinFunctionType,
     CellType,
@@ -66,12 +66,13 @@ CONSTRUCTORS = ("__init__", "__post_init__")
 ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
 ONLY_WITHIN["__init_subclass__"] = ("__init_subclass__",)
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
-SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info")
+SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info|today")
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
 TYPE_HINTS = words("__annotations__ __annotate__ __annotate_func__")
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 
-READING_ANY_NAME = (getattr, vars, operator.attrgetter, operator.methodcaller)
+READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
+FORMATTING = ("format", "format_map")
 
 CONSTANTS = ATOMS | {float, complex, range, re.Pattern, UnionType, type(...), type(NotImplemented)}
 DESCRIPTORS = (MemberDescriptorType, GetSetDescriptorType, type(str.upper), type(str.__len__))
@@ -144,11 +145,11 @@ class Reach:
         rules: object,
         methods: Iterable[str],
         goes_on: bool = False,
-        without: Iterable[str] = (),
+        without: Iterable[object] = (),
     ) -> None:
         """With `goes_on`, what is unknown is passed over, and does not end the search.
 
-        The rules' methods that are named in `without` are not entered.
+        The functions in `without` are not entered.
         """
         self._goes_on = goes_on
         self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
@@ -157,14 +158,15 @@ class Reach:
         self.caches: list[Cache] = []
         self.can_change_containers = False  # whether the code has any means to
         self.has_iterator = False  # whether that is what is unknown
-        self._rules = rules
+        self.rules = rules
         self.attributes, self.assigned = set(methods), set[str]()
-        self.reads_any_name = self.assigns_any_name = self.stores_items = False
+        self.stored: set[str] = set()  # those of `assigned` that a statement assigns
+        self.fields: set[str] = set()  # the attributes that constructors give to new objects
+        self.codes: set[CodeType] = set()
+        self.reads_any_name = self.assigns_any_name = False
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
-        self._met: dict[int, object] = {id(rules): rules}
-        for method in (inspect.getattr_static(rules, name, None) for name in without):
-            self._met[id(method)] = method
+        self._met: dict[int, object] = {id(value): value for value in (rules, *without)}
         self._waiting: list[tuple[str, Any]] = []
         self._locals: set[str] = set()
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
@@ -176,7 +178,11 @@ class Reach:
 
     def mentions(self, name: str) -> bool:
         """Say whether the code has this name: as an attribute, a variable or a text."""
-        return name in self._layers_passed or name in self._locals or name in self.texts
+        return self.loads(name) or name in self._locals or name in self.texts
+
+    def loads(self, name: str) -> bool:
+        """Say whether the code reads an attribute or a global of this name."""
+        return name in self._layers_passed
 
     @property
     def reads_namespaces(self) -> bool:
@@ -241,6 +247,8 @@ class Reach:
     def _visit(self, name: str, value: Any) -> None:
         kind = type(value)
         if any(way is value or way is kind for way in READING_ANY_NAME):
+            self._read_any_name()
+        if value is vars:
             self._use_attribute("__dict__")
         is_hint = kind.__module__ == "typing" or get_origin(value)
         if (is_hint or kind in (CACHE, cached_property, *WRAPPERS)) and hasattr(value, "__dict__"):
@@ -282,6 +290,7 @@ class Reach:
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
                 held = field.default, field.default_factory, *field.metadata.values()
                 self._follow(f"{name}.{field.name}", held)
+                self.fields.add(field.name)
         self._owners.append((value.__name__ if isinstance(value, type) else name, value))
 
     def _visit_object(self, name: str, value: Any) -> None:
@@ -313,7 +322,7 @@ class Reach:
         else:
             if self.assigns_any_name and hasattr(owner, "__dict__"):
                 self.containers[id(members)] = name, members
-            is_by_name = owner is self._rules and not self.reads_any_name
+            is_by_name = owner is self.rules and not self.reads_any_name
             keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
             for key in _slots(owner.__class__):
                 read = partial(getattr, owner, key, UNSET)
@@ -328,7 +337,7 @@ class Reach:
 
         Only the rules' own class is spared that, since it also holds methods such as `inputs`.
         """
-        is_of_rules, member = owner in type(self._rules).__mro__, vars(owner)[key]
+        is_of_rules, member = owner in type(self.rules).__mro__, vars(owner)[key]
         if key.startswith("_") and key.endswith("_"):
             if key in (*CONSTRUCTORS, "__init_subclass__") and is_of_rules:
                 return home_of(owner) != PACKAGE and self._may_make_rules()
@@ -339,7 +348,7 @@ class Reach:
         if isinstance(owner, type) and not is_of_rules:
             return True
         is_of_kind = any(
-            home_of(base) == PACKAGE and key in vars(base) for base in type(self._rules).__mro__
+            home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
         )
         return self.reads_any_name and (key in self.texts or not is_of_kind)
 
@@ -348,7 +357,7 @@ class Reach:
         used = self._layers_passed.keys()
         if self.reads_any_name or "type" in used or "__class__" in used:
             return True
-        ways = set(map(id, (*type(self._rules).__mro__, dataclasses.replace))) - {id(object)}
+        ways = set(map(id, (*type(self.rules).__mro__, dataclasses.replace))) - {id(object)}
         found = (variable.read() for variable in self.variables.values() if variable.key in used)
         return any(id(value) in ways or isinstance(value, classmethod) for value in found)
 
@@ -370,18 +379,22 @@ class Reach:
 
     def _read_code(self, code: CodeType, scope: dict[str, Any]) -> None:
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        self.codes.add(code)
         self._locals.update(code.co_varnames)
         new_object, uses = _new_object(code, steps), Uses(code, scope)
         for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
             action, _, target = step.opname.partition("_")
             name, is_change = step.argval, action in ("STORE", "DELETE")
             is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
-            self.stores_items |= is_change and target in ("SUBSCR", "SLICE")
-            self.can_change_containers |= is_in_place or self.stores_items
+            if is_in_place or (is_change and target in ("SUBSCR", "SLICE")):
+                self.can_change_containers = True
             is_own_field = target == "ATTR" and _loaded_variable(before) == new_object
             is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
             if is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")) and not is_own_field:
                 self.assigned.add(name)
+                self.stored.add(name)
+            elif is_change and is_own_field:
+                self.fields.add(name)
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 if uses.changes(step):
                     self.changed.add(name)
@@ -400,9 +413,11 @@ class Reach:
                 is_plain = not is_change and (is_in_its_place or name in PLAIN_SPECIAL_NAMES)
                 if SPECIAL_NAME.fullmatch(name) and not (is_plain or self._goes_on):
                     raise _Unknown(f"`{name}`")
-                is_from_base = "super" in code.co_names
-                if not (new_object and is_from_base and name in CONSTRUCTORS):
+                is_from_base = "super" in code.co_names and name in CONSTRUCTORS
+                if not (new_object and (is_from_base or (self._goes_on and is_in_its_place))):
                     self._use_attribute(name)
+                if name in FORMATTING and before.opname != "LOAD_CONST":  # any template at all
+                    self._read_any_name()
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 self._read_code(constant, scope)
@@ -419,6 +434,12 @@ class Reach:
         for name in names:
             self._use_attribute(name)
             self._layers_passed[name] = 0
+
+    def _read_any_name(self) -> None:
+        """Rules that must be pure could also get hold of `__dict__` in that way."""
+        self.reads_any_name = True
+        if not self._goes_on:
+            self._use_attribute("__dict__")
 
     def _use_attribute(self, name: str) -> None:
         self.attributes |= {name} - {"__dict__"}

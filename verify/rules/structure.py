@@ -81,6 +81,7 @@ TWIN_PARTS: dict[type, Parts] = {
     CellType: lambda cell: tuple(gc.get_referents(cell)),
     partial: lambda call: (call.func, call.args, call.keywords),
     Random: Random.getstate,
+    type(lru_cache(len)): lambda cache: (cache.__wrapped__,),
 }
 
 

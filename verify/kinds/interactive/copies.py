@@ -7,12 +7,13 @@ descriptor takes its place in the class while the copy is made or played.
 
 from __future__ import annotations
 
+import dis
 import inspect
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import fields, is_dataclass
 from functools import cached_property
+from types import CodeType
 from typing import Any, NamedTuple
 
 from ....models.kinds import Interactive
@@ -84,13 +85,12 @@ class Copy(NamedTuple):
 def with_limit(rules: Interactive[Any], value: int) -> Copy:
     """If the constructor does not make the same rules again, their attributes are copied."""
     kind, limit = type(rules), WatchedLimit(value, rules)
-    arguments = _needed_arguments(rules)
-    is_made_alike = _is_made_by(arguments, rules)
+    arguments, constructor = _needed_arguments(rules), _constructor_of(rules)
+    is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
     attributes = {} if is_made_alike else _attributes(rules)
-    if "limit" in arguments:
-        arguments["limit"] = value
-        # Only a generated __init__ is known to do nothing with it but store it.
-        limit.reads = 0 if _has_plain_init(rules) else 1
+    if "limit" in arguments or _is_made_by({**arguments, "limit": rules.limit}, rules):
+        arguments["limit"] = value  # which `**options` may take
+    is_out_of_reach = "limit" not in arguments and any(map(_derives_from_limit, constructor.codes))
     with limit.installed():
         limit.is_being_made = True
         made = limit.copy = object.__new__(kind)
@@ -103,16 +103,30 @@ def with_limit(rules: Interactive[Any], value: int) -> Copy:
             for name, attribute in attributes.items():
                 object.__setattr__(made, name, attribute)
         limit.is_being_made = False
-    return Copy(made, limit, limit.reads > 0, is_made_alike or not limit.reads)
+    derives = bool(limit.reads) or constructor.mentions("limit") or constructor.reads_namespaces
+    return Copy(made, limit, derives, not derives or (is_made_alike and not is_out_of_reach))
+
+
+def _constructor_of(rules: object) -> Reach:
+    return Reach(object.__new__(type(rules)), (*CONSTRUCTORS, "__new__"), goes_on=True)
+
+
+def _derives_from_limit(code: CodeType) -> bool:
+    """Say whether this is a constructor that is given the limit, and uses it more than once."""
+    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    steps = (step for step in dis.get_instructions(code) if step.opcode not in dis.hasname)
+    uses = sum(step.argrepr.split(", ").count("limit") for step in steps)
+    return code.co_name in CONSTRUCTORS and "limit" in parameters and uses > 1
 
 
 def constructor_may_remember(rules: object) -> bool:
     """Say whether the constructor may keep, for later instances, what it makes of the limit."""
-    blank = object.__new__(type(rules))
-    reach = Reach(blank, CONSTRUCTORS, goes_on=True)
+    reach = _constructor_of(rules)
     if not reach.mentions("limit"):
         return False
-    outside = (variable for variable in reach.variables.values() if variable.owner is not blank)
+    outside = (
+        variable for variable in reach.variables.values() if variable.owner is not reach.rules
+    )
     has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
     namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
     others = namespaces | {id(cache.table) for cache in reach.caches}
@@ -120,14 +134,6 @@ def constructor_may_remember(rules: object) -> bool:
     has_container = reach.can_change_containers and any(map(len, containers))
     has_cache = any(cache.has_object_in_key for cache in reach.caches)
     return has_variable or has_container or has_cache
-
-
-def _has_plain_init(rules: object) -> bool:
-    """Say whether `limit` is a field of a dataclass whose __init__ is the generated one."""
-    code = getattr(type(rules).__init__, "__code__", None)
-    if not (is_dataclass(rules) and code and code.co_filename == "<string>"):
-        return False
-    return "limit" in {field.name for field in fields(rules)}
 
 
 def _arguments(rules: object) -> dict[str, Any]:

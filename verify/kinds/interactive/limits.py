@@ -7,17 +7,19 @@ that remembers nothing of another limit. Lastly, a table can show that the limit
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from math import inf
+from types import CodeType
 from typing import Any
 
 from ....errors import Undecided
 from ....models.kinds import Interactive
 from ...rules.memory import Memory, emptied, emptied_caches, filled_memory
 from ...rules.purity import Purity
-from ...rules.reach import Reach
+from ...rules.reach import CONSTRUCTORS, Reach
 from .copies import Copy, WatchedLimit, constructor_may_remember, with_limit
 from .guarded import METHODS, InteractiveGuard
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
@@ -30,8 +32,8 @@ REMEMBERS = (
     "another's; keep such a memo in an attribute that __init__ makes, or leave it out"
 )
 FILLED = (
-    "{} is filled before the rules are played under another limit, and may hold results for this "
-    "one; keep a memo in an attribute that __init__ makes, or use functools.cache"
+    "the rules may have been played before another limit was tried, and {} could hold results "
+    "from then; make it a tuple or, if it is a memo, use functools.cache"
 )
 NOT_APART = (
     "the rules could not be made again with another limit; keep each argument of __init__ in an "
@@ -71,16 +73,13 @@ class StatedTable(_TableOfLimit):
         self._limit = WatchedLimit(rules.limit, rules)
         reach = Reach(rules, METHODS, goes_on=True)
         self._unplayed = Memory(reach)
-        may_read_unseen = reach.reads_namespaces or self._may_recall_limit(reach)
+        # What was worked out from the limit earlier may come from a memo, with no read.
+        can_read = reach.loads("limit") or "limit" in reach.texts
+        may_recall = can_read and (reach.caches or self._unplayed.size)
+        may_read_unseen = reach.reads_namespaces or may_recall
         guard = InteractiveGuard(rules, owner.budget, owner.purity)
         super().__init__(guard, owner, self._limit.installed)
         self._first_read = 0 if self._limit.reads or may_read_unseen else inf
-
-    def _may_recall_limit(self, reach: Reach) -> bool:
-        """Say whether a memo may hold, before any play, what was worked out from the limit."""
-        caches = (cache for cache in reach.caches if cache.table)
-        has_cache = any(self._limit.is_shared or cache.has_object_in_key for cache in caches)
-        return reach.mentions("limit") and bool(has_cache or filled_memory(reach))
 
     def _add_row(self) -> None:
         reads = self._limit.reads
@@ -97,8 +96,7 @@ class StatedTable(_TableOfLimit):
     def _constructor_uses_limit(self) -> bool:
         rules = self._fresh_rules()
         with self._unremembering(rules):
-            copy = self._copy(rules, self._limit.value)
-            return copy.derives_from_limit or constructor_may_remember(rules)
+            return self._copy(rules, self._limit.value).derives_from_limit
 
     def for_limit(self, limit: int) -> Table:
         """Return the table of the game with another limit, or raise Undecided."""
@@ -112,7 +110,8 @@ class StatedTable(_TableOfLimit):
             if not copy.follows_limit or reach.has(rules):
                 raise Undecided(NOT_APART)
             filled = filled_memory(Reach(rules, METHODS, goes_on=True))
-            if shared := [name for at, name in filled_memory(reach).items() if at in filled]:
+            shared = [name for place, name in filled_memory(reach).items() if place in filled]
+            if shared and self._may_have_been_played:
                 owner.doubt = owner.doubt or FILLED.format(shared[0])
             purity = owner.purity and Purity(copy.rules, METHODS)
 
@@ -122,6 +121,21 @@ class StatedTable(_TableOfLimit):
                 yield
 
         return _TableOfLimit(InteractiveGuard(copy.rules, owner.budget, purity), owner, setting)
+
+    @cached_property
+    def _may_have_been_played(self) -> bool:
+        """Whether any code that the methods reach may have run before a copy is made."""
+        if not self._reload:
+            return True
+        called: set[CodeType] = set()
+        profiler = sys.getprofile()
+        sys.setprofile(lambda frame, event, result: called.add(frame.f_code))
+        try:
+            rules = self._reload()
+        finally:
+            sys.setprofile(profiler)
+        reached = Reach(rules, METHODS, goes_on=True).codes
+        return any(code.co_name not in CONSTRUCTORS for code in called & reached)
 
     def _fresh_rules(self) -> Interactive[Any]:
         return self._reload() if self._reload else self._owner.rules
