@@ -428,15 +428,21 @@ def test_the_module_named_main_is_not_the_file_of_that_name(confirm, write):
         confirm(f"{PIECES}import __main__")
 
 
-def test_a_dataclass_shows_its_fields_in_turn(confirm):
-    text = (
-        "from dataclasses import dataclass\nSEEN = ['b']\nclass First:\n"
-        " def __repr__(self): PAIR.second = Second(); return ''\n"
-        "class Second:\n def __repr__(self): SEEN[0] = 'a'; return ''\n"
-        "@dataclass\nclass Pair:\n first: object\n second: object\n"
-        "PAIR = Pair(First(), 0)\nrepr(PAIR)\ndef f(words): return SEEN[0]"
-    )
+def test_showing_an_object_must_change_nothing(confirm):
+    shown = "SEEN = ['a']\nclass C:\n def __repr__(self): CHANGE; return ''\nrepr([C()])\n"
+    text = f"{shown}def f(words): return SEEN[0]"
+    assert confirm(text.replace("CHANGE", "pass")) == ""
+    with pytest.raises(NotUnderstood, match="a side effect"):
+        confirm(text.replace("CHANGE", "SEEN.append(0)"))
+
+
+@pytest.mark.parametrize("line", ["def hash(x): return 0", "if __name__ == '__main__': hash = 1"])
+def test_a_dataclass_needs_the_builtins_that_its_methods_use(confirm, line):
+    text = "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass D: x: int\n"
+    text += "def f(words): return {D(1): 'a'}[D(1)]\n"
     assert confirm(text) == ""
+    with pytest.raises(NotUnderstood, match="named `hash`"):
+        confirm(text + line)
 
 
 @pytest.mark.parametrize("late", ["sorted(words, reverse=2**80)", "getattr(beside, '.package')"])

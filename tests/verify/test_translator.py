@@ -282,6 +282,26 @@ IN_A_FILE = {
         "    @property\n    def q(self): self.n = 2",
         "c = C()\n    def g(x: c.p, /, y: c.q): pass\n    return c.n",
     ),
+    "a property as a default": (
+        "@dataclass\nclass D: x: int = field(default=property(len))",
+        "D(1)",
+    ),
+    "a constant in an error's message": (
+        "L = []\nclass E(str, Enum):\n    A = 'a'\n    def __repr__(self): L.append(1); return ''",
+        "try: int(E.A)\n    except ValueError: return L.pop() if L else 0",
+    ),
+    "a constant as a field's name": (
+        "class E(str, Enum): A = 'a'\nP = None",
+        "namedtuple('P', [E.A])",
+    ),
+    "a product that is never begun": (
+        "from itertools import product",
+        "it = iter([1])\n    try: product(it, repeat=-1)\n    except ValueError: return list(it)",
+    ),
+    "a property in a pattern": (
+        "class C:\n    @property\n    def p(self): self.row[-1] = 5; return 1",
+        "c = C(); c.row = [1, 2, 3]\n    match c.row:\n        case [c.p, *_, z]: return z",
+    ),
     "iter of a number": ("", "iter(a, 0)"),
     "a surrogate": (
         "",
@@ -311,6 +331,10 @@ IN_A_FILE = {
     ),
 }
 IN_A_NOTEBOOK = {
+    "a dataclass's globals": (
+        "@dataclass\nclass D: x: int\nNotImplemented = True",
+        "return D(1) == 1",
+    ),
     "globals": ("N = 0; G = globals()", "G['N'] = 1; x = N; G['N'] = 0; return x"),
     "vars": (
         "class C: pass\nc = C(); c.n = 0; V = vars(c)",

@@ -79,14 +79,13 @@ def _object_text(value: Instance | Tagged, how: Any) -> Any:
     # An enum's own `str` does not go through `repr`.
     for name in ["__str__"] * (how is str) + ["__repr__"] * (how is repr or not is_enum):
         if name in owner.members:
-            made = call(owner.member(name, value))
+            # Python leaves out a call that would repeat itself, so one must change nothing.
+            made = current().executor.pure(call, value)(owner.member(name, value))
             if type(made) not in (str, Text):  # Python would hand on a `StrEnum` as it is
                 refuse(f"a `{name}` that returns", made)
             return made
     if owner.kind in (RECORD, DATACLASS, FROZEN):
-        for place in range(len(owner.annotated)):  # one field's `__repr__` may change the next
-            row = value.row() if isinstance(value, Instance) else tuple(value.fields.values())
-            text([row[place]], repr)
+        text(list(value.row() if isinstance(value, Instance) else value.fields.values()), repr)
     elif is_enum and not is_plain(value.fields["value"]):
         raise Refusal("the text of this constant")
     return Text((None,))

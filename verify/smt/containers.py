@@ -89,6 +89,13 @@ def text_method(name: str, owner: Any, /, *arguments: Any, **named: Any) -> Any:
     return call(owner.attribute(name), *arguments, **named)
 
 
+def _encoding(name: Any) -> Any:
+    """Any other might be imported, and so run a file nearby."""
+    if type(name) is not str or name.lower() not in ("utf-8", "utf8", "ascii", "latin-1"):
+        raise Refusal("this encoding", "leave it out")
+    return name
+
+
 def _methods(names: str, *checks: Callable[[Any], Any]) -> dict[str, Callable[..., Any]]:
     """Python's own methods, whose arguments must each pass the check in their place."""
 
@@ -200,7 +207,7 @@ METHODS: dict[type, dict[str, Callable[..., Any]]] = {
     },
     frozenset: _SETS,
     set: _SETS | _methods("clear update", _checked_keys) | _methods("add discard remove", key),
-    bytes: _methods(f"{_TEXTS} decode", known),
+    bytes: _methods(_TEXTS, known) | _methods("decode", _encoding),
     str: {
         **_methods(f"{_TEXTS} capitalize title isdigit isalpha replace", known, known, known),
         **_methods("partition removeprefix removesuffix zfill ljust rjust", known, known),
@@ -222,7 +229,14 @@ def _range_of(*ends: Any) -> Any:
     if len(ends) == 3 and type(ends[2]) is int and ends[2] == 1:
         ends = ends[:2]
     is_unknown = len(ends) <= 2 and any(isinstance(end, Number) for end in ends)
-    return unknown_range(*ends) if is_unknown else on_known(range)(*ends)
+    if is_unknown:
+        return unknown_range(*ends)
+    try:
+        return on_known(range)(*ends)
+    except Refusal:
+        if any(isinstance(end, Number) for end in ends):
+            raise Refusal("a range of unknown length with a step", "count up by 1") from None
+        raise
 
 
 def _numbered(values: Any, /, start: Any = 0) -> Any:
@@ -304,7 +318,11 @@ def _combinatoric(function: Any, rows: int, /, *arguments: Any, **named: Any) ->
     numbers, options = map(known, arguments[rows:]), {name: known(named[name]) for name in named}
     if options.get("repeat") == 0:
         raise Refusal("a product of nothing")
-    made = native(function, *[list(items_of(row)) for row in arguments[:rows]], *numbers, **options)
+    taken = [list(items_of(row)) for row in arguments[:rows]]
+    try:
+        made = native(function, *taken, *numbers, **options)
+    except Raised:  # Python may not have taken the items by then
+        raise Refusal("a count that is out of range") from None
     listed = tuple(itertools.islice(made, MOST_STEPS))
     if len(listed) == MOST_STEPS:
         raise Refusal("so many combinations")

@@ -227,13 +227,22 @@ class Expressions(ABC, Constant):
 
         def checked(item: Any) -> Any:
             memory = Memory((reaches, self.console.state))
-            before, result = memory.first, function(item)
-            after = memory.snapshot()
-            if before.shape != after.shape or before.differences(after):
-                raise Refusal("a side effect in a cached function, or on each of many items")
+            try:
+                result = function(item)
+            except Raised:
+                _require_unchanged(memory)
+                raise
+            _require_unchanged(memory)
             return result
 
         return checked
+
+
+def _require_unchanged(memory: Memory) -> None:
+    before, after = memory.first, memory.snapshot()
+    if before.shape != after.shape or before.differences(after):
+        where = "in a cached function, a `__repr__` or a pattern, or on each of many items"
+        raise Refusal(f"a side effect {where}")
 
 
 def _next_generated(walk: Derived) -> Any:

@@ -168,11 +168,17 @@ def _method_mark(kind: str, function: Any, /) -> Marked:
 def _field(*, default: Any = MISSING, default_factory: Any = MISSING) -> Marked:
     if (default is MISSING) == (default_factory is MISSING):
         raise Refusal("a `field` without one default")
+    if isinstance(default, StandIn) and not do.is_key(default):
+        default.refuse()  # Python puts it in the class, where it may be a descriptor
+    if isinstance(default, do.MUTABLE):
+        raise Refusal("a default that can change", "use `field(default_factory=...)`")
     return Marked("field", default_factory if default is MISSING else Routine(as_it_is, default))
 
 
 def _namedtuple(name: Any, fields: Any, /) -> Class:
     names = known(tuple(fields) if type(fields) is list else fields)
+    if {*map(type, names if type(names) is tuple else [names]), type(name)} != {str}:
+        raise Refusal("a named tuple whose names are not plain texts")
     checked = native(namedtuple, known(name), names)._fields
     if not all(map(str.isascii, checked)):  # Python would normalise them, but only as parameters
         raise Refusal("a named tuple whose fields' names are not in ASCII")

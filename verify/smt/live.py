@@ -39,6 +39,7 @@ from .objects import (
     Tagged,
     is_marked,
     record,
+    require_builtins_for_dataclasses,
 )
 from .operations import key, native
 from .paths import Refusal
@@ -153,6 +154,8 @@ class Adoption:
         self._reserve(live.__kwdefaults__)
         scope = self.scope_of(live)
         node = _definition(live.__code__, scope.source)
+        declared = (part.names for part in ast.walk(node) if isinstance(part, ast.Global))
+        require_builtins_for_dataclasses(name for names in declared for name in names)
         made: Function = self._keep(live, Function(self.executor, node, scope, {}))
         for name, default in _defaults(live).items():
             made.defaults[name] = self.value(default, name)
@@ -222,6 +225,7 @@ class Adoption:
         )
         if not is_ordinary:
             raise Refusal(f"the options of the dataclass `{live.__name__}`")
+        require_builtins_for_dataclasses(getattr(live.__eq__, "__globals__", ()))
         for field in fields:
             kind = type(vars(live).get(field.name))
             if hasattr(kind, "__get__") or hasattr(kind, "__set__"):

@@ -7,7 +7,7 @@ the interpreter asks it to.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from .operations import MUTABLE, Cursor, Unique, call, equal, is_key, key, known, not_found, same
@@ -17,6 +17,8 @@ from .values import Iterator, Number, Routine, StandIn, Unknown
 
 SPECIAL_METHODS = ("__init__", "__post_init__", "__repr__", "__str__")
 RECORD, DATACLASS, FROZEN = "named tuple", "dataclass", "frozen dataclass"
+# The methods that Python generates for a dataclass look these up among the program's globals.
+USED_BY_DATACLASSES = frozenset({"hash", "NotImplemented"})
 METHOD_MARKS = ("property", "staticmethod", "classmethod")
 # The bases that an enum may have, each with the type that its constants then are too.
 ENUM_BASES = {("Enum",): None, ("IntEnum",): int, ("StrEnum",): str, ("str", "Enum"): str}
@@ -116,6 +118,11 @@ class Marked(StandIn):
 
 def is_marked(value: Any, *kinds: str) -> bool:
     return isinstance(value, Marked) and value.kind in kinds
+
+
+def require_builtins_for_dataclasses(bound: Iterable[str | None]) -> None:
+    for name in USED_BY_DATACLASSES.intersection(bound):
+        raise Refusal(f"a dataclass beside something that is named `{name}`", "rename that")
 
 
 def require_plain_repr(value: Any, what: str) -> None:

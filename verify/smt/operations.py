@@ -112,6 +112,9 @@ def known(value: Any) -> Any:
         return slice(*map(known, (value.start, value.stop, value.step)))
     if type(value) is tuple:
         return tuple(map(known, value))
+    owner = getattr(value, "owner", None)  # an enum, whose `__repr__` an error's message may call
+    if isinstance(value, SCALARS) and owner is not None and "__repr__" in owner.members:
+        raise Refusal("this use of a constant that has a `__repr__`", "use its `value`")
     return value if isinstance(value, SCALARS) else refuse("an argument of type", value)
 
 

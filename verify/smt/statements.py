@@ -13,9 +13,18 @@ from .console import Quit
 from .containers import attribute
 from .expressions import Expressions, set_attribute, unpacked
 from .library import EXCEPTIONS, FIELD_MARKS, MODULES, Builtin, Failure, Module
-from .objects import ENUM_BASES, RECORD, Class, EnumClass, Function, Scope, require_plain_repr
+from .objects import (
+    ENUM_BASES,
+    RECORD,
+    Class,
+    EnumClass,
+    Function,
+    Scope,
+    require_builtins_for_dataclasses,
+    require_plain_repr,
+)
 from .paths import Leaves, Raised, Refusal
-from .source import Definition, has_part, names_of
+from .source import Definition, has_part, name_bound_by, names_of
 from .values import Unknown
 
 # With these an annotation changes nothing, so it does not matter whether Python evaluates it.
@@ -178,7 +187,15 @@ class Statements(Expressions):
                     pairs = zip(parts, unpacked(value, parts), strict=True)
                 except Raised:
                     return False
-                return all(self._matches(part, found, names, scope) for part, found in pairs)
+
+                def match_all(_: object) -> bool:
+                    return all(self._matches(part, found, names, scope) for part, found in pairs)
+
+                # Python may take an item only after a property in the pattern has run.
+                may_run_code = has_part(pattern, ast.Attribute)
+                return bool(
+                    (self.pure(match_all, (value, scope)) if may_run_code else match_all)(None)
+                )
             case ast.MatchStar(name):
                 names.update({name: value} if name else {})
                 return True
@@ -292,6 +309,8 @@ class Statements(Expressions):
         decorators = [self.value(decorator, scope) for decorator in node.decorator_list]
         if isinstance(node, ast.ClassDef):
             made = self._define_class(node, scope)
+            if decorators:
+                require_builtins_for_dataclasses(map(name_bound_by, ast.walk(scope.source.tree)))
         else:
             made = self.define(node, scope)
         for order, decorator in enumerate(reversed(decorators)):
