@@ -224,7 +224,7 @@ def test_a_cached_property_that_was_assigned_stays_in_the_copy():
 # ---- Limits that are kept where no copy of the rules can change them
 
 HEAD = """
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cache, lru_cache
 from typing import ClassVar
 from puzzleproof import *
@@ -345,6 +345,20 @@ def test_a_memo_that_the_constructor_fills(tmp_path, key, status):
     claim = minimal(walk(tmp_path, act, f"limit: int = 6\n{made}"))
     assert claim["status"] == status
     assert "may remember" in claim["reason"] if key else claim["facts"] == {"fewest": 1}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "memo.get(0) or memo.setdefault(0, astuple(self)[0])",
+        "vars(config).setdefault('kept', self.limit)",
+    ],
+)
+def test_a_constructor_may_not_remember_by_a_detour(tmp_path, line):
+    made = f"def __post_init__(self): object.__setattr__(self, 'last', {line})"
+    act = "return (WON if state[1] >= self.last - 3 else (0, state[1] + 1)), 'ok'"
+    claim = minimal(walk(tmp_path, act, f"limit: int = 6\n{made}"))
+    assert (claim["status"], claim["strength"]) != ("holds", "proved")
 
 
 def test_a_memo_that_was_filled_before_the_search(tmp_path):

@@ -112,6 +112,20 @@ def test_a_memo_in_an_outputs_text(key, strength, rules):
     assert checked(rules(top, members="output = lambda self, s: Out(s)"))[0] == strength
 
 
+@pytest.mark.parametrize(("key", "strength"), [("self.n", "proved"), ("self.n > 1", "tested")])
+@pytest.mark.parametrize("given", ["[('on', S(0))][: s.left]", "Lazy(s.n)"])
+def test_a_memo_in_code_that_runs_between_calls(key, strength, given, rules):
+    recall = f"MEMO.setdefault({key}, self.n)"
+    top = (
+        "MEMO = {}\n@dataclasses.dataclass(frozen=True)\nclass S:\n n: int\n"
+        f" left = functools.cached_property(lambda self: {recall})\n"
+        f"class Lazy(S):\n def __iter__(self): yield from [('on', S(0))][: {recall}]"
+    )
+    members = "start = lambda self, text: S(int(text)); is_goal = lambda self, s: s.n == 0"
+    members += f"; moves = lambda self, s: {given}"
+    assert checked(rules(top, kind="Solitaire", members=members))[0] == strength
+
+
 def test_a_memo_may_hold_base_cases(rules):
     top = "MEMO = {0: 0}\ndef f(n):\n if n not in MEMO: MEMO[n] = f(n - 1) + 1\n return MEMO[n]"
     assert checked(rules(top, "return f(usual[0]), usual[1]"))[0] == "proved"

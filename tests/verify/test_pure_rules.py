@@ -76,6 +76,7 @@ NEVER_PROVED = {
     "the first call": ("memo = {}", "memo.setdefault(0, key)", "key leaves something out"),
     "a cached list": ("box = functools.cache(lambda: [])", "box().append(1)", "changes box"),
     "a limited cache": ("box = functools.lru_cache(9)(lambda: [])", "box().append(1)", "box"),
+    "a method": ("def same(key, usual): return usual", "self.hook = same", "changes self.hook"),
     "by force": ("", "object.__setattr__(self, 'n', 0)", "`__setattr__`"),
     "through vars": ("", "vars(self)['n'] = vars(self).get('n', 0) + 1", "changes self"),
     "by place": (
@@ -158,6 +159,10 @@ def test_a_method_that_no_search_calls_may_use_chance(rules):
 def test_a_cached_property_is_watched_like_any_other_value(rules):
     members = "table = functools.cached_property(lambda self: [0])"
     assert checked(rules("", "self.table[0]\nreturn usual", members=members))[0] == "proved"
+    memo = "memo = functools.cached_property(lambda self: {})"
+    for key, strength in ("key", "proved"), ("key[0]", "tested"):
+        remembering = rules("", f"return self.memo.setdefault({key}, usual)", members=memo)
+        assert checked(remembering)[0] == strength
     counting = rules("", "self.table[0] ^= 1\nreturn usual", members=members)
     assert "running changes self.table," in checked(counting)[1]
 
@@ -314,6 +319,8 @@ LAZY = "table = functools.cached_property(lambda self: {'n': 0})"
         ("get = staticmethod(functools.cache(lambda: {}))", "self.get()['n'] = 1", "self.get()"),
         ("n = 0; line = '{0.n}'", "self.n = 1", "self.line.format(self)"),
         ("", "self.__class__ = Rules", "pass"),
+        (f"{LAZY}; M = {{}}", "self.table['n'] = 1", "self.M.setdefault(0, 0), self.table"),
+        ("N = ['a', 'b']; operations = lambda s: s.N", "self.operations().sort()", "self.N[0]"),
         (
             "n = 0\n    def start(self, n=None):\n        if n: self.n = n\n        return 0, 0",
             "self.start(1)",
@@ -326,7 +333,8 @@ def test_a_header_may_not_be_stored_in_what_is_made_later(members, store, use, r
         reading = f"{members or 'pass'}\n    def read(self, text): {statement}"
         return checked(rules(), rules("", f"{use}\nreturn usual", members=reading, name="twin.py"))
 
-    assert with_read("pass")[0] == "proved"
+    own = "found = []; found += self.operations(); found.sort(); count = 0; count += 1"
+    assert with_read(own)[0] == "proved"
     assert "read can change" in with_read(store)[1]
 
 
@@ -497,7 +505,7 @@ def test_other_runs_are_made_only_if_a_sets_order_is_used(use, may_matter, write
     ("line", "strength"),
     [
         *[(line, "tested") for line in ("K = 1", "for K in 1, 2: pass", "Rules.k = 1", "change()")],
-        ("PAIR[0][0] = 1", "tested"),
+        *[(line, "tested") for line in ("PAIR[0][0] = 1", "sum = 0")],
         *[(line, "tested") for line in ("ROW[0] = 1", "row = ROW", "from math import e as K")],
         *[(line, "proved") for line in ("state = Rules().start(); print(K)", "harmless()")],
     ],

@@ -100,6 +100,7 @@ class StateWatch:
         for name in shape_of(type(part)).caches:
             if self._purity and self._purity.reads_attribute(name):
                 with suppress(Exception):  # it need not make sense in every state
+                    self._purity.watched(name, getattr(type(part), name).func)(part)
                     getattr(part, name)
         values = tuple(vars(part)[name] for name in _filled_caches(part))
         self._in_caches[id(part)] = self._parts.within(values)

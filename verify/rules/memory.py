@@ -200,5 +200,7 @@ def _namespace(variable: Variable) -> dict[str, Any] | None:
     owner = variable.owner
     if type(owner) is dict:
         return owner
+    if callable(getattr(type(owner), variable.key, None)):  # to replace a method fills no memo
+        return None
     is_in_dict = not isinstance(owner, type) and variable.key in getattr(owner, "__dict__", ())
     return vars(owner) if is_in_dict else None

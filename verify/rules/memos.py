@@ -10,7 +10,9 @@ has grown, the earlier calls are repeated too.
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
@@ -111,6 +113,8 @@ class MemoCheck:
 
         if isinstance(result, Iterator):
             return passing_on()
+        if type(getattr(type(result), "__iter__", None)) is FunctionType:  # it runs after the call
+            self.call("list", _first_values, (result,))
         keep(result.copy() if type(result) is list else result)
         return result
 
@@ -237,6 +241,11 @@ class MemoCheck:
             raise Doubt(
                 f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
             ) from None
+
+
+def _first_values(values: Iterable[object]) -> list[object]:
+    """What does not end is left for the search to report."""
+    return list(islice(values, MOST_REPEATS))
 
 
 def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from types import FunctionType, ModuleType
+from types import FunctionType
 
 from .libraries import UNSET, home_of
-from .memory import visible_containers
+from .memory import Memo, visible_containers
 from .modules import PACKAGE
 from .reach import Reach
 from .structure import ChangeableParts
+
+GIVEN_RESULTS = ("answer", "write_answer", "state_text")
 
 
 def is_written_by_user(rules: object, method: str) -> bool:
@@ -29,46 +30,57 @@ class OtherMethod:
     def __init__(self, rules: object, name: str, searched: Sequence[str], reach: Reach) -> None:
         self.name, self._searched = name, reach
         kinds = (kind for kind in type(rules).__mro__ if home_of(kind) == PACKAGE)
-        known = [getattr(kind, name, None) for kind in kinds]  # the default, which changes nothing
-        known += (inspect.getattr_static(rules, method, None) for method in searched)
-        self._own = own = Reach(rules, [name], goes_on=True, without=known)
-        self._calls_searched = not own.attributes.isdisjoint(searched)
-        can_change = own.can_change_containers or own.stored
-        self._shared_caches = [c for c in reach.caches if can_change and own.has(c.function)]
-        self._examined = [0] * len(self._shared_caches)  # how many values of each
+        harmless = [getattr(kind, name, None) for kind in kinds]  # the default
+        methods = (inspect.getattr_static(rules, method, None) for method in searched)
+        # With a further argument, a searched method may do what no search has seen.
+        harmless += (method for method in methods if not getattr(method, "__defaults__", None))
+        self._own = Reach(rules, [name], goes_on=True, without=harmless)
+        # If so, it may get hold of all that the searched methods could return.
+        self._has_results = name in GIVEN_RESULTS or not self._own.attributes.isdisjoint(searched)
+        self._examined: dict[object, int] = {}  # how many values of each memo
 
     def can_change(self) -> Iterator[str]:
         """Name all that it could change of what the searched methods can reach at present."""
-        yield from self._variables()
         reach, own = self._searched, self._own
-        names = {address: name for address, (name, _) in visible_containers(reach).items()}
-        names |= {id(part): v.name for v, table in reach.tables for part in table.containers}
-        if own.can_change_containers:
-            yield from (name for address, name in names.items() if address in own.containers)
+        if own.assigns_any_name:
+            yield "any variable"
+        yield from self._variables()
+        if not own.can_change_containers:
+            return
+        for address, (name, held) in visible_containers(reach).items():
+            may_be_returned = self._has_results and not reach.is_memo(name, held)
+            if may_be_returned or address in own.containers:
+                yield name
+        for variable, table in reach.tables:
+            if any(id(part) in own.containers for part in table.containers):
+                yield variable.name
 
     def _variables(self) -> Iterator[str]:
         reach, own = self._searched, self._own
         owners = {owner for owner, _ in own.variables}
         for (owner, _), (name, _, key, read) in reach.variables.items():
-            is_stored = key in own.stored and owner in owners
-            is_stored |= key in reach.stored and self._calls_searched
-            is_data = not (callable(read()) or isinstance(read(), property | ModuleType))
-            if read() is not UNSET and (is_stored or (own.assigns_any_name and is_data)):
+            can_get_owner = self._has_results or owner in owners
+            if key in own.stored and can_get_owner and read() is not UNSET:
                 yield name
         # A variable may have no value yet. The fields of new objects, such as states, are none.
+        fields = (own.fields | reach.fields) - own.stored_in_rules
         read_unnamed = {"__class__", *getattr(reach.rules, "__dataclass_fields__", ())}
         read_unnamed |= reach.texts if reach.reads_any_name else set()
         for key in sorted(own.stored):
-            is_field = key in own.fields or key in reach.fields
-            if key in read_unnamed or (reach.loads(key) and not is_field):
+            if key in read_unnamed or (reach.loads(key) and key not in fields):
                 yield key
-        if own.assigns_any_name and reach.reads_any_name:
-            yield "any attribute"
 
-    def can_change_in_caches(self) -> Iterator[str]:
-        """Name each cache that has come to hold something which it could change."""
-        for number, cache in enumerate(self._shared_caches):
-            examined, entries = 0 if cache.is_limited else self._examined[number], cache.entries()
-            if ChangeableParts().within(tuple(islice(entries.values(), examined, None))):
-                yield f"what {cache.name} returns"
-            self._examined[number] = len(entries)
+    def can_change_in(self, memos: Sequence[Memo]) -> Iterator[str]:
+        """Name each memo and cache that has come to hold something which it could change."""
+        own, new = self._own, list[tuple[str, tuple[object, ...]]]()
+        if not (own.can_change_containers or own.stored):
+            return
+        for memo in memos:
+            is_shared = own.loads(memo.key) if memo.key else id(memo.holder) in own.containers
+            if is_shared or (self._has_results and memo.key):
+                examined, values = self._examined.get(memo.place, 0), memo.values()
+                new.append((memo.name, values[examined:]))
+                self._examined[memo.place] = len(values)
+        limited = (cache for cache in self._searched.caches if cache.is_limited)
+        new += ((cache.name, cache.values()) for cache in limited if own.has(cache.function))
+        yield from (f"what {name} holds" for name, held in new if ChangeableParts().within(held))

@@ -88,8 +88,9 @@ class Purity:
         if not self._doubt:
             with self._doubting():
                 self._memos.repeat_calls()
+            memos = self._memory.changes().memos if self._others else []
             for other in self._others:
-                self._doubt_other(other, other.can_change_in_caches())
+                self._doubt_other(other, other.can_change_in(memos))
         return self._doubt
 
     @contextmanager
@@ -153,7 +154,10 @@ class Purity:
         for variable in self._reach.variables.values():
             value = variable.read()
             is_exposed = variable.key in named and ChangeableParts().within(value)
-            if is_exposed or (variable.key in assigned and value is not UNSET):
+            has_value = (
+                value is not UNSET or type(variable.owner) is dict
+            )  # a builtin may be hidden
+            if is_exposed or (variable.key in assigned and has_value):
                 self._give_up(f"the main block of the solver's file may change {variable.name}")
         if name := varying_name(module):
             self._give_up(f"the solver's file uses `{name}`, which may differ from run to run")
@@ -218,15 +222,20 @@ class Purity:
 
     def _take_in_properties(self, memos: Sequence[Memo]) -> None:
         """They have no key to get wrong. Each is made anew, to see that no use has changed it."""
-        used = [memo.take_entries() for memo in memos]
+        used, held_memos = [memo.take_entries() for memo in memos], []
         for memo, entries in zip(memos, used, strict=True):
             for name, value in entries.items():
-                is_as_made = are_twins(getattr(self._rules, name), value)
+                made = getattr(self._rules, name)
                 memo.holder[name] = value
-                require_unchanged([] if is_as_made else [memo.name])
+                if isinstance(made, dict) and not made and type(value) is type(made):
+                    held_memos.append(Memo(memo.name, value, 0))
+                elif not are_twins(made, value):
+                    require_unchanged([memo.name])
         earlier = self._memos
-        self._remember_memory()
+        with emptied(held_memos):
+            self._remember_memory()
         self._memos.take_over_calls(earlier)
+        self._memos.is_in_use |= any(memo.holder for memo in held_memos)
         self.require_apart_from([other.name for other in self._others])
 
     def _is_property(self, memo: Memo) -> bool:

@@ -161,6 +161,7 @@ class Reach:
         self.rules = rules
         self.attributes, self.assigned = set(methods), set[str]()
         self.stored: set[str] = set()  # those of `assigned` that a statement assigns
+        self.stored_in_rules: set[str] = set()  # those that are plainly the rules' attributes
         self.fields: set[str] = set()  # the attributes that constructors give to new objects
         self.codes: set[CodeType] = set()
         self.reads_any_name = self.assigns_any_name = False
@@ -168,7 +169,7 @@ class Reach:
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(value): value for value in (rules, *without)}
         self._waiting: list[tuple[str, Any]] = []
-        self._locals: set[str] = set()
+        self._passes_rules = False  # whether a method uses `self` as a whole
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         self.texts: set[str] = set()  # the constants that `getattr` may be given
@@ -176,9 +177,9 @@ class Reach:
         self._follow(type(rules).__name__, [type(rules)])
         self._search()
 
-    def mentions(self, name: str) -> bool:
-        """Say whether the code has this name: as an attribute, a variable or a text."""
-        return self.loads(name) or name in self._locals or name in self.texts
+    def may_read(self, name: str) -> bool:
+        """Say whether the code has any way to this attribute of the rules, as by `astuple`."""
+        return self.loads(name) or name in self.texts or self.reads_any_name or self._passes_rules
 
     def loads(self, name: str) -> bool:
         """Say whether the code reads an attribute or a global of this name."""
@@ -367,6 +368,9 @@ class Reach:
         code = function.__code__
         self._owners.append((name, function))
         if code.co_qualname.startswith(GENERATED):
+            scope = function.__globals__  # a dataclass's methods use the file's own `hash`
+            for key in {"hash", "NotImplemented"}.intersection(code.co_names):
+                self._add(Variable(key, scope, key, partial(scope.get, key, UNSET)))
             return
         if not (is_own(function) or is_pure(function)):
             raise _Unknown(f"`{name}`")
@@ -380,21 +384,12 @@ class Reach:
     def _read_code(self, code: CodeType, scope: dict[str, Any]) -> None:
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         self.codes.add(code)
-        self._locals.update(code.co_varnames)
         new_object, uses = _new_object(code, steps), Uses(code, scope)
+        could_change = self.can_change_containers
         for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
             action, _, target = step.opname.partition("_")
             name, is_change = step.argval, action in ("STORE", "DELETE")
-            is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
-            if is_in_place or (is_change and target in ("SUBSCR", "SLICE")):
-                self.can_change_containers = True
-            is_own_field = target == "ATTR" and _loaded_variable(before) == new_object
-            is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
-            if is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")) and not is_own_field:
-                self.assigned.add(name)
-                self.stored.add(name)
-            elif is_change and is_own_field:
-                self.fields.add(name)
+            self._note_changes(code, new_object, before, step)
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 if uses.changes(step):
                     self.changed.add(name)
@@ -414,7 +409,8 @@ class Reach:
                 if SPECIAL_NAME.fullmatch(name) and not (is_plain or self._goes_on):
                     raise _Unknown(f"`{name}`")
                 is_from_base = "super" in code.co_names and name in CONSTRUCTORS
-                if not (new_object and (is_from_base or (self._goes_on and is_in_its_place))):
+                sets_own_field = is_in_its_place and after.argrepr.split(", ")[0] == new_object
+                if not (new_object and (is_from_base or (self._goes_on and sets_own_field))):
                     self._use_attribute(name)
                 if name in FORMATTING and before.opname != "LOAD_CONST":  # any template at all
                     self._read_any_name()
@@ -426,8 +422,34 @@ class Reach:
                     raise _Unknown(f"`{constant}`")
                 self.texts.add(constant)
                 self._use_unseen(IN_A_TEMPLATE.findall(constant))
+        if self._goes_on and uses.changes_only_its_own():
+            self.can_change_containers = could_change or self.assigns_any_name
         if code.co_name == "__new__":  # which may hand an old object to a constructor
             self._use_attribute("__init__")
+
+    def _note_changes(
+        self, code: CodeType, new_object: str, before: dis.Instruction, step: dis.Instruction
+    ) -> None:
+        """Note what a step changes, and whether it passes the rules on as a whole."""
+        action, _, target = step.opname.partition("_")
+        name, is_change = step.argval, action in ("STORE", "DELETE")
+        is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
+        self.can_change_containers |= is_in_place or (is_change and target in ("SUBSCR", "SLICE"))
+        is_of_rules = _loaded_variable(before) == "self" and self._is_method_of_rules(code)
+        is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
+        if is_change and target == "ATTR" and _loaded_variable(before) == new_object:
+            self.fields.add(name)
+        elif is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")):
+            self.assigned.add(name)
+            self.stored.add(name)
+            self.stored_in_rules |= {name} if is_of_rules else set()
+        sets_field = step.opname == "LOAD_CONST" and "__setattr__" in code.co_names
+        is_for_attribute = target.endswith(("ATTR", "METHOD")) or action == "COPY" or sets_field
+        self._passes_rules |= is_of_rules and not is_for_attribute
+
+    def _is_method_of_rules(self, code: CodeType) -> bool:
+        prefixes = tuple(f"{kind.__qualname__}." for kind in type(self.rules).__mro__)
+        return code.co_qualname.startswith(prefixes)
 
     def _use_unseen(self, names: Iterable[str]) -> None:
         """Note attributes that a pattern or a format names."""

@@ -13,6 +13,7 @@ import builtins
 import linecache
 import warnings
 from bisect import bisect_left, bisect_right
+from collections import defaultdict, deque
 from dis import Instruction
 from functools import lru_cache
 from itertools import chain
@@ -40,6 +41,8 @@ FUNCTIONS = (
     bisect_left,
     bisect_right,
 )
+MAKING = (list, dict, set, sorted, bytearray, deque, int, len)  # each gives something new
+NEW = (ast.Constant, ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 
 
 class Table(NamedTuple):
@@ -71,8 +74,14 @@ class Uses:
         linecache.checkcache(code.co_filename)
         source = _parsed("".join(linecache.getlines(code.co_filename, scope)))
         self._parents, self._scope = source.parents, scope
-        self._locals = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+        self._own_locals = {*code.co_varnames, *code.co_cellvars}
+        self._locals = {*self._own_locals, *code.co_freevars}
         self._names = source.names if code in source.codes else {}  # the file may have changed
+        self._definitions = [
+            node
+            for node in (source.definitions[code.co_firstlineno] if self._names else ())
+            if getattr(node, "name", "<lambda>") == code.co_name
+        ]
 
     def _node_of(self, step: Instruction) -> ast.AST | None:
         end = step.positions and (step.positions.end_lineno, step.positions.end_col_offset)
@@ -86,6 +95,40 @@ class Uses:
             case ast.Attribute(_, method):
                 return method in CHANGING_NAMES
         return False
+
+    def changes_only_its_own(self) -> bool:
+        """Say whether all that the code changes in place is in locals that it gives new values."""
+        nodes = [node for definition in self._definitions for node in ast.walk(definition)]
+        changed: list[ast.AST] = []
+        given = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        for node in nodes:
+            match node, self._parents.get(node):
+                case ast.Name(_, ast.Store()), ast.AugAssign():
+                    changed.append(node)
+                case ast.Name(), ast.Assign(value=new) | ast.AnnAssign(value=new) if self._is_new(
+                    new
+                ):
+                    pass
+                case ast.Name(name, ast.Store()), _:
+                    given.add(name)
+                case ast.Attribute() | ast.Subscript(), ast.AugAssign(target) if target is node:
+                    return False
+                case ast.Subscript(owner, _, ast.Store() | ast.Del()), _:
+                    changed.append(owner)
+                case ast.Attribute(owner, method), _ if method in CHANGING_NAMES:
+                    changed.append(owner)
+                case ast.Global() | ast.Nonlocal() | ast.Match() | ast.alias(), _:
+                    return False
+        own = self._own_locals - given
+        return bool(nodes) and all(getattr(node, "id", None) in own for node in changed)
+
+    def _is_new(self, node: ast.expr | None) -> bool:
+        match node:
+            case ast.BinOp(ast.List(), ast.Mult()) | ast.Call(ast.Attribute(_, "split")):
+                return True
+            case ast.Call(called):
+                return any(self._global(called) is maker for maker in MAKING)
+        return isinstance(node, NEW)
 
     def layers_passed(self, step: Instruction) -> int:
         """Say how many layers the use of a name goes down. It is 0 if the source is not there."""
@@ -125,11 +168,12 @@ class _Source(NamedTuple):
     parents: dict[object, ast.AST]
     names: dict[tuple[str, object], ast.AST]  # a name's or an attribute's node, by that and its end
     codes: set[CodeType]
+    definitions: dict[int, list[ast.AST]]  # of functions, by the first line
 
 
 @lru_cache(maxsize=16)
 def _parsed(text: str) -> _Source:
-    source = _Source({}, {}, set())
+    source = _Source({}, {}, set(), defaultdict(list))
     try:
         with warnings.catch_warnings(action="ignore"):  # loading the file has given them
             tree = ast.parse(text)
@@ -141,6 +185,9 @@ def _parsed(text: str) -> _Source:
     source.codes.update(codes)
     for node in ast.walk(tree):
         source.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
+        if isinstance(node, ast.FunctionDef | ast.Lambda):
+            first = next(iter(getattr(node, "decorator_list", ())), node)
+            source.definitions[first.lineno].append(node)
         if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
             name = node.id if isinstance(node, ast.Name) else node.attr
             source.names[name, (node.end_lineno, node.end_col_offset)] = node

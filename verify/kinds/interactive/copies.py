@@ -79,6 +79,7 @@ class Copy(NamedTuple):
     rules: Interactive[Any]
     limit: WatchedLimit  # which must be installed while they are played
     derives_from_limit: bool  # whether the constructor may do more with the limit than store it
+    may_store_anywhere: bool  # as by `setattr`
     follows_limit: bool  # whether all that it derives has been made anew
 
 
@@ -103,8 +104,10 @@ def with_limit(rules: Interactive[Any], value: int) -> Copy:
             for name, attribute in attributes.items():
                 object.__setattr__(made, name, attribute)
         limit.is_being_made = False
-    derives = bool(limit.reads) or constructor.mentions("limit") or constructor.reads_namespaces
-    return Copy(made, limit, derives, not derives or (is_made_alike and not is_out_of_reach))
+    is_given = any("limit" in code.co_varnames for code in constructor.codes)
+    derives = bool(limit.reads) or is_given or constructor.may_read("limit")
+    follows = not derives or (is_made_alike and not is_out_of_reach)
+    return Copy(made, limit, derives, constructor.assigns_any_name, follows)
 
 
 def _constructor_of(rules: object) -> Reach:
@@ -120,10 +123,8 @@ def _derives_from_limit(code: CodeType) -> bool:
 
 
 def constructor_may_remember(rules: object) -> bool:
-    """Say whether the constructor may keep, for later instances, what it makes of the limit."""
+    """Say whether the constructor may keep something for later instances."""
     reach = _constructor_of(rules)
-    if not reach.mentions("limit"):
-        return False
     outside = (
         variable for variable in reach.variables.values() if variable.owner is not reach.rules
     )

@@ -21,7 +21,7 @@ from ...rules.memory import Memory, emptied, emptied_caches, filled_memory
 from ...rules.purity import Purity
 from ...rules.reach import CONSTRUCTORS, Reach
 from .copies import Copy, WatchedLimit, constructor_may_remember, with_limit
-from .guarded import METHODS, InteractiveGuard
+from .guarded import METHODS, InteractiveGuard, limit_of
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 
 DEEP = 32  # actions; most games are shorter
@@ -74,8 +74,7 @@ class StatedTable(_TableOfLimit):
         reach = Reach(rules, METHODS, goes_on=True)
         self._unplayed = Memory(reach)
         # What was worked out from the limit earlier may come from a memo, with no read.
-        can_read = reach.loads("limit") or "limit" in reach.texts
-        may_recall = can_read and (reach.caches or self._unplayed.size)
+        may_recall = reach.may_read("limit") and (reach.caches or self._unplayed.size)
         may_read_unseen = reach.reads_namespaces or may_recall
         guard = InteractiveGuard(rules, owner.budget, owner.purity)
         super().__init__(guard, owner, self._limit.installed)
@@ -103,8 +102,10 @@ class StatedTable(_TableOfLimit):
         owner, rules = self._owner, self._fresh_rules()
         with self._unremembering(rules):
             copy = self._copy(rules, limit)
-            if constructor_may_remember(rules):
+            if copy.derives_from_limit and constructor_may_remember(rules):
                 raise Undecided(REMEMBERS)
+            if copy.derives_from_limit and copy.may_store_anywhere:
+                owner.doubt = owner.doubt or REMEMBERS
             reach = Reach(copy.rules, METHODS, goes_on=True)
             # A copy that leads back to the rules, as by a bound method, would read their limit.
             if not copy.follows_limit or reach.has(rules):
@@ -142,6 +143,7 @@ class StatedTable(_TableOfLimit):
 
     def _copy(self, rules: Interactive[Any], limit: int) -> Copy:
         purity = self._owner.purity
+        limit_of(rules)  # which may fill a cached_property
         with purity.while_copying(rules) if purity else nullcontext():
             return with_limit(rules, limit)
 
