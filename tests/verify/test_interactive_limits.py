@@ -505,6 +505,16 @@ def one_step(replies):
     return "!" if replies else "go"
 
 
+def test_only_the_text_of_a_solvers_command_counts():
+    class Disguised(str):
+        def removesuffix(self, suffix):
+            return "go"
+
+    claims = puzzleproof.check_claims(Attribute(), solver=lambda replies: Disguised("stay")).claims
+    assert claims[0]["status"] == "refuted"
+    assert puzzleproof.check_claims(Attribute(), solver=lambda replies: Disguised("go")).holds
+
+
 def test_a_solver_is_not_proved_on_rules_that_change_things():
     with pytest.raises(InputError, match="changed its state"):
         puzzleproof.check_claims(FarGoal("cell"), solver=one_step)

@@ -1,6 +1,7 @@
 """A function that is given as a value, as from a notebook, is proved with what it reads now."""
 
 import builtins
+import sys
 from types import FunctionType
 
 import pytest
@@ -91,6 +92,14 @@ def test_a_notebooks_value_must_have_been_made_by_its_class(made):
     cell("def f(words): return 'a' if X else 'b'", notebook)
     with pytest.raises(NotUnderstood, match="not made by its class"):
         DryRun(notebook["f"]).confirm([([], "a")])
+
+
+def test_an_annotation_may_not_raise():
+    text = "def f(words):\n try:\n  def g(x: [][0]): pass\n except IndexError: pass\n return 'a'"
+    if sys.version_info < (3, 14):
+        with pytest.raises(NotUnderstood, match="an annotation that raises"):
+            DryRun(cell(text)["f"]).confirm([([], "a")])
+    assert DryRun(cell(text.replace("[][0]", "int"))["f"]).confirm([([], "a")])
 
 
 def test_a_notebooks_names_must_be_looked_up_as_usual():

@@ -218,6 +218,13 @@ def test_an_import_is_followed_only_to_what_python_would_run(rival, cause, write
         attempt()
 
 
+def test_a_dataclass_key_that_changes_between_data_sets_is_refused():
+    key = "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass P: k: int\n"
+    loop = f"d = {{P(0)}}\nwhile n := int(input()):\n    print({READ})\n    d = {{P(1)}}"
+    with pytest.raises(Undecided, match="use a tuple"):
+        prove(TASKS["multi"], HEAD + key + loop)
+
+
 def test_every_import_that_the_library_tries_is_known():
     spy = "type('Spy', (), {'find_spec': lambda name, *_: print(name.partition('.')[0])})"
     program = f"import sys; sys.meta_path.insert(0, {spy}); import {', '.join(MODULES)}"

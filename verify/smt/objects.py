@@ -316,6 +316,8 @@ class Frozen(Instance):
         return isinstance(other, Frozen) and self.owner is other.owner and self.row() == other.row()
 
     def __hash__(self) -> int:
+        if not self.is_key():  # its fields have become unknown since it was made a key
+            raise Refusal("a dataclass as a key that differs from turn to turn", "use a tuple")
         return hash(self.row())
 
 

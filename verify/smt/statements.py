@@ -256,7 +256,10 @@ class Statements(Expressions):
         if note is not None and has_part(note, ast.Call | ast.NamedExpr):
             raise Refusal("a call in an annotation")
         if note is not None and scope.source.evaluates_annotations:
-            self._evaluate_annotation(note, scope)
+            try:
+                self._evaluate_annotation(note, scope)
+            except Raised:  # an earlier cell of a notebook may have put its evaluation off
+                raise Refusal("an annotation that raises an exception") from None
 
     def _evaluate_annotation(self, note: ast.expr, scope: Scope) -> None:
         if not all(isinstance(part, HINT_SYNTAX) for part in ast.walk(note)):

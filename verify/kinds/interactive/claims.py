@@ -325,6 +325,8 @@ class SolverCheck:
                 line = self.function(self.container(replies))
             except (Exception, SystemExit) as error:
                 raise lost(game=game.transcript(), reason=f"{call} {failure_of(error)}") from None
+            # Only the text counts, so that no method of a subclass is ever called.
+            line = str.__str__(line) if isinstance(line, str) else line
             if not isinstance(line, str) or "\n" in line:
                 reason = f"{call} returned {shown(line)}, expected a command, with no line end"
                 raise lost(game=game.transcript(), reason=reason)
