@@ -77,6 +77,18 @@ NEVER_PROVED = {
     "a cached list": ("box = functools.cache(lambda: [])", "box().append(1)", "changes box"),
     "a limited cache": ("box = functools.lru_cache(9)(lambda: [])", "box().append(1)", "box"),
     "a method": ("def same(key, usual): return usual", "self.hook = same", "changes self.hook"),
+    "a special descriptor": (
+        "L = []\nclass B: __len__ = functools.partialmethod(lambda b, n: L.append(n) or n, 1)",
+        "len(B())",
+        "changes L",
+    ),
+    "a view's base": ("import numpy; V = numpy.zeros(2)[:1]", "V.base[1] += 1", "changes V"),
+    "a constructor's other name": (
+        "class B:\n def __init__(self, n): self.n = n\n reset = __init__\nb = B(0)",
+        "b.reset(1 - b.n)",
+        "changes b",
+    ),
+    "a hint's text": ("", "typing.get_type_hints(int)", "`typing.get_type_hints`"),
     "by force": ("", "object.__setattr__(self, 'n', 0)", "`__setattr__`"),
     "through vars": ("", "vars(self)['n'] = vars(self).get('n', 0) + 1", "changes self"),
     "by place": (
@@ -334,8 +346,15 @@ def test_a_header_may_not_be_stored_in_what_is_made_later(members, store, use, r
         return checked(rules(), rules("", f"{use}\nreturn usual", members=reading, name="twin.py"))
 
     own = "found = []; found += self.operations(); found.sort(); count = 0; count += 1"
-    assert with_read(own)[0] == "proved"
+    assert with_read("pass" if "def start" in members else own)[0] == "proved"
     assert "read can change" in with_read(store)[1]
+
+
+def test_a_reader_may_not_have_a_searched_method_store_a_header(rules):
+    hook = "if key[2] == 'header': K[0] = 1\nreturn usual[K[0] :]"
+    assert checked(rules(), rules("K = [0]", hook, name="twin.py"))[0] == "proved"
+    members = "def read(self, text): self.step((0, 0), 'header')"
+    assert checked(rules(), rules("K = [0]", hook, members=members, name="twin.py"))[0] == "tested"
 
 
 def test_another_method_may_make_and_change_objects_of_its_own(rules):
@@ -430,6 +449,48 @@ def test_a_module_that_gives_way_to_a_library_is_a_doubt(place, rules, tmp_path)
     importlib.invalidate_caches()
     strength, notes = checked(file)
     assert strength == "tested" and "`import string` gave the library" in notes
+
+
+def test_an_import_that_a_method_never_makes_is_not_made_for_it(rules, write):
+    write("config.py", "K = [0]")
+    write("expansion.py", "import config; config.K[0] = 1")
+    file = rules("import config", "if key is None: import expansion\nreturn usual[config.K[0] :]")
+    strength, notes = checked(file)
+    assert strength == "tested" and "10 reachable states" in notes and "`expansion`" in notes
+    assert checked(rules("import config", "import config\nreturn usual"))[0] == "proved"
+
+
+@pytest.mark.parametrize(("change", "strength"), [("0", "proved"), ("L.append(0)", "tested")])
+def test_a_relative_import_in_a_function_is_followed(change, strength, rules, write, tmp_path):
+    (tmp_path / "lib").mkdir()
+    write("lib/__init__.py", "from . import numbers\ndef f():\n from .numbers import g\n g()")
+    write("lib/numbers.py", f"L = []\ndef g(): {change}")
+    assert checked(rules("import lib", "lib.f()\nreturn usual"))[0] == strength
+
+
+def test_a_constructor_that_is_reached_through_a_table(rules):
+    members = "def __init__(self): L.append(0)"
+    file = rules("L = []", "KINDS['a']()\nreturn usual", members=members)
+    file.write_text(f"{file.read_text()}KINDS = {{'a': Rules}}\n")
+    assert "changes L" in checked(file)[1]
+
+
+def test_a_cost_is_asked_for_the_label_that_the_state_gave(rules):
+    top = "Walk, Climb = (enum.StrEnum(name, 'up') for name in ('Walk', 'Climb'))"
+    members = (
+        "inputs = lambda self: ['2']; move_cost = lambda self, s, up: 1 if up is Walk.up else 5\n"
+        "    moves = lambda self, s: [((Walk, Climb)[s[0] % 2].up, (s[0] - 1, 0))] * (s[0] > 0)"
+    )
+    report = puzzleproof.check_claims(rules(top, kind="Solitaire", members=members))
+    assert report.claims[0]["facts"]["hardest"] == 6
+
+
+def test_replies_that_print_alike_may_not_differ(rules):
+    top = "class Reply(str): __eq__, __hash__ = object.__eq__, object.__hash__"
+    with pytest.raises(InputError, match="expected a reply"):
+        checked(
+            rules(f"{top}\nR = Reply('no'), Reply('no')", "return R[key[0] % 2]", "Interactive")
+        )
 
 
 def test_a_modules_own_getattr_is_followed(rules, write):

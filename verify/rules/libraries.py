@@ -96,6 +96,8 @@ def is_pure(value: Any) -> bool:
     home = home_of(value).lstrip("_")
     if home == "builtins" and isinstance(value, type):
         return True
+    if isinstance(value, FunctionType) and home == "typing":  # others evaluate texts
+        return value.__name__ in ("assert_never", "assert_type", "cast")
     return is_pure_member(home, value.__name__)
 
 

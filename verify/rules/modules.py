@@ -19,6 +19,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import resolve_name
 from itertools import count, takewhile
 from types import CodeType, ModuleType
 from typing import Any, ClassVar
@@ -55,6 +56,19 @@ def hidden_neighbour(main: str) -> str:
     """Name a module that a loaded file has imported from a library, though it has its own."""
     owner = _Finder.owners.get(main.partition(".")[0].removesuffix(SUFFIX) + SUFFIX)
     return min(owner.hidden, default="") if owner else ""
+
+
+def is_library_or_loaded(
+    name: str, members: Sequence[str], scope: dict[str, Any], importer: object
+) -> bool:
+    """Say whether an import by code with these globals would run no file of the user's."""
+    name, owner = resolve_name(name, scope.get("__package__")), getattr(importer, "__self__", None)
+    top = name.partition(".")[0]
+    if isinstance(owner, OwnModules) and top != owner.package and owner.is_own(top):
+        name = f"{owner.package}.{name}"
+    elif top in (*sys.stdlib_module_names, PACKAGE) or PathFinder.find_spec(top, _INSTALLED):
+        return True
+    return name in sys.modules and set(members) <= vars(sys.modules[name]).keys()
 
 
 class OwnModules:
@@ -104,7 +118,7 @@ class OwnModules:
             if name.partition(".")[0] in (self.main.__name__, self.package):
                 sys.modules.pop(name, None)
 
-    def _is_own(self, name: str) -> bool:
+    def is_own(self, name: str) -> bool:
         top = name.partition(".")[0]
         if top in sys.builtin_module_names or top == PACKAGE:
             return False
@@ -129,14 +143,14 @@ class OwnModules:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        if level or not self._is_own(name):
+        if level or not self.is_own(name):
             module = builtins.__import__(name, globals, locals, fromlist, level)
             return self._importlib if module is importlib else module
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
-        is_own = not name.startswith(".") and self._is_own(name)
+        is_own = not name.startswith(".") and self.is_own(name)
         return importlib.import_module(f"{self.package}.{name}" if is_own else name, package)
 
 

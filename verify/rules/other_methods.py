@@ -24,6 +24,10 @@ def is_written_by_user(rules: object, method: str) -> bool:
     return bool(member) and not (isinstance(member, FunctionType) and home_of(member) == PACKAGE)
 
 
+def _has_defaults(method: object) -> bool:
+    return isinstance(method, FunctionType) and bool(method.__defaults__ or method.__kwdefaults__)
+
+
 class OtherMethod:
     """One such method. `reach` is that of the methods which are named in `searched`."""
 
@@ -33,7 +37,7 @@ class OtherMethod:
         harmless = [getattr(kind, name, None) for kind in kinds]  # the default
         methods = (inspect.getattr_static(rules, method, None) for method in searched)
         # With a further argument, a searched method may do what no search has seen.
-        harmless += (method for method in methods if not getattr(method, "__defaults__", None))
+        harmless += (method for method in methods if not _has_defaults(method))
         self._own = Reach(rules, [name], goes_on=True, without=harmless)
         # If so, it may get hold of all that the searched methods could return.
         self._has_results = name in GIVEN_RESULTS or not self._own.attributes.isdisjoint(searched)
@@ -45,13 +49,13 @@ class OtherMethod:
         if own.assigns_any_name:
             yield "any variable"
         yield from self._variables()
-        if not own.can_change_containers:
-            return
         for address, (name, held) in visible_containers(reach).items():
-            may_be_returned = self._has_results and not reach.is_memo(name, held)
-            if may_be_returned or address in own.containers:
+            is_indirect = self._has_results and not reach.is_memo(name, held)
+            is_reached = is_indirect or address in own.containers
+            is_changed_for_it = is_indirect and name.rpartition(".")[2] in reach.changed
+            if (is_reached and own.can_change_containers) or is_changed_for_it:
                 yield name
-        for variable, table in reach.tables:
+        for variable, table in reach.tables if own.can_change_containers else ():
             if any(id(part) in own.containers for part in table.containers):
                 yield variable.name
 
@@ -60,7 +64,8 @@ class OtherMethod:
         owners = {owner for owner, _ in own.variables}
         for (owner, _), (name, _, key, read) in reach.variables.items():
             can_get_owner = self._has_results or owner in owners
-            if key in own.stored and can_get_owner and read() is not UNSET:
+            is_stored = key in own.stored or (self._has_results and key in reach.stored_in_rules)
+            if is_stored and can_get_owner and read() is not UNSET:
                 yield name
         # A variable may have no value yet. The fields of new objects, such as states, are none.
         fields = (own.fields | reach.fields) - own.stored_in_rules

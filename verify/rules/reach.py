@@ -52,7 +52,7 @@ from .libraries import (
     is_pure,
     words,
 )
-from .modules import PACKAGE
+from .modules import PACKAGE, is_library_or_loaded
 from .structure import ATOMS, OPAQUE, are_plain, is_numpy_data, shape_of
 from .tables import ALL, Table, Uses, as_table
 
@@ -169,6 +169,7 @@ class Reach:
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(value): value for value in (rules, *without)}
         self._waiting: list[tuple[str, Any]] = []
+        self._holds_class = False  # whether a container or the like holds that of the rules
         self._passes_rules = False  # whether a method uses `self` as a whole
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
@@ -228,11 +229,22 @@ class Reach:
     def _follow(self, name: str, values: Iterable[object]) -> None:
         self._waiting += ((name, value) for value in values if type(value) not in ATOMS)
 
+    def _follow_held(self, name: str, values: Iterable[object]) -> None:
+        """The same for values that have no name of their own, and may be the rules' class."""
+        first = len(self._waiting)
+        self._follow(name, values)
+        self._holds_class |= any(value is type(self.rules) for _, value in self._waiting[first:])
+
     def _add(self, variable: Variable) -> None:
         if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
             if table := as_table(value := variable.read()):
                 self.tables.append((variable, table))
-            self._follow(variable.name, table.objects if table else [value])
+                self._follow_held(variable.name, table.objects)
+            else:
+                self._follow(variable.name, [value])
+            is_constructor = type(value) is FunctionType and value.__name__ in CONSTRUCTORS
+            if is_constructor and not variable.key.startswith("__"):  # it may get an old object
+                self._use_attribute("__init__")
 
     def _follow_exposed_tables(self) -> None:
         """Those that the code may get hold of are containers like any other."""
@@ -262,7 +274,8 @@ class Reach:
             self._use_attribute(value.__name__)
             if not isinstance(bound := getattr(value, "__self__", None), ModuleType):
                 self._follow(name, [bound, getattr(value, "__objclass__", None)])
-            elif not is_pure(value):
+            elif not is_pure(value) or value.__name__.startswith("_"):
+                self.can_change_containers = True
                 if bound is builtins and value.__name__ not in ONLY_VARYING:  # such as `setattr`
                     self._use_attribute("__setattr__")
                 raise _Unknown(f"`{name}`")
@@ -276,7 +289,7 @@ class Reach:
             self._follow(name, [value.func])
         elif kind in WRAPPERS:
             is_print = kind is partial and value.func is print  # as a puzzle file's `print` is
-            self._follow(name, [] if is_print else gc.get_referents(value))
+            self._follow_held(name, [] if is_print else gc.get_referents(value))
         elif is_hint:
             self._follow(name, [get_origin(value), *get_args(value)])
         elif not is_inert(value):
@@ -305,11 +318,12 @@ class Reach:
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
             self.can_change_containers |= is_numpy or base is defaultdict
+            self._follow(name, [value.base] if is_numpy else [])  # which a view shares
         if kind.__module__ != "builtins" and not is_numpy:
             self._follow(name, [kind])
             if hasattr(value, "__dict__") or _slots(value.__class__):
                 self._owners.append((name, value))
-        self._follow(name, value if kind in (set, frozenset) else shape.parts(value))
+        self._follow_held(name, value if kind in (set, frozenset) else shape.parts(value))
 
     def _look_up_attributes(self, name: str, owner: Any) -> None:
         members = getattr(owner, "__dict__", {})
@@ -325,6 +339,8 @@ class Reach:
                 self.containers[id(members)] = name, members
             is_by_name = owner is self.rules and not self.reads_any_name
             keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
+            if self._passes_rules:  # as to `asdict`
+                keys |= set(getattr(owner, "__dataclass_fields__", ()))
             for key in _slots(owner.__class__):
                 read = partial(getattr, owner, key, UNSET)
                 self._add(Variable(f"{name}.{key}", owner, key, read))
@@ -342,7 +358,8 @@ class Reach:
         if key.startswith("_") and key.endswith("_"):
             if key in (*CONSTRUCTORS, "__init_subclass__") and is_of_rules:
                 return home_of(owner) != PACKAGE and self._may_make_rules()
-            is_code = callable(member) or isinstance(member, property | classmethod)
+            is_code = callable(member) or hasattr(type(member), "__get__")
+            is_code &= not isinstance(member, GetSetDescriptorType)  # such as `__dict__`
             return is_code and key not in TYPE_HINTS
         if home_of(owner) == PACKAGE:
             return False
@@ -356,7 +373,7 @@ class Reach:
     def _may_make_rules(self) -> bool:
         """The rules' constructor has run already, and counts only if their class can be had."""
         used = self._layers_passed.keys()
-        if self.reads_any_name or "type" in used or "__class__" in used:
+        if self.reads_any_name or self._holds_class or "type" in used or "__class__" in used:
             return True
         ways = set(map(id, (*type(self.rules).__mro__, dataclasses.replace))) - {id(object)}
         found = (variable.read() for variable in self.variables.values() if variable.key in used)
@@ -373,12 +390,13 @@ class Reach:
                 self._add(Variable(key, scope, key, partial(scope.get, key, UNSET)))
             return
         if not (is_own(function) or is_pure(function)):
+            self.can_change_containers = True
             raise _Unknown(f"`{name}`")
         for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(Variable(key, cell, key, partial(_contents, cell)))
         if is_own(function):
             defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
-            self._follow(function.__qualname__, defaults)
+            self._follow_held(function.__qualname__, defaults)
             self._read_code(code, function.__globals__)
 
     def _read_code(self, code: CodeType, scope: dict[str, Any]) -> None:
@@ -400,7 +418,7 @@ class Reach:
                 self._use_unseen(before.argval)
                 self.reads_any_name |= step.argval > 0  # by their places
             elif step.opname == "IMPORT_NAME":
-                self._import(name, before.argval, scope)
+                self._import(name, before.argval, steps[steps.index(before) - 1].argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
                 if not (is_in_its_place or step.opname == "STORE_NAME"):
                     self._look_up_global(name, scope, after)
@@ -484,14 +502,19 @@ class Reach:
         if name not in scope:
             self._follow(name, [getattr(builtins, name, None)])
 
-    def _import(self, name: str, members: Any, scope: dict[str, Any]) -> None:
-        """Do an import that a function would do when it is called."""
+    def _import(self, name: str, members: Any, level: int, scope: dict[str, Any]) -> None:
+        """Do an import that a function would do, unless that would run the user's code."""
         given = scope.get("__builtins__", builtins)
         importer = (given if isinstance(given, dict) else vars(given))["__import__"]
         try:
-            module = importer(name, scope, None, members, 0)
+            is_safe = is_library_or_loaded("." * level + name, members or (), scope, importer)
+            module = importer(name, scope, None, members, level) if is_safe else None
         except Exception:
-            raise _Unknown(f"`{name}`") from None
+            module = None
+        if module is None:
+            self.assigns_any_name = True
+            if not self._goes_on:
+                raise _Unknown(f"an import of `{'.' * level}{name}` that loading did not make")
         self.attributes.update(name.split("."))
         self._follow(name, [module])
 

@@ -22,6 +22,8 @@ def is_sendable(text: object) -> bool:
         return "\r" not in text and not text.endswith("\n")
     if not isinstance(text, str) or f"{text}" != text:  # as for a member of a `str` Enum
         return False
+    if type(text).__eq__ is not str.__eq__ and type(text).__module__ != "numpy":
+        return False  # a player could not tell it from another that prints alike
     try:
         longest = max(map(len, text.encode().split(b"\n")))
     except UnicodeEncodeError:

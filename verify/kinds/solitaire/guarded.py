@@ -220,12 +220,12 @@ class GuardedGraph(Graph):
         except (TypeError, ValueError, LookupError):
             self._check_moves(state, moves)
             raise
-        labels = self.label_rows.get(tuple(afters))
+        labels = self.label_rows.get(given := tuple(afters))
         if labels is None or len(labels) < len(moves):
             self._check_moves(state, moves)
-            labels = self.label_rows.setdefault(tuple(afters), tuple(afters))
-        if self._has_costs:
-            return labels, map(length_of, self._ask_costs(state, labels, is_due)), afters.values()
+            labels = self.label_rows.setdefault(given, given)
+        if self._has_costs:  # an equal label of another state may be of another class
+            return labels, map(length_of, self._ask_costs(state, given, is_due)), afters.values()
         return labels, [UNIT_LENGTH] * len(labels), afters.values()
 
     def _ask_costs(self, state: Any, labels: Sequence[str], is_due: bool) -> list[int]:
