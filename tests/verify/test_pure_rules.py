@@ -74,6 +74,11 @@ NEVER_PROVED = {
     "a growing memo": ("memo = {}", "memo[len(memo)] = 1", "changes memo"),
     "a memo's value": ("memo = {}", "memo.setdefault(0, []).append(1)", "changes memo"),
     "the first call": ("memo = {}", "memo.setdefault(0, key)", "key leaves something out"),
+    "a memo's key": (
+        "M = {}\nclass K:\n def __init__(self): self.n = 0",
+        "M or M.setdefault(K(), 0); next(iter(M)).n += 1",
+        "changes M",
+    ),
     "a cached list": ("box = functools.cache(lambda: [])", "box().append(1)", "changes box"),
     "a limited cache": ("box = functools.lru_cache(9)(lambda: [])", "box().append(1)", "box"),
     "a method": ("def same(key, usual): return usual", "self.hook = same", "changes self.hook"),
@@ -331,6 +336,8 @@ LAZY = "table = functools.cached_property(lambda self: {'n': 0})"
         ("get = staticmethod(functools.cache(lambda: {}))", "self.get()['n'] = 1", "self.get()"),
         ("n = 0; line = '{0.n}'", "self.n = 1", "self.line.format(self)"),
         ("", "self.__class__ = Rules", "pass"),
+        ("f = staticmethod(functools.cache(max))", "self.f(0, 1.0)", "self.f(0, 1)"),
+        ("n = 0", "functools.update_wrapper(self, Rules())", "self.n"),
         (f"{LAZY}; M = {{}}", "self.table['n'] = 1", "self.M.setdefault(0, 0), self.table"),
         ("N = ['a', 'b']; operations = lambda s: s.N", "self.operations().sort()", "self.N[0]"),
         (

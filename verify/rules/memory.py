@@ -14,8 +14,9 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from .caches import Cache
 from .libraries import UNSET
-from .reach import Cache, Reach, Variable
+from .reach import Reach, Variable
 from .structure import Snapshot, is_numpy_data
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows

@@ -16,8 +16,8 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
+from .caches import Cache
 from .memory import Memo, Memory, emptied
-from .reach import Cache
 from .structure import ChangeableParts, Snapshot, are_same, are_twins
 from .user_code import failure_of, shown
 
@@ -158,6 +158,8 @@ class MemoCheck:
         before = {memo.place: memo.values() for memo in memos}
         held = [(memo.name, before[memo.place]) for memo in memos]
         held += ((cache.name, cache.values()) for cache, _ in self._limited)
+        cached = {id(cache.table) for cache in self._caches}  # whose keys no code can get at
+        held += ((m.name, tuple(m.holder)) for m in memos if not (m.key or id(m.holder) in cached))
         parts = self._parts()
         insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
         results = list(map(self._repeated, calls))

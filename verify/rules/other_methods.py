@@ -17,6 +17,8 @@ from .reach import Reach
 from .structure import ChangeableParts
 
 GIVEN_RESULTS = ("answer", "write_answer", "state_text")
+# A claim covers every input of these, so they may share no memo even with the searched methods.
+OF_ANY_LENGTH = ("read", "write")
 
 
 def is_written_by_user(rules: object, method: str) -> bool:
@@ -37,10 +39,11 @@ class OtherMethod:
         harmless = [getattr(kind, name, None) for kind in kinds]  # the default
         methods = (inspect.getattr_static(rules, method, None) for method in searched)
         # With a further argument, a searched method may do what no search has seen.
-        harmless += (method for method in methods if not _has_defaults(method))
+        harmless += (m for m in methods if not (_has_defaults(m) or name in OF_ANY_LENGTH))
         self._own = Reach(rules, [name], goes_on=True, without=harmless)
+        is_caller = name not in OF_ANY_LENGTH and not self._own.attributes.isdisjoint(searched)
         # If so, it may get hold of all that the searched methods could return.
-        self._has_results = name in GIVEN_RESULTS or not self._own.attributes.isdisjoint(searched)
+        self._has_results = is_caller or name in GIVEN_RESULTS
         self._examined: dict[object, int] = {}  # how many values of each memo
 
     def can_change(self) -> Iterator[str]:
@@ -49,6 +52,8 @@ class OtherMethod:
         if own.assigns_any_name:
             yield "any variable"
         yield from self._variables()
+        if self.name in OF_ANY_LENGTH:
+            yield from (cache.name for cache in reach.caches if own.has(cache.function))
         for address, (name, held) in visible_containers(reach).items():
             is_indirect = self._has_results and not reach.is_memo(name, held)
             is_reached = is_indirect or address in own.containers

@@ -17,8 +17,9 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from ....models.kinds import Interactive
+from ...rules.bytecode import CONSTRUCTORS
 from ...rules.libraries import UNSET, Substitute
-from ...rules.reach import CONSTRUCTORS, Reach
+from ...rules.reach import Reach
 from ...rules.structure import are_twins, attributes_of
 
 _CHANGING_A_CLASS = threading.RLock()

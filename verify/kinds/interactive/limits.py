@@ -17,9 +17,10 @@ from typing import Any
 
 from ....errors import Undecided
 from ....models.kinds import Interactive
+from ...rules.bytecode import CONSTRUCTORS
 from ...rules.memory import Memory, emptied, emptied_caches, filled_memory
 from ...rules.purity import Purity
-from ...rules.reach import CONSTRUCTORS, Reach
+from ...rules.reach import Reach
 from .copies import Copy, WatchedLimit, constructor_may_remember, with_limit
 from .guarded import METHODS, InteractiveGuard, limit_of
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up

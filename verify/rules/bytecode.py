@@ -1,0 +1,171 @@
+"""Read in the bytecode of a user's functions which names they use, and what they can change.
+
+All that is noted is by name, over all the code that has been read, so it errs towards too much.
+What a global or an import stands for is left to `reach.py`.
+"""
+
+from __future__ import annotations
+
+import dis
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from types import CodeType
+from typing import Any
+
+from .libraries import CHANGING_NAMES, words
+from .tables import ALL, Uses
+
+# The other special attributes lead into the interpreter, where names do not tell what is reached.
+PLAIN_SPECIAL_NAMES = words(
+    "__class__ __contains__ __dict__ __doc__ __eq__ __getitem__ __init__ __len__ __lt__ "
+    "__members__ __name__ __new__ __post_init__ __qualname__ __repr__ __str__"
+)
+# Each of these only in such methods. A hash differs from run to run, which only sets and dicts see.
+CONSTRUCTORS = ("__init__", "__post_init__")
+ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
+ONLY_WITHIN["__init_subclass__"] = ("__init_subclass__",)
+SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info|today")
+IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
+FORMATTING = ("format", "format_map")
+
+
+class Unknown(Exception):
+    """Its argument names something that is not understood."""
+
+
+class CodeReader(ABC):
+    def __init__(self, rules: object, methods: Iterable[str], goes_on: bool) -> None:
+        self.rules, self._goes_on = rules, goes_on
+        self.codes: set[CodeType] = set()  # all that have been read
+        self.attributes = set(methods)  # all that are named
+        self.texts: set[str] = set()  # the constants that `getattr` may be given
+        self.assigned: set[str] = set()  # globals and attributes, also by a `cached_property`
+        self.stored: set[str] = set()  # those of them that a statement assigns
+        self.stored_in_rules: set[str] = set()  # those that are plainly the rules' attributes
+        self.fields: set[str] = set()  # the attributes that constructors give to new objects
+        self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
+        self.can_change_containers = False  # whether the code has any means to
+        self.reads_any_name = self.assigns_any_name = False
+        self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
+        self._passes_rules = False  # whether a method uses `self` as a whole
+
+    @abstractmethod
+    def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
+        """Follow a global, which the next step uses."""
+
+    @abstractmethod
+    def _import(self, name: str, members: Any, level: int, scope: dict[str, Any]) -> None:
+        """Follow an import in a function."""
+
+    def may_read(self, name: str) -> bool:
+        """Say whether the code has any way to this attribute of the rules, as by `astuple`."""
+        return self.loads(name) or name in self.texts or self.reads_any_name or self._passes_rules
+
+    def loads(self, name: str) -> bool:
+        """Say whether the code reads an attribute or a global of this name."""
+        return name in self._layers_passed
+
+    def _read_code(self, code: CodeType, scope: dict[str, Any]) -> None:
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        self.codes.add(code)
+        new_object, uses = _new_object(code, steps), Uses(code, scope)
+        could_change = self.can_change_containers
+        for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
+            action, _, target = step.opname.partition("_")
+            name, is_change = step.argval, action in ("STORE", "DELETE")
+            self._note_changes(code, new_object, before, step)
+            if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
+                if uses.changes(step):
+                    self.changed.add(name)
+                layers = uses.layers_passed(step)
+                self._layers_passed[name] = min(layers, self._layers_passed.get(name, ALL))
+            is_in_its_place = type(name) is str and code.co_name in ONLY_WITHIN.get(name, ())
+            if step.opname == "MATCH_CLASS":
+                self._use_unseen(before.argval)
+                self.reads_any_name |= step.argval > 0  # by their places
+            elif step.opname == "IMPORT_NAME":
+                self._import(name, before.argval, steps[steps.index(before) - 1].argval, scope)
+            elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
+                if not (is_in_its_place or step.opname == "STORE_NAME"):
+                    self._look_up_global(name, scope, after)
+            elif step.opcode in dis.hasname:
+                is_plain = not is_change and (is_in_its_place or name in PLAIN_SPECIAL_NAMES)
+                if SPECIAL_NAME.fullmatch(name) and not (is_plain or self._goes_on):
+                    raise Unknown(f"`{name}`")
+                is_from_base = "super" in code.co_names and name in CONSTRUCTORS
+                sets_own_field = is_in_its_place and after.argrepr.split(", ")[0] == new_object
+                if not (new_object and (is_from_base or (self._goes_on and sets_own_field))):
+                    self._use_attribute(name)
+                if name in FORMATTING and before.opname != "LOAD_CONST":  # any template at all
+                    self._read_any_name()
+        for constant in code.co_consts:
+            if isinstance(constant, CodeType):
+                self._read_code(constant, scope)
+            elif isinstance(constant, str):
+                if SPECIAL_NAME.fullmatch(constant) and not self._goes_on:  # as for `getattr`
+                    raise Unknown(f"`{constant}`")
+                self.texts.add(constant)
+                self._use_unseen(IN_A_TEMPLATE.findall(constant))
+        if self._goes_on and uses.changes_only_its_own():
+            self.can_change_containers = could_change or self.assigns_any_name
+        if code.co_name == "__new__":  # which may hand an old object to a constructor
+            self._use_attribute("__init__")
+
+    def _note_changes(
+        self, code: CodeType, new_object: str, before: dis.Instruction, step: dis.Instruction
+    ) -> None:
+        """Note what a step changes, and whether it passes the rules on as a whole."""
+        action, _, target = step.opname.partition("_")
+        name, is_change = step.argval, action in ("STORE", "DELETE")
+        is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
+        self.can_change_containers |= is_in_place or (is_change and target in ("SUBSCR", "SLICE"))
+        is_of_rules = _loaded_variable(before) == "self" and self._is_method_of_rules(code)
+        is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
+        if is_change and target == "ATTR" and _loaded_variable(before) == new_object:
+            self.fields.add(name)
+        elif is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")):
+            self.assigned.add(name)
+            self.stored.add(name)
+            self.stored_in_rules |= {name} if is_of_rules else set()
+        sets_field = step.opname == "LOAD_CONST" and "__setattr__" in code.co_names
+        is_for_attribute = target.endswith(("ATTR", "METHOD")) or action == "COPY" or sets_field
+        self._passes_rules |= is_of_rules and not is_for_attribute
+
+    def _is_method_of_rules(self, code: CodeType) -> bool:
+        prefixes = tuple(f"{kind.__qualname__}." for kind in type(self.rules).__mro__)
+        return code.co_qualname.startswith(prefixes)
+
+    def _use_unseen(self, names: Iterable[str]) -> None:
+        """Note attributes that a pattern or a format names."""
+        for name in names:
+            self._use_attribute(name)
+            self._layers_passed[name] = 0
+
+    def _read_any_name(self) -> None:
+        """Rules that must be pure could also get hold of `__dict__` in that way."""
+        self.reads_any_name = True
+        if not self._goes_on:
+            self._use_attribute("__dict__")
+
+    def _use_attribute(self, name: str) -> None:
+        self.attributes |= {name} - {"__dict__"}
+        self.reads_any_name |= name == "__dict__"
+        self.assigns_any_name |= name in ("__dict__", "__setattr__", *CONSTRUCTORS)
+        self.can_change_containers |= name in CHANGING_NAMES or self.assigns_any_name
+
+
+def _new_object(code: CodeType, steps: list[dis.Instruction]) -> str:
+    """Return the name of a constructor's `self`, whose fields are no memory, or else ""."""
+    if code.co_name not in CONSTRUCTORS or not code.co_argcount:
+        return ""
+    name = code.co_varnames[0]
+    stores = (step.argrepr.split(", ") for step in steps if step.opname.startswith("STORE_FAST"))
+    return "" if any(name in stored for stored in stores) else name
+
+
+def _loaded_variable(step: dis.Instruction) -> str | None:
+    """Return the local variable that a step leaves on top of the stack. It may load two."""
+    if not step.opname.startswith("LOAD_FAST"):
+        return None
+    return str(step.argval[-1] if isinstance(step.argval, tuple) else step.argval)
