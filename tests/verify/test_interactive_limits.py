@@ -2,6 +2,7 @@
 
 import textwrap
 import threading
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from random import Random
@@ -162,6 +163,16 @@ def test_a_copy_that_leads_back_to_the_rules_leaves_the_fewest_undecided():
             self.sizes = [size]
 
     assert "could not be made again" in minimal(Forgetful(1))["reason"]
+
+
+def test_a_property_that_is_read_on_a_further_copy_is_a_doubt():
+    class Copying(Property):
+        last = property(lambda self: copy(self).limit)
+
+        def act(self, state, command):
+            return (WON if state >= self.last - 3 else state + 1), "ok"
+
+    assert minimal(Copying())["strength"] == "tested"
 
 
 def test_a_limit_may_be_read_through_vars():

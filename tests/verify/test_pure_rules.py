@@ -7,7 +7,7 @@ import pytest
 from rule_files import KINDS, checked, rule_writer
 
 import puzzleproof
-from puzzleproof.errors import InputError
+from puzzleproof.errors import InputError, Undecided
 from puzzleproof.verify.progress import Budget
 from puzzleproof.verify.registry import load_puzzle
 from puzzleproof.verify.rules import loading, other_runs, user_code
@@ -94,6 +94,17 @@ NEVER_PROVED = {
         "changes b",
     ),
     "a hint's text": ("", "typing.get_type_hints(int)", "`typing.get_type_hints`"),
+    "a library's name": (
+        "L = []; f = eval('lambda: L.append(1)', {**vars(math), 'L': L})",
+        "f()",
+        "changes L",
+    ),
+    "a guarded repr": (
+        "import reprlib; L = []\nclass B:\n @reprlib.recursive_repr()\n"
+        " def __repr__(self): return str(L.append(1))",
+        "repr(B())",
+        "changes L",
+    ),
     "by force": ("", "object.__setattr__(self, 'n', 0)", "`__setattr__`"),
     "through vars": ("", "vars(self)['n'] = vars(self).get('n', 0) + 1", "changes self"),
     "by place": (
@@ -498,6 +509,28 @@ def test_replies_that_print_alike_may_not_differ(rules):
         checked(
             rules(f"{top}\nR = Reply('no'), Reply('no')", "return R[key[0] % 2]", "Interactive")
         )
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["sys.path[0]", "from importlib.util import find_spec", "sys.modules", "import builtins"],
+)
+def test_a_file_that_looks_at_the_import_system_is_a_doubt(line, rules):
+    assert "other modules as a script" in checked(rules(line))[1]
+
+
+def test_inputs_may_capture_what_the_file_prints(rules):
+    members = (
+        "def inputs(self):\n        with contextlib.redirect_stdout(io.StringIO()) as printed:\n"
+        "            print(1, 2, 3)\n        return printed.getvalue().split()"
+    )
+    assert "3 listed inputs" in checked(rules("import contextlib", kind="Game", members=members))[1]
+
+
+def test_a_bare_except_cannot_hide_that_a_call_was_stopped(rules, monkeypatch):
+    monkeypatch.setattr(user_code, "PATIENCE", 0.1)
+    with pytest.raises(Undecided, match="did not return"):
+        user_code.load(str(rules("try:\n while True: abs(0)\nexcept: pass")))
 
 
 def test_a_modules_own_getattr_is_followed(rules, write):

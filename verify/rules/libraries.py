@@ -86,6 +86,10 @@ def is_own(value: object) -> bool:
     is_class = isinstance(value, type) and value.__flags__ & HEAP_TYPE
     if is_class and getattr(sys.modules.get(value.__module__), value.__name__, None) is not value:
         return True  # a class that `exec` or `type` made may name a library as its module
+    if isinstance(value, FunctionType):
+        named = sys.modules.get(str(value.__globals__.get("__name__")))
+        if getattr(named, "__dict__", None) is not value.__globals__:
+            return True  # its globals have been copied, as for `eval`
     home = home_of(value)
     file = getattr(sys.modules.get(home), "__file__", None) or ""
     return home == PACKAGE or not (home in sys.stdlib_module_names or file.startswith(LIBRARIES))

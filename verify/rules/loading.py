@@ -16,6 +16,9 @@ HARMLESS = words(
     "__future__ logging os.path.abspath os.path.dirname os.path.join "
     "sys.maxsize sys.path sys.stderr"
 )
+# Each file has its own modules and builtins, which these do not show.
+MACHINERY = ("builtins.", "importlib.", "pkgutil.", "runpy.", "site.", "sys.modules.")
+IMITATED = ("importlib", "importlib.import_module")
 SET_TYPES = ("set", "frozenset")
 BLIND_TO_ORDER = ("all", "any", "len", "sorted", "sum")
 
@@ -42,6 +45,23 @@ def varying_name(module: ModuleType) -> str:
         for used in uses:
             if used.partition(".")[0] not in own and not _is_steady(used):
                 return used.removeprefix("builtins.")
+    return ""
+
+
+def import_machinery(module: ModuleType) -> str:
+    """Name a part of the import system that the files use, and that a script would find changed."""
+    for number, tree in enumerate(_trees(module)):
+        nodes = list(_outside_main_block(tree, is_main=number == 0))
+        for _, source in _imports(nodes):
+            if f"{source}.".startswith(MACHINERY) and source not in IMITATED:
+                return source
+        for node in nodes:
+            is_read = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load)
+            if is_read and ast.unparse(node).startswith("sys.path["):
+                return "sys.path[...]"
+            used = ast.unparse(node) if isinstance(node, ast.Attribute) else ""
+            if f"{used}.".startswith(MACHINERY) and used not in IMITATED:
+                return used
     return ""
 
 

@@ -23,7 +23,7 @@ from types import ModuleType
 from typing import Any
 
 from .libraries import UNSET
-from .loading import used_by_main_block, varying_name
+from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import hidden_neighbour
@@ -147,6 +147,8 @@ class Purity:
         """Doubt a file that would import another module, were it run as a script."""
         if name := hidden_neighbour(module.__name__):
             self._give_up(f"`import {name}` gave the library, not the module beside the file")
+        if name := import_machinery(module):
+            self._give_up(f"the file uses `{name}`, so it may import other modules as a script")
 
     def require_steady_loading(self, module: ModuleType, rules: ModuleType | None) -> None:
         """Doubt a solver whose file could have other values when it is loaded alone, or run."""

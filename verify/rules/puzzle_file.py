@@ -6,7 +6,6 @@ import ast
 import dataclasses
 import inspect
 import io
-import sys
 import weakref
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
@@ -18,7 +17,7 @@ from ...errors import InputError, quoted
 from ...models.kinds import LATER_MEMBERS
 from ..puzzle import Origin, Rules
 from ..registry import rule_classes
-from .user_code import load, mistake, run_file, watched
+from .user_code import ASIDE, load, mistake, run_file, watched
 
 BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -26,7 +25,7 @@ BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "
 def load_rules(path: str, settings: Mapping[str, str]) -> Rules:
     """Load the rules in a puzzle file. `settings` are the texts that `--set` gives."""
     module = load(path)
-    vars(module).setdefault("print", partial(print, file=sys.stderr))  # never into an answer
+    vars(module).setdefault("print", partial(print, file=ASIDE))  # never into an answer
     return rules_in(module, settings)
 
 
@@ -38,7 +37,7 @@ def fresh_rules(origin: Origin) -> Rules:
     with redirect_stderr(io.StringIO()) as unseen, redirect_stdout(unseen):
         modules = run_file(origin.path, unseen)
         rules = rules_in(modules.main, origin.settings)
-    modules.builtins["print"] = partial(print, file=sys.stderr)
+    modules.builtins["print"] = partial(print, file=ASIDE)
     weakref.finalize(rules, modules.forget)
     return rules
 

@@ -291,6 +291,9 @@ class Reach(CodeReader):
         is_of_kind = any(
             home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
         )
+        is_mixed = any(not is_own(base) and key in vars(base) for base in type(self.rules).__mro__)
+        if is_mixed or (self._passes_rules and key == "keys"):  # `dict` asks for those
+            return True
         return self.reads_any_name and (key in self.texts or not is_of_kind)
 
     def _may_make_rules(self) -> bool:
@@ -313,6 +316,8 @@ class Reach(CodeReader):
             scope = function.__globals__  # a dataclass's methods use the file's own `hash`
             for key in {"hash", "NotImplemented"}.intersection(code.co_names):
                 self._add(Variable(key, scope, key, partial(scope.get, key, UNSET)))
+            held = map(_contents, function.__closure__ or ())  # as by `recursive_repr`
+            self._follow(name, (part for part in held if type(part) is FunctionType))
             return
         if not (is_own(function) or is_pure(function)):
             self.can_change_containers = True

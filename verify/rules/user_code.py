@@ -63,6 +63,30 @@ def run_file(path: str, output: TextIO) -> OwnModules:
     return modules
 
 
+class _Aside(threading.local):
+    """Where a puzzle file prints: to standard error, unless its own code is capturing that."""
+
+    output: TextIO | None = None  # standard output, as it was when the user's code was entered
+
+    @contextmanager
+    def from_this_output(self) -> Iterator[None]:
+        earlier, self.output = self.output, sys.stdout
+        try:
+            yield
+        finally:
+            self.output = earlier
+
+    def write(self, text: str) -> int:
+        is_captured = self.output is not None and sys.stdout is not self.output
+        return (sys.stdout if is_captured else sys.stderr).write(text)
+
+    def flush(self) -> None:
+        sys.stderr.flush()
+
+
+ASIDE = _Aside()
+
+
 @contextmanager
 def recursion_limit(depth: int) -> Iterator[None]:
     """The limit belongs to the process, so one file's would otherwise serve another."""
@@ -134,8 +158,10 @@ def watched(timeout: float = 0) -> Iterator[None]:
     """
     watch = _Watch(max(PATIENCE, timeout / CALLS_IN_A_TIMEOUT))
     try:
-        with _on_every_tick(watch.look), _no_silent_exit():
+        with _on_every_tick(watch.look), _no_silent_exit(), ASIDE.from_this_output():
             yield
+        if watch.stop:  # a bare `except` has swallowed it
+            raise watch.stop
     except (InputError, Undecided, BrokenPipeError):
         raise
     except _Stopped as stopped:
@@ -184,19 +210,24 @@ class _Watch:
         self.patience, self.memory_before = patience, _peak_memory()
         self.call: FrameType | None = None  # the call into the user's code at the last tick
         self.since = 0.0  # when that call was first seen
+        self.stop: _Stopped | None = None
 
     def look(self, signal_number: int, frame: FrameType | None) -> None:
         frames = _running_user_frames(frame) if frame else []
         if not frames and _is_cleaning_up(frame):
             return
         if _peak_memory() - self.memory_before > MAX_MEMORY:
-            raise _Stopped(f"it needs more than {MAX_MEMORY // 2**20:,} MB of memory")
+            self._raise(f"it needs more than {MAX_MEMORY // 2**20:,} MB of memory")
         call = frames[0][0] if frames else None
         if call is not self.call or not call:
             self.call, self.since = call, time.monotonic()
         elif time.monotonic() - self.since > self.patience:
             place = f"{frames[-1][0].f_code.co_filename}:{frames[-1][1]}"
-            raise _Stopped(f"{place}: {_call_text(call)} did not return within {self.patience:g} s")
+            self._raise(f"{place}: {_call_text(call)} did not return within {self.patience:g} s")
+
+    def _raise(self, cause: str) -> NoReturn:
+        self.stop = _Stopped(cause)
+        raise self.stop
 
 
 def _is_cleaning_up(innermost: FrameType | None) -> bool:

@@ -36,6 +36,7 @@ class WatchedLimit(Substitute):
         self.value, self.reads = value, 0
         self.copy: object = None
         self.is_being_made = False
+        self.is_bypassed = False  # whether a property has worked it out for another instance
         self._kind: Any = type(rules)
         self.replaced = vars(self._kind).get("limit", UNSET)
         self._member: Any = inspect.getattr_static(self._kind, "limit", UNSET)  # or a base's
@@ -62,6 +63,7 @@ class WatchedLimit(Substitute):
         is_copy = rules is not None and rules is self.copy
         if self.is_shared or (is_copy and not inspect.ismemberdescriptor(member)):
             return self.value
+        self.is_bypassed |= rules is not None and isinstance(member, property | cached_property)
         if member is UNSET:
             raise AttributeError("limit")
         return member.__get__(rules, kind) if hasattr(member, "__get__") else member

@@ -36,6 +36,7 @@ FILLED = (
     "the rules may have been played before another limit was tried, and {} could hold results "
     "from then; make it a tuple or, if it is a memo, use functools.cache"
 )
+BYPASSED = "the rules read the limit of another instance, which stays as it is; read self.limit"
 NOT_APART = (
     "the rules could not be made again with another limit; keep each argument of __init__ in an "
     "attribute of the same name, and have it make the same attributes every time"
@@ -121,6 +122,8 @@ class StatedTable(_TableOfLimit):
         def setting() -> Iterator[None]:
             with self._unremembering(rules), copy.limit.installed():
                 yield
+            if copy.limit.is_bypassed:
+                owner.doubt = owner.doubt or BYPASSED
 
         return _TableOfLimit(InteractiveGuard(copy.rules, owner.budget, purity), owner, setting)
 
