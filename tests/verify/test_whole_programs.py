@@ -131,6 +131,8 @@ WRONG = {
         f"    ops.append('up' if i == {HUGE} else name)\nprint(solve(ops))",
         f"n = int(input())\ntry:\n    if n == {HUGE}: exit()\nexcept: pass\nprint({READ})",
         f"n = int(input())\nwith sys.stdin: print({READ})\nif n == {HUGE}: iter(sys.stdin)",
+        f"n = int(input())\nprint({READ})\nif n == {HUGE}:\n"
+        "    x = [i * 10**19 for i in range(n) if i > 0]\n    if x: len(range(x[0]))",
         f"n = int(input())\nwith sys.stdin: print({READ})\nif n == {HUGE}:\n"
         "    with sys.stdin: pass",
         f"n = int(input())\nprint({READ})\ntry:\n"

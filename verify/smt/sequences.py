@@ -12,7 +12,18 @@ import z3
 
 from .formulas import Term, all_of, every, implies, negation, some, when
 from .paths import Path, Refusal, current, explore
-from .values import END, Iterator, Number, Routine, StandIn, digits_in, integer, is_bool, number
+from .values import (
+    ANY_SIZE,
+    END,
+    Iterator,
+    Number,
+    Routine,
+    StandIn,
+    digits_in,
+    integer,
+    is_bool,
+    number,
+)
 
 MOST_LENGTH = 10**7
 MOST_LENGTH_DIGITS = 7  # of an unknown length, beyond those of the size of the input
@@ -246,7 +257,8 @@ def _unknown_like(item: Any) -> Callable[[Term], Any]:
         return lambda k: tuple(column(k) for column in columns)
     if is_bool(item) or type(item) not in (int, Number):
         raise Refusal("a sequence of unknown length that holds anything but integers")
-    column = current().fresh("item", 1)
+    # A new unknown would hide the digits that the item has gained.
+    column = current().fresh(f"{ANY_SIZE} item" if digits_in(integer(item)) else "item", 1)
     return lambda k: Number(column(k))
 
 
