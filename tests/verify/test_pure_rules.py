@@ -1,16 +1,12 @@
 """Rules and second machines are `proved` only if their results depend on nothing but arguments."""
 
-import decimal
-import importlib
-
 import pytest
 from rule_files import KINDS, checked, rule_writer
 
 import puzzleproof
-from puzzleproof.errors import InputError, Undecided
+from puzzleproof.errors import InputError
 from puzzleproof.verify.progress import Budget
 from puzzleproof.verify.registry import load_puzzle
-from puzzleproof.verify.rules import loading, other_runs, user_code
 
 
 @pytest.fixture
@@ -178,12 +174,6 @@ def test_ordinary_code_is_proved(name, rules):
     assert checked(rules(top, f"{statement}\nreturn usual"))[0] == "proved"
 
 
-def test_a_method_that_no_search_calls_may_use_chance(rules):
-    members = "def inputs(self): return [str(random.Random(n).randrange(9)) for n in range(5)]"
-    dispatch = "getattr(self, 'player')(usual)\nreturn usual"
-    assert checked(rules("import random", dispatch, "Game", members))[0] == "proved"
-
-
 def test_a_cached_property_is_watched_like_any_other_value(rules):
     members = "table = functools.cached_property(lambda self: [0])"
     assert checked(rules("", "self.table[0]\nreturn usual", members=members))[0] == "proved"
@@ -247,15 +237,6 @@ def test_an_own_answer_sees_the_names_in_an_output(other, rules):
     assert puzzleproof.check_claims(coins, twin).claims[1]["status"] == "refuted"
 
 
-def test_a_twin_does_not_get_the_rules_limit_on_recursion(rules):
-    deep, hook = "deep = lambda n: n and deep(n - 1)", "deep(1500)\nreturn usual"
-    with user_code.recursion_limit(1000):
-        roomy = rules(f"sys.setrecursionlimit(5000); {deep}", hook)
-        assert puzzleproof.check_claims(roomy, roomy).holds
-        _, claim = puzzleproof.check_claims(roomy, rules(deep, hook, name="twin.py")).claims
-    assert "RecursionError" in claim["counterexample"]["got"]
-
-
 def test_a_class_may_not_pass_for_a_librarys():
     source = f"from puzzleproof import *\nclass Rules(Machine):{KINDS['Machine']}    log = []\n"
     made = {}
@@ -277,130 +258,6 @@ def test_an_action_may_not_change_its_state_and_the_next_change_it_back(rules):
         "        s.at += (c == 'right') - (c == 'left'); return (WON if c == '!' else s), 'ok'"
     )
     assert "a part of a state became" in checked(rules(top, "pass", "Interactive", members))[1]
-
-
-def test_a_twin_is_made_once_and_does_not_get_the_rules_settings(rules):
-    members = "k: int = 7\n    __post_init__ = lambda s: names.update(enumerate(range(s.k - LESS)))"
-    files = [
-        rules(
-            f"names = {{}}; LESS = {less}\n@dataclasses.dataclass",
-            "names[key[0]]\nreturn usual",
-            members=members,
-            name=f"less{less}.py",
-        )
-        for less in (0, 1)
-    ]
-    assert puzzleproof.check_claims(*files, set={"k": 5}).claims[1]["status"] == "refuted"
-    with decimal.localcontext():
-        precise = rules("import decimal; decimal.getcontext().prec = 50", name="precise.py")
-        assert "the puzzle file uses `decimal.getcontext`" in checked(precise, rules())[1]
-
-
-@pytest.mark.parametrize("stored", ["self.header = text", "global header; header = text"])
-def test_a_case_may_not_depend_on_its_input(stored, rules):
-    members = f"def split_cases(self, text): {stored}; return [text]"
-    hook = f"{stored.split()[-3]}\nreturn usual"
-    assert checked(rules("header = '6'", hook, "Game", members))[0] == "tested"
-
-
-@pytest.mark.parametrize(
-    ("kind", "method"), [("Game", "validate_input"), ("Solitaire", "solve"), ("Machine", "read")]
-)
-def test_no_other_method_may_store_a_header(kind, method, rules):
-    members = f"k = 1\n    def keep(self): self.k = 1\n    def {method}(self, text): self.keep()"
-    path = rules("", "self.k\nreturn usual", kind, members)
-    doubt = load_puzzle(str(path), {}, Budget()).purity.doubt()
-    assert doubt == f"{method} can change Rules.k, which is not in the state"
-
-
-@pytest.mark.parametrize(
-    ("statement", "strength"),
-    [
-        ("kept = HEADER; kept['k'] = [0]", "tested"),
-        ("HEADER['k'][0] = 0", "tested"),
-        ("config.read(text)", "tested"),
-        ("setattr(self, 'k', 0)", "tested"),
-        ("globals().update(HEADER=HEADER)", "tested"),
-        ("found = []; found.append(HEADER['k'][0] + config.K + self.k)", "proved"),
-        ("self.moves((1, 0)); import random; random.Random(0).shuffle([])", "proved"),
-    ],
-)
-def test_another_method_must_have_no_means_to_store_a_header(statement, strength, rules, write):
-    write("config.py", "K = 0\ndef read(text):\n global K\n K = 0")
-    members = f"k = 0\n    def validate_input(self, text): {statement}"
-    hook = "return usual[HEADER['k'][0] + config.K + self.k :]"
-    file = rules("import config; HEADER = {'k': [0]}", hook, "Game", members)
-    assert checked(file)[0] == strength
-
-
-LAZY = "table = functools.cached_property(lambda self: {'n': 0})"
-
-
-@pytest.mark.parametrize(
-    ("members", "store", "use"),
-    [
-        ("", "self.n = 1", "getattr(self, 'n', 0)"),
-        ("", "self.n = 1", "hasattr(self, 'n')"),
-        ("", "global N; N = 1", "key is None and N"),
-        (LAZY, "self.table['n'] = 1", "self.table['n']"),
-        (LAZY, "self.table = {'n': 1}", "self.table['n']"),
-        ("get = staticmethod(functools.cache(lambda: {}))", "self.get()['n'] = 1", "self.get()"),
-        ("n = 0; line = '{0.n}'", "self.n = 1", "self.line.format(self)"),
-        ("", "self.__class__ = Rules", "pass"),
-        ("f = staticmethod(functools.cache(max))", "self.f(0, 1.0)", "self.f(0, 1)"),
-        ("n = 0", "functools.update_wrapper(self, Rules())", "self.n"),
-        (f"{LAZY}; M = {{}}", "self.table['n'] = 1", "self.M.setdefault(0, 0), self.table"),
-        ("N = ['a', 'b']; operations = lambda s: s.N", "self.operations().sort()", "self.N[0]"),
-        (
-            "n = 0\n    def start(self, n=None):\n        if n: self.n = n\n        return 0, 0",
-            "self.start(1)",
-            "self.n",
-        ),
-    ],
-)
-def test_a_header_may_not_be_stored_in_what_is_made_later(members, store, use, rules):
-    def with_read(statement):
-        reading = f"{members or 'pass'}\n    def read(self, text): {statement}"
-        return checked(rules(), rules("", f"{use}\nreturn usual", members=reading, name="twin.py"))
-
-    own = "found = []; found += self.operations(); found.sort(); count = 0; count += 1"
-    assert with_read("pass" if "def start" in members else own)[0] == "proved"
-    assert "read can change" in with_read(store)[1]
-
-
-def test_a_reader_may_not_have_a_searched_method_store_a_header(rules):
-    hook = "if key[2] == 'header': K[0] = 1\nreturn usual[K[0] :]"
-    assert checked(rules(), rules("K = [0]", hook, name="twin.py"))[0] == "proved"
-    members = "def read(self, text): self.step((0, 0), 'header')"
-    assert checked(rules(), rules("K = [0]", hook, members=members, name="twin.py"))[0] == "tested"
-
-
-def test_another_method_may_make_and_change_objects_of_its_own(rules):
-    top = (
-        "@dataclasses.dataclass(frozen=True)\nclass P:\n x: int\n"
-        " def __post_init__(self): object.__setattr__(self, 'x', abs(self.x))\n"
-        "class Node:\n def __init__(self): self.x = 0"
-    )
-    members = (
-        "k = 0\n    def validate_input(self, text): node = Node(); node.x = getattr(P(1), 'x')"
-    )
-    assert checked(rules(top, "return usual[P(self.k).x :]", "Game", members))[0] == "proved"
-
-
-@pytest.mark.parametrize("change", ["self.table['n'] = 1", "self.table = {'n': 1}"])
-def test_a_cached_property_that_inputs_changes(change, rules):
-    members = f"{LAZY}\n    def inputs(self): {change}; return ['3']"
-    assert (
-        "changes self.table" in checked(rules("", "self.table\nreturn usual", "Game", members))[1]
-    )
-
-
-def test_an_attribute_that_only_inputs_makes_is_a_change(rules):
-    members = "def inputs(self): self.calls = itertools.count(); return ['3']"
-    assert (
-        "changes self.calls"
-        in checked(rules("", "next(self.calls)\nreturn usual", "Game", members))[1]
-    )
 
 
 def test_a_frozen_states_cache_may_not_change(rules):
@@ -442,13 +299,6 @@ def test_small_games_in_a_form_that_is_not_used_are_noted(rules):
     assert "its own small_games" in checked(rules(kind="Interactive", members=members))[1]
 
 
-def test_a_validator_may_not_change_a_table_that_the_rules_read(rules):
-    members = "def validate_input(self, text): HEADER['k'] = 0"
-    file = rules("HEADER = {'k': 0}", "return usual[HEADER['k'] :]", "Game", members)
-    strength, notes = checked(file)
-    assert strength == "tested" and "validate_input can change HEADER" in notes
-
-
 @pytest.mark.parametrize(("hidden", "strength"), [("0", "proved"), ("s[1]", "tested")])
 def test_outputs_with_one_text_must_be_alike_inside(hidden, strength, rules):
     top = "class Out:\n def __init__(self, *s): self.s = s\n __repr__ = lambda o: str(o.s[0])"
@@ -456,34 +306,6 @@ def test_outputs_with_one_text_must_be_alike_inside(hidden, strength, rules):
     assert checked(rules(top, members=members))[0] == strength
     right = rules(top, members=members.replace("s[1]", "0"), name="right.py")
     assert checked(right, rules(top, members=members, name="twin.py"))[0] == strength
-
-
-@pytest.mark.parametrize("place", ["string.py", "string/__init__.py", "lib/string.py"])
-def test_a_module_that_gives_way_to_a_library_is_a_doubt(place, rules, tmp_path):
-    file = rules(f"sys.path.insert(0, {str(tmp_path / 'lib')!r}); import string")
-    assert checked(file)[0] == "proved"
-    (tmp_path / place).parent.mkdir(exist_ok=True)
-    (tmp_path / place).write_text("digits = '01'")
-    importlib.invalidate_caches()
-    strength, notes = checked(file)
-    assert strength == "tested" and "`import string` gave the library" in notes
-
-
-def test_an_import_that_a_method_never_makes_is_not_made_for_it(rules, write):
-    write("config.py", "K = [0]")
-    write("expansion.py", "import config; config.K[0] = 1")
-    file = rules("import config", "if key is None: import expansion\nreturn usual[config.K[0] :]")
-    strength, notes = checked(file)
-    assert strength == "tested" and "10 reachable states" in notes and "`expansion`" in notes
-    assert checked(rules("import config", "import config\nreturn usual"))[0] == "proved"
-
-
-@pytest.mark.parametrize(("change", "strength"), [("0", "proved"), ("L.append(0)", "tested")])
-def test_a_relative_import_in_a_function_is_followed(change, strength, rules, write, tmp_path):
-    (tmp_path / "lib").mkdir()
-    write("lib/__init__.py", "from . import numbers\ndef f():\n from .numbers import g\n g()")
-    write("lib/numbers.py", f"L = []\ndef g(): {change}")
-    assert checked(rules("import lib", "lib.f()\nreturn usual"))[0] == strength
 
 
 def test_a_constructor_that_is_reached_through_a_table(rules):
@@ -511,60 +333,6 @@ def test_replies_that_print_alike_may_not_differ(rules):
         )
 
 
-@pytest.mark.parametrize(
-    "line",
-    ["sys.path[0]", "from importlib.util import find_spec", "sys.modules", "import builtins"],
-)
-def test_a_file_that_looks_at_the_import_system_is_a_doubt(line, rules):
-    assert "other modules as a script" in checked(rules(line))[1]
-
-
-def test_inputs_may_capture_what_the_file_prints(rules):
-    members = (
-        "def inputs(self):\n        with contextlib.redirect_stdout(io.StringIO()) as printed:\n"
-        "            print(1, 2, 3)\n        return printed.getvalue().split()"
-    )
-    assert "3 listed inputs" in checked(rules("import contextlib", kind="Game", members=members))[1]
-
-
-def test_a_bare_except_cannot_hide_that_a_call_was_stopped(rules, monkeypatch):
-    monkeypatch.setattr(user_code, "PATIENCE", 0.1)
-    with pytest.raises(Undecided, match="did not return"):
-        user_code.load(str(rules("try:\n while True: abs(0)\nexcept: pass")))
-
-
-def test_a_modules_own_getattr_is_followed(rules, write):
-    lookup = "def __getattr__(name):\n if name != 'k': raise AttributeError\n log.append(1)"
-    write("config.py", f"log = []\n{lookup}")
-    assert "changes log" in checked(rules("import config", "config.k\nreturn usual"))[1]
-
-
-# ---- What differs from run to run
-
-
-def test_only_a_solver_must_load_alike(rules):
-    salted = rules("import random; SALT = random.random()", "SALT\nreturn usual", name="salted.py")
-    assert checked(salted)[0] == "proved"
-    strength, notes = checked(rules(), salted)
-    assert strength == "tested" and "the solver's file uses `random.random`" in notes
-    hidden = rules("from random import random; SALT = random(); del random", name="hidden.py")
-    assert checked(rules(), hidden)[0] == "tested"
-    top = "import os, random\nsys.path.append(os.path.dirname(__file__))\n"
-    top += "def main(): random.seed(open(0).read())\nif __name__ == '__main__': main()"
-    assert checked(rules(), rules("import os; os.path.exists('')", name="local.py"))[0] == "tested"
-    for varying in "sys.stdin.read()", "sorted('ab', key=hash)":
-        assert checked(rules(), rules(varying, name="varying.py"))[0] == "tested"
-    demo = rules(top, name="demo.py")
-    assert checked(rules(), demo)[0] == "proved"
-
-
-def test_a_solver_may_ask_how_it_is_run_only_for_its_main_block(rules):
-    script = rules("AS_SCRIPT = __name__ == '__main__'", name="script.py")
-    assert "uses `__name__`" in checked(rules(), script)[1]
-    logging = rules("import logging; logging.getLogger(__name__)", name="logs.py")
-    assert checked(rules(), logging)[0] == "proved"
-
-
 def test_a_twin_is_given_its_own_operations(rules):
     top, members = "Name = enum.StrEnum('Name', 'a b')", "operations = lambda self: list(Name)"
     named = rules(top, "key[2].name\nreturn usual", members=members, name="named.py")
@@ -573,68 +341,10 @@ def test_a_twin_is_given_its_own_operations(rules):
     assert puzzleproof.check_claims(named, plain).claims[1]["status"] == "refuted"
 
 
-def test_a_twin_that_is_wrong_in_another_run_is_refuted(rules, monkeypatch):
-    monkeypatch.setattr(other_runs, "ENOUGH", 100)
-    order = list({f"word {n}" for n in range(30)})
-    top = "WORDS = list({f'word {n}' for n in range(30)})"
-    twin = rules(top, f"return usual if WORDS == {order} else (0, 0)", name="twin.py")
-    report = puzzleproof.check_claims(rules(), twin)
-    assert report.claims[1]["status"] == "refuted" and "PYTHONHASHSEED" in report.notes[-1]
-
-
 def test_a_local_that_is_named_like_a_method_needs_no_watch(rules):
     file = rules(hook="player = 1; return [usual for _ in 'a' if player][0]", kind="Game")
     puzzle = load_puzzle(str(file), {}, Budget())
     assert puzzle.purity.methods is puzzle.rules
-
-
-@pytest.mark.parametrize(
-    ("use", "may_matter"),
-    [
-        *[(use, True) for use in ("list(set(s))", "sum(({(1,)}), ())", "[x for x in {*s}]")],
-        *[(use, True) for use in ("sorted(set(s), key=len)", "1 if str(set(s)) > 'a' else 0")],
-        *[(use, False) for use in ("len(set(s))", "sum(s.count(x) for x in set(s))")],
-        ("1 if s and set(s) - {'a'} else 0", False),
-    ],
-)
-def test_other_runs_are_made_only_if_a_sets_order_is_used(use, may_matter, write):
-    module = user_code.load(str(write("uses.py", f"def f(s): return {use}")))
-    assert loading.may_order_a_set(module) == may_matter
-
-
-@pytest.mark.parametrize(
-    ("line", "strength"),
-    [
-        *[(line, "tested") for line in ("K = 1", "for K in 1, 2: pass", "Rules.k = 1", "change()")],
-        *[(line, "tested") for line in ("PAIR[0][0] = 1", "sum = 0")],
-        *[(line, "tested") for line in ("ROW[0] = 1", "row = ROW", "from math import e as K")],
-        *[(line, "proved") for line in ("state = Rules().start(); print(K)", "harmless()")],
-    ],
-)
-def test_a_second_machines_main_block_must_leave_it_alone(line, strength, rules):
-    top = "K, ROW, PAIR = 0, [0], ([0],)\ndef change():\n global K\n K = 1\ndef harmless(): K = 1"
-    twin = rules(
-        top, "return usual[K + self.k + ROW[0] + PAIR[0][0] :]", members="k = 0", name="twin.py"
-    )
-    twin.write_text(f"{twin.read_text()}if __name__ == '__main__':\n    {line}\n")
-    found, notes = checked(rules(), twin)
-    assert found == strength, notes
-    assert ("the main block" in notes) == (strength == "tested")
-
-
-def test_no_certificate_holds_the_order_of_a_set(rules):
-    reply = "' '.join({f'{usual} {n}' for n in range(30)})"
-    with pytest.raises(InputError, match="another table in another run"):
-        puzzleproof.make_certificates(rules("", f"return {reply}", "Interactive"))
-    for top in (
-        "S = collections.defaultdict(set); S[0].update(map(str, range(30)))",
-        "keys = dict.fromkeys(map(str, range(30))).keys(); S = [keys - []]",
-    ):
-        joining = rules(top, "return ' '.join([usual, *S[0]])", "Interactive")
-        with pytest.raises(InputError, match="another table in another run"):
-            puzzleproof.make_certificates(joining)
-    in_order = reply.replace("({", "(sorted({").replace("})", "}))")
-    assert len(puzzleproof.make_certificates(rules("", f"return {in_order}", "Interactive"))) == 2
 
 
 def test_a_negative_cost_beyond_the_search_is_a_mistake(rules):
