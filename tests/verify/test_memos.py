@@ -126,6 +126,12 @@ def test_a_memo_in_code_that_runs_between_calls(key, strength, given, rules):
     assert checked(rules(top, kind="Solitaire", members=members))[0] == strength
 
 
+def test_other_variables_are_still_compared_once_a_memo_is_filled(rules):
+    hook = "FLAG[0] = key in MEMO and key == (2, 0, 'a')\nreturn MEMO.setdefault(key, usual)"
+    strength, notes = checked(rules("MEMO, FLAG = {}, [False]", hook))
+    assert strength == "tested" and "changes FLAG" in notes
+
+
 def test_a_memo_may_hold_base_cases(rules):
     top = "MEMO = {0: 0}\ndef f(n):\n if n not in MEMO: MEMO[n] = f(n - 1) + 1\n return MEMO[n]"
     assert checked(rules(top, "return f(usual[0]), usual[1]"))[0] == "proved"

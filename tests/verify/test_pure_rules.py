@@ -109,6 +109,13 @@ NEVER_PROVED = {
         "changes",
     ),
     "an array": ("import numpy; a = numpy.zeros(1)", "a[0] += 1", "changes a"),
+    "an array's shape": ("import numpy; a = numpy.zeros(2)", "a.shape = 1, 2", "changes a"),
+    "a factory": (
+        "d = collections.defaultdict(int)",
+        "d.default_factory = list",
+        "default_factory",
+    ),
+    "a library's import": ("", "getattr(dataclasses, 's' + key[2][:0] + 'ys')", "`dataclasses."),
     "a stream": ("out = io.StringIO()", "out.write('x')", "`out`"),
     "chance": ("import random", "random.random()", "`random.random`"),
     "numpy's chance": ("import numpy", "numpy.random.rand()", "`numpy.random`"),

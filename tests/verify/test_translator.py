@@ -335,6 +335,10 @@ IN_A_NOTEBOOK = {
         "@dataclass\nclass D: x: int\nNotImplemented = True",
         "return D(1) == 1",
     ),
+    "a special attribute": (
+        "class C: pass\nc = C(); c.n = 0; c.__getstate__ = lambda: {'n': 1}",
+        "return copy.copy(c).n",
+    ),
     "globals": ("N = 0; G = globals()", "G['N'] = 1; x = N; G['N'] = 0; return x"),
     "vars": (
         "class C: pass\nc = C(); c.n = 0; V = vars(c)",

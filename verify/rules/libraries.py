@@ -19,7 +19,7 @@ def words(text: str) -> frozenset[str]:
 
 # What these libraries give depends only on what they are given.
 PURE_MODULES = words(
-    "abc array bisect cmath collections copy dataclasses enum fractions functools graphlib heapq "
+    "array bisect cmath collections copy dataclasses enum fractions functools graphlib heapq "
     "itertools json math numbers operator re string textwrap typing unicodedata"
 )
 # Of these, only some functions are so. All of Python's own types and numpy's ufuncs are too.
@@ -37,6 +37,7 @@ PURE_MEMBERS = {
         "searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 unique "
         "vstack where zeros zeros_like"
     ),
+    "abc": words("ABC ABCMeta _abc_data abstractmethod"),
     "ast": words("literal_eval"),
     "contextlib": words("suppress"),
     "decimal": words("Decimal"),

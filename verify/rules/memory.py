@@ -88,6 +88,23 @@ class _Container(NamedTuple):
     contents: list[object]  # what they gave at first
 
 
+class _QuickLook:
+    """A call of this says whether some variables and containers still hold what they held."""
+
+    def __init__(
+        self, variables: Sequence[tuple[Variable, object]], containers: Sequence[_Container]
+    ) -> None:
+        self._readers = [variable.read for variable, _ in variables]
+        self._views = [view for container in containers for view in container.views]
+        self._expected = [value for _, value in variables]
+        self._expected += (value for container in containers for value in container.contents)
+        self.size = len(self._expected)
+
+    def __call__(self) -> bool:
+        now = chain(map(operator.call, self._readers), *self._views)
+        return _are_identical(now, self._expected)
+
+
 class Memory:
     """The variables and containers in reach, with what they hold at this moment."""
 
@@ -105,17 +122,19 @@ class Memory:
             for name, held in reach.containers.values()
             if (reach.is_memo(name, held) and held) or id(held) in keyed_by_objects
         ]
-        assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
         self._tables = [(v.name, Snapshot(table.containers)) for v, table in reach.tables]
-        self._readers = [variable.read for variable, _ in assigned]
-        self._watched = list(chain(*views.values())) if reach.can_change_containers else []
-        self._expected = [*(value for _, value in assigned), *chain(*self._watched)]
-        self.size = len(self._expected)  # of all that the code has the means to change
+        self._assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
+        self._changeable = self._containers if reach.can_change_containers else []
+        # Each takes a quick look at all that the code has the means to change.
+        self.is_unchanged = self.is_rest_unchanged = _QuickLook(self._assigned, self._changeable)
+        self.size = self.is_unchanged.size
 
-    def is_unchanged(self) -> bool:
-        """Take a quick look at all that the code has the means to change."""
-        return _are_identical(
-            chain(map(operator.call, self._readers), *self._watched), self._expected
+    def set_aside(self, memos: Sequence[Memo]) -> None:
+        """Leave these out of `is_rest_unchanged`."""
+        places = {memo.place for memo in memos}
+        self.is_rest_unchanged = _QuickLook(
+            [(v, value) for v, value in self._assigned if (id(_namespace(v)), v.key) not in places],
+            [found for found in self._changeable if (id(found.held), None) not in places],
         )
 
     def changes(self) -> Changes:
@@ -189,11 +208,15 @@ class _ArrayView:
     """An array's items are new objects at each look, so this gives whether its bytes are new."""
 
     def __init__(self, viewed: Any) -> None:
-        self._viewed, self._first = viewed, viewed.tobytes()
+        self._viewed, self._first, self._layout = viewed, viewed.tobytes(), _layout(viewed)
 
     def __iter__(self) -> Iterator[object]:
-        is_same = self._viewed.tobytes() == self._first
+        is_same = self._viewed.tobytes() == self._first and _layout(self._viewed) == self._layout
         return iter([is_same] * (1 + len(self._first) // BYTES_A_VALUE))
+
+
+def _layout(viewed: Any) -> object:
+    return None if isinstance(viewed, array) else (viewed.shape, viewed.strides, viewed.dtype)
 
 
 def _namespace(variable: Variable) -> dict[str, Any] | None:

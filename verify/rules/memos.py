@@ -162,7 +162,13 @@ class MemoCheck:
         held += ((m.name, tuple(m.holder)) for m in memos if not (m.key or id(m.holder) in cached))
         parts = self._parts()
         insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
-        results = list(map(self._repeated, calls))
+        self._memory.set_aside(memos)
+        results = []
+        for call in calls:
+            results.append(self._repeated(call))
+            if not self._memory.is_rest_unchanged():  # which a later call might put back
+                found, others = self._memory.changes()
+                require_unchanged([*others, *(m.name for m in found if m.place not in before)])
         filled, changed = self._memory.changes()
         changed += (m.name for m in filled if not are_same([before.get(m.place)], [m.values()]))
         changed += (name for name, inside in insides if inside.changed())

@@ -9,7 +9,7 @@ was when the rules were loaded. Rules that have no means to change it are called
     after = purity.methods.step(state, operation)
     doubt = purity.doubt()
 
-One change is allowed, which is to fill a memo. From then on `memos.py` checks the calls.
+One change is allowed, which is to fill a memo. From then on `memos.py` checks the calls too.
 """
 
 from __future__ import annotations
@@ -71,7 +71,6 @@ class Purity:
         self._reach = Reach(self._rules, self._names)
         self._memory = Memory(self._reach)
         self._memos = MemoCheck(self._memory, self._reach.caches, self._held, self.changeable_parts)
-        self._is_comparing = self._memory.size > 0  # until a memo is filled
         if unknown := self._reach.unknown:
             self.has_state = self._reach.has_iterator
             self._give_up(f"the methods use {unknown}, which is not known to be pure")
@@ -197,9 +196,10 @@ class Purity:
             return function
 
         def call(*arguments: object) -> Any:
-            if self._is_comparing and not self._doubt:
-                self._compared += self._memory.size
-                if not self._memory.is_unchanged() or self._compared > MOST_COMPARED:
+            look = self._memory.is_rest_unchanged
+            if look.size and not self._doubt:
+                self._compared += look.size
+                if not look() or self._compared > MOST_COMPARED:
                     with self._doubting():
                         self._notice_change()
             # Memos are emptied only in the main thread, as the judge's threads share the rules.
@@ -214,13 +214,14 @@ class Purity:
     def _notice_change(self) -> None:
         memos, others = self._memory.changes()
         require_unchanged(others)
-        if not memos:
+        if not memos or self._compared > MOST_COMPARED:
             large = f"{self._memory.largest()} is too large to be compared at every call"
             raise Doubt(f"{large}, and could change; tuples would need no comparing")
         if all(map(self._is_property, memos)):
             self._take_in_properties(memos)
         else:
-            self._is_comparing, self._memos.is_in_use = False, True
+            self._memory.set_aside(memos)
+            self._memos.is_in_use = True
 
     def _take_in_properties(self, memos: Sequence[Memo]) -> None:
         """They have no key to get wrong. Each is made anew, to see that no use has changed it."""

@@ -242,6 +242,9 @@ class Reach(CodeReader):
             self.containers[id(value)] = name, value
             self.can_change_containers |= is_numpy or base is defaultdict
             self._follow(name, [value.base] if is_numpy else [])  # which a view shares
+        if base is defaultdict:
+            read = partial(getattr, value, "default_factory")
+            self._add(Variable(f"{name}.default_factory", value, "default_factory", read))
         if kind.__module__ != "builtins" and not is_numpy:
             self._follow(name, [kind])
             if hasattr(value, "__dict__") or _slots(value.__class__):
@@ -257,6 +260,8 @@ class Reach(CodeReader):
                 keys |= self.attributes if self.assigns_any_name else self.attributes & set(members)
             if is_users:
                 keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
+            elif self.reads_any_name:  # it could get any module that the library has imported
+                keys |= {key for key in members if isinstance(members[key], ModuleType)}
         else:
             if self.assigns_any_name and hasattr(owner, "__dict__"):
                 self.containers[id(members)] = name, members

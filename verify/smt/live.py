@@ -135,6 +135,8 @@ class Adoption:
             return record(owner, [self.value(part, name) for part in live])
         if isinstance(owner, EnumClass):
             return owner.constants[live.name]
+        if any(type(field) is not str or field.startswith("__") for field in vars(live)):
+            raise Refusal(f"`{name}`, which has a special attribute of its own")
         if id(vars(live)) in self._copies:
             raise Refusal(f"`{name}`, which shares its attributes with another object")
         self._reserve(vars(live))
