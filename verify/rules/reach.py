@@ -141,9 +141,9 @@ class Reach(CodeReader):
                 for name, owner in self._owners:
                     self._look_up_attributes(name, owner)
                 for name, wrapper in self._wrappers:
-                    members = vars(wrapper)
-                    for key in sorted(self.attributes & (self.assigned | members.keys())):
-                        read = partial(members.get, key, UNSET)
+                    own = set(getattr(wrapper, "__dict__", ()))
+                    for key in sorted(self.attributes & (self.assigned | own)):
+                        read = partial(_own_attribute, wrapper, key)
                         self._add(Variable(f"{name}.{key}", wrapper, key, read))
                 self._follow_exposed_tables()
         except Unknown as unknown:
@@ -187,7 +187,7 @@ class Reach(CodeReader):
         if value is vars:
             self._use_attribute("__dict__")
         is_hint = kind.__module__ == "typing" or get_origin(value)
-        if (is_hint or kind in (CACHE, cached_property, *WRAPPERS)) and hasattr(value, "__dict__"):
+        if is_hint or (kind in (CACHE, cached_property, *WRAPPERS) and hasattr(value, "__dict__")):
             self._wrappers.append((name, value))
         if isinstance(value, ModuleType | type):
             self._visit_namespace(name, value)
@@ -377,6 +377,12 @@ def _is_plain_module(value: object) -> bool:
     if type(value) is not ModuleType:
         return False
     return "__getattr__" not in vars(value) or not is_own(value) or home_of(value) == PACKAGE
+
+
+def _own_attribute(value: object, key: str) -> object:
+    """Since Python 3.12, a `TypeVar` takes attributes but shows no dict of them."""
+    members = getattr(value, "__dict__", None)
+    return getattr(value, key, UNSET) if members is None else members.get(key, UNSET)
 
 
 def _class_member(members: Any, key: str, default: object) -> object:
