@@ -60,6 +60,8 @@ CHANGING_NAMES = words(
     for name in dir(container)
     if not any(hasattr(fixed, name) for fixed in (tuple, frozenset, bytes, MappingProxyType))
 )
+# The methods that Python generates for a dataclass look these up among the program's globals.
+USED_BY_DATACLASSES = frozenset({"hash", "NotImplemented"})
 MACHINERY = (("collections", "_tuplegetter"), ("abc", "_abc_data"))
 
 UNSET = object()  # in place of the value of a variable that has none

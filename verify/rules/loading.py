@@ -26,8 +26,7 @@ BLIND_TO_ORDER = ("all", "any", "len", "sorted", "sum")
 def varying_name(module: ModuleType) -> str:
     """Name something that the files use, and that is not known to give the same in every run."""
     own = {PACKAGE, *modules_beside(module.__name__)}
-    for number, tree in enumerate(_trees(module)):
-        nodes = list(_outside_main_block(tree, is_main=number == 0))
+    for nodes in _nodes_by_file(module):
         members: dict[ast.AST, str] = {}  # what follows each node, such as ".path.join"
         for node in nodes:
             if isinstance(node, ast.Attribute):
@@ -50,8 +49,7 @@ def varying_name(module: ModuleType) -> str:
 
 def import_machinery(module: ModuleType) -> str:
     """Name a part of the import system that the files use, and that a script would find changed."""
-    for number, tree in enumerate(_trees(module)):
-        nodes = list(_outside_main_block(tree, is_main=number == 0))
+    for nodes in _nodes_by_file(module):
         for _, source in _imports(nodes):
             if f"{source}.".startswith(MACHINERY) and source not in IMITATED:
                 return source
@@ -96,6 +94,12 @@ def _builtin_functions(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
     for name in sorted({_called(call) or "" for call in calls} | (given - bound)):
         if isinstance(getattr(builtins, name, None), BuiltinFunctionType):
             yield name, f"builtins.{name}"
+
+
+def _nodes_by_file(module: ModuleType) -> Iterator[list[ast.AST]]:
+    """Yield the nodes of a file, and of each module beside it, but for their main blocks."""
+    for number, tree in enumerate(_trees(module)):
+        yield list(_outside_main_block(tree, is_main=number == 0))
 
 
 def _outside_main_block(tree: ast.Module, is_main: bool) -> Iterator[ast.AST]:

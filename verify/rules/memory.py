@@ -66,7 +66,7 @@ def emptied(memos: Sequence[Memo]) -> Iterator[list[dict[Any, Any]]]:
 
 
 def emptied_caches(caches: Sequence[Cache]) -> AbstractContextManager[object]:
-    """The same for all that some caches hold. One that has a limit does not get it back."""
+    """Empty these caches for a while. One that has a limit does not get its entries back."""
     for cache in caches:
         if cache.is_limited:
             cache.function.cache_clear()

@@ -70,7 +70,8 @@ class MemoCheck:
         held: Held,
         parts: Callable[[], ChangeableParts],
     ) -> None:
-        self._memory, self._caches, self._parts = memory, caches, parts
+        self._memory, self._parts = memory, parts
+        self._cache_tables = {id(cache.table) for cache in caches}  # which no code can look into
         self.is_in_use = bool(caches or memory.filled_memos)  # whether any memo is known
         limited = [cache for cache in caches if cache.is_limited]
         self._limited = [(c, held.setdefault(c.function, dict(c.entries()))) for c in limited]
@@ -141,8 +142,7 @@ class MemoCheck:
 
     def _calls_before_growth(self, memos: Sequence[Memo]) -> Sequence[_Call]:
         """Return the earlier calls if a memo has grown. No code can see what a cache holds."""
-        caches = {id(cache.table) for cache in self._caches}
-        visible = [memo for memo in memos if id(memo.holder) not in caches]
+        visible = [memo for memo in memos if id(memo.holder) not in self._cache_tables]
         before, self._entries = self._entries, sum(len(memo.values()) for memo in visible)
         if self._entries == before:
             return ()
@@ -158,8 +158,8 @@ class MemoCheck:
         before = {memo.place: memo.values() for memo in memos}
         held = [(memo.name, before[memo.place]) for memo in memos]
         held += ((cache.name, cache.values()) for cache, _ in self._limited)
-        cached = {id(cache.table) for cache in self._caches}  # whose keys no code can get at
-        held += ((m.name, tuple(m.holder)) for m in memos if not (m.key or id(m.holder) in cached))
+        dicts = (m for m in memos if not (m.key or id(m.holder) in self._cache_tables))
+        held += ((memo.name, tuple(memo.holder)) for memo in dicts)  # a key could change too
         parts = self._parts()
         insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
         self._memory.set_aside(memos)
@@ -252,7 +252,7 @@ class MemoCheck:
 
 
 def _first_values(values: Iterable[object]) -> list[object]:
-    """What does not end is left for the search to report."""
+    """List the values, or the first of very many. The search reports a listing without end."""
     return list(islice(values, MOST_REPEATS))
 
 

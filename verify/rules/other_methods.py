@@ -16,6 +16,7 @@ from .modules import PACKAGE
 from .reach import Reach
 from .structure import ChangeableParts
 
+# These are called with states or outputs that the searched methods have returned.
 GIVEN_RESULTS = ("answer", "write_answer", "state_text")
 # A claim covers every input of these, so they may share no memo even with the searched methods.
 OF_ANY_LENGTH = ("read", "write")

@@ -56,7 +56,7 @@ class Purity:
     """Make this before the rules are first called, and make every call through `methods`."""
 
     def __init__(self, rules: object, names: Sequence[str], held: Held | None = None) -> None:
-        """`held` is for `for_copy`."""
+        """With `held`, it shares what another watch has seen in the limited caches."""
         self._rules, self._names = rules, names
         self._held = {} if held is None else held
         self._others: list[OtherMethod] = []

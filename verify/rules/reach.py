@@ -44,6 +44,7 @@ from .caches import CACHE, Cache
 from .libraries import (
     CONTAINERS,
     UNSET,
+    USED_BY_DATACLASSES,
     Substitute,
     home_of,
     is_inert,
@@ -318,8 +319,8 @@ class Reach(CodeReader):
         if function in (update_wrapper, wraps):  # they set any attribute of what they are given
             self._use_attribute("__setattr__")
         if code.co_qualname.startswith(GENERATED):
-            scope = function.__globals__  # a dataclass's methods use the file's own `hash`
-            for key in {"hash", "NotImplemented"}.intersection(code.co_names):
+            scope = function.__globals__
+            for key in USED_BY_DATACLASSES.intersection(code.co_names):
                 self._add(Variable(key, scope, key, partial(scope.get, key, UNSET)))
             held = map(_contents, function.__closure__ or ())  # as by `recursive_repr`
             self._follow(name, (part for part in held if type(part) is FunctionType))
@@ -380,7 +381,7 @@ def _is_plain_module(value: object) -> bool:
 
 
 def _own_attribute(value: object, key: str) -> object:
-    """Since Python 3.12, a `TypeVar` takes attributes but shows no dict of them."""
+    """Read an attribute that was put on the value. A `TypeVar` may show no dict of those."""
     members = getattr(value, "__dict__", None)
     return getattr(value, key, UNSET) if members is None else members.get(key, UNSET)
 

@@ -196,10 +196,8 @@ class Executor(Statements):
         if name.startswith((f"{PACKAGE}.solvers.", f"{PACKAGE}.models.")):
             with suppress(ImportError):
                 file = getattr(importlib.util.find_spec(name), "origin", "")
-            if not is_ours and scope.source.file_beside(top) not in (
-                None,
-                sys.modules[top].__file__,
-            ):
+            nearby = None if is_ours else scope.source.file_beside(top)
+            if nearby not in (None, sys.modules[top].__file__):
                 raise Refusal(f"the module `{name}`, since another `{top}` is nearby")
         elif Path(scope.source.name).is_symlink():  # Python would look beside its target
             raise Refusal("an import in a file that is a link", "name the file itself")

@@ -10,6 +10,7 @@ import ast
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
+from ..rules.libraries import USED_BY_DATACLASSES
 from .operations import MUTABLE, Cursor, Unique, call, equal, is_key, key, known, not_found, same
 from .paths import Raised, Refusal
 from .source import Definition, Names, Source
@@ -17,8 +18,6 @@ from .values import Iterator, Number, Routine, StandIn, Unknown
 
 SPECIAL_METHODS = ("__init__", "__post_init__", "__repr__", "__str__")
 RECORD, DATACLASS, FROZEN = "named tuple", "dataclass", "frozen dataclass"
-# The methods that Python generates for a dataclass look these up among the program's globals.
-USED_BY_DATACLASSES = frozenset({"hash", "NotImplemented"})
 METHOD_MARKS = ("property", "staticmethod", "classmethod")
 # The bases that an enum may have, each with the type that its constants then are too.
 ENUM_BASES = {("Enum",): None, ("IntEnum",): int, ("StrEnum",): str, ("str", "Enum"): str}

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from ....models.kinds import Interactive
 from ...rules.bytecode import CONSTRUCTORS
 from ...rules.libraries import UNSET, Substitute
+from ...rules.memory import visible_containers
 from ...rules.reach import Reach
 from ...rules.structure import are_twins, attributes_of
 
@@ -41,7 +42,7 @@ class WatchedLimit(Substitute):
         self.replaced = vars(self._kind).get("limit", UNSET)
         self._member: Any = inspect.getattr_static(self._kind, "limit", UNSET)  # or a base's
         # Whether it is a plain attribute of the class, which code may read there too.
-        self.is_shared = type(self._member) is int and "limit" not in attributes_of(rules)
+        self._is_shared = type(self._member) is int and "limit" not in attributes_of(rules)
 
     @contextmanager
     def installed(self) -> Iterator[None]:
@@ -57,11 +58,11 @@ class WatchedLimit(Substitute):
 
     def __get__(self, rules: object, kind: object = None) -> Any:
         member = self._member
-        self.reads += rules is not None or self.is_shared  # a field's default is not the limit
+        self.reads += rules is not None or self._is_shared  # a field's default is not the limit
         if rules is not None and not inspect.isdatadescriptor(member) and "limit" in vars(rules):
             return vars(rules)["limit"]
         is_copy = rules is not None and rules is self.copy
-        if self.is_shared or (is_copy and not inspect.ismemberdescriptor(member)):
+        if self._is_shared or (is_copy and not inspect.ismemberdescriptor(member)):
             return self.value
         self.is_bypassed |= rules is not None and isinstance(member, property | cached_property)
         if member is UNSET:
@@ -87,7 +88,10 @@ class Copy(NamedTuple):
 
 
 def with_limit(rules: Interactive[Any], value: int) -> Copy:
-    """If the constructor does not make the same rules again, their attributes are copied."""
+    """Return a copy of the rules that has this limit.
+
+    If their constructor does not make the same rules again, their attributes are copied.
+    """
     kind, limit = type(rules), WatchedLimit(value, rules)
     arguments, constructor = _needed_arguments(rules), _constructor_of(rules)
     is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
@@ -133,8 +137,8 @@ def constructor_may_remember(rules: object) -> bool:
     )
     has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
     namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
-    others = namespaces | {id(cache.table) for cache in reach.caches}
-    containers = (held for at, (_, held) in reach.containers.items() if at not in others)
+    visible = visible_containers(reach).items()
+    containers = (held for at, (_, held) in visible if at not in namespaces)
     has_container = reach.can_change_containers and any(map(len, containers))
     has_cache = any(cache.has_object_in_key for cache in reach.caches)
     return has_variable or has_container or has_cache
