@@ -127,6 +127,31 @@ NEVER_PROVED = {
         "type('C', (B,), {})",
         "changes L",
     ),
+    "a flag's combination": (
+        "class F(enum.Flag): A, B = 1, 2",
+        "both = F.A | F.B; both.n = key",
+        "the flag `F`",
+    ),
+    "a numpy record": ("import numpy; V = numpy.zeros(1, [('a', int)])[0]", "V['a'] += 1", "`V`"),
+    "an array's lock": (
+        "import numpy; a = numpy.zeros(2)",
+        "a.flags.writeable = False",
+        "changes a",
+    ),
+    "a field's type": (
+        "@dataclasses.dataclass\nclass C: k: [] = 0",
+        "dataclasses.fields(C)[0].type.append(1)",
+        "`dataclasses.fields`",
+    ),
+    "a hint that is evaluated": ("", "typing.ForwardRef('1')", "`typing.ForwardRef`"),
+    "one that is made already": ("H = typing.ForwardRef('1')", "lambda: H._evaluate", "_evaluate"),
+    "a class from a text": ("", "dataclasses.make_dataclass('C', [])", "make_dataclass`"),
+    "a library's private part": (
+        "from fractions import Fraction; F = Fraction(1, 2)",
+        "F._numerator += 2; Fraction(1)",
+        "`Fraction._numerator`",
+    ),
+    "a generator's code": ("", "(n for n in key).gi_code", "`gi_code`"),
     "a hash": ("", "hash('a')", "`hash`"),
     "the interpreter": ("", "self.step.__func__", "`__func__`"),
     "a special method": ("class B:\n def __len__(self): return id(self)", "len(B())", "`id`"),
@@ -156,6 +181,10 @@ ORDINARY = {
         " def __lt__(self, other): return vars(self) == other.__dict__\n"
         " def __hash__(self): return hash(self.x)",
         "{P(), copy.copy(P())}.__len__(); P() >= P()",
+    ),
+    "hints": (
+        "class D(typing.TypedDict): n: int\nH = typing.Optional['D']",
+        "def inner(d: H, e: typing.Any) -> typing.Union[D, typing.List[int]]: return D(n=1)",
     ),
     "dispatch": ("", "getattr(self, 'out' + 'put')(key)"),
     "a cache": ("near = functools.cache(lambda key: [key])", "near(key); near(0)"),
@@ -311,8 +340,24 @@ def test_outputs_with_one_text_must_be_alike_inside(hidden, strength, rules):
     top = "class Out:\n def __init__(self, *s): self.s = s\n __repr__ = lambda o: str(o.s[0])"
     members = f"output = lambda self, s: Out(s[0], {hidden}); answer = lambda self, outputs: '0'"
     assert checked(rules(top, members=members))[0] == strength
-    right = rules(top, members=members.replace("s[1]", "0"), name="right.py")
-    assert checked(right, rules(top, members=members, name="twin.py"))[0] == strength
+
+
+RECORDS = {
+    "dataclass": "@dataclasses.dataclass(frozen=True)\nclass Out:\n n: int = 0",
+    "named tuple": "class Out(typing.NamedTuple):\n n: int",
+    "enum": "class Out(enum.IntEnum):\n A, B, C, D, E = range(5)",
+}
+
+
+@pytest.mark.parametrize("record", RECORDS)
+@pytest.mark.parametrize(
+    ("more", "strength"),
+    [("", "proved"), ("def __str__(o): return ''", "tested"), ("size = property(abs)", "tested")],
+)
+def test_only_plain_records_of_two_files_stand_for_each_other(record, more, strength, rules):
+    members = "output = lambda self, s: Out(s[0]); answer = lambda self, outputs: '0'"
+    twin = rules(f"{RECORDS[record]}\n {more}", members=members, name="twin.py")
+    assert checked(rules(RECORDS[record], members=members), twin)[0] == strength
 
 
 def test_a_constructor_that_is_reached_through_a_table(rules):

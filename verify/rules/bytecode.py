@@ -25,7 +25,7 @@ PLAIN_SPECIAL_NAMES = words(
 CONSTRUCTORS = ("__init__", "__post_init__")
 ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
 ONLY_WITHIN["__init_subclass__"] = ("__init_subclass__",)
-SPECIAL_NAME = re.compile(r"__\w+__|\w\w_frame|cache_info|today")
+SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|cache_info|ctypes|today|tofile")
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
 FORMATTING = ("format", "format_map")
 

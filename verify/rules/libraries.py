@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 import sys
 from array import array
 from collections import OrderedDict, defaultdict, deque
@@ -19,9 +20,11 @@ def words(text: str) -> frozenset[str]:
 
 # What these libraries give depends only on what they are given.
 PURE_MODULES = words(
-    "array bisect cmath collections copy dataclasses enum fractions functools graphlib heapq "
-    "itertools json math numbers operator re string textwrap typing unicodedata"
+    "array bisect cmath collections copy fractions graphlib heapq itertools json math numbers "
+    "operator re string textwrap unicodedata"
 )
+# These make and inspect classes. A file may use them all as it loads, but a method only in part.
+DEFINING_MODULES = words("dataclasses enum functools typing")
 # Of these, only some functions are so. All of Python's own types and numpy's ufuncs are too.
 PURE_MEMBERS = {
     "builtins": words(
@@ -33,20 +36,29 @@ PURE_MEMBERS = {
         "clip concatenate copy count_nonzero cumsum delete diag diagonal diff dot eye flatnonzero "
         "flip fliplr flipud frombuffer full full_like hstack insert int8 int16 int32 int64 isin "
         "max min ndenumerate ndindex nonzero ones ones_like outer pad prod repeat reshape roll "
-        "rot90 "
-        "searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 unique "
-        "vstack where zeros zeros_like"
+        "rot90 searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 "
+        "unique vstack where zeros zeros_like"
     ),
     "abc": words("ABC ABCMeta _abc_data abstractmethod"),
     "ast": words("literal_eval"),
     "contextlib": words("suppress"),
+    "dataclasses": words(
+        "FrozenInstanceError asdict astuple is_dataclass replace "
+        "_dataclass_getstate _dataclass_setstate _replace"  # which it puts into classes
+    ),
     "decimal": words("Decimal"),
+    "enum": words("Enum EnumType Flag IntEnum IntFlag ReprEnum StrEnum property"),
+    "functools": words(
+        "cache cmp_to_key lru_cache partial partialmethod reduce update_wrapper wraps"
+    ),
     "io": words("StringIO"),
     "statistics": words("mean median median_high median_low mode multimode"),
     "sys": words("exit intern setrecursionlimit"),
     "time": words("sleep"),
     "types": words("SimpleNamespace"),
+    "typing": words("Annotated Any Generic Union _TypedDictMeta assert_never assert_type cast"),
 }
+ORDERING = re.compile(r"_[gl][et]_from_[gl][et]")  # the methods that `total_ordering` adds
 
 CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array)
 # The methods and functions that can change a container, and some that cannot.
@@ -62,6 +74,7 @@ CHANGING_NAMES = words(
 )
 # The methods that Python generates for a dataclass look these up among the program's globals.
 USED_BY_DATACLASSES = frozenset({"hash", "NotImplemented"})
+GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 MACHINERY = (("collections", "_tuplegetter"), ("abc", "_abc_data"))
 
 UNSET = object()  # in place of the value of a variable that has none
@@ -98,14 +111,21 @@ def is_own(value: object) -> bool:
     return home == PACKAGE or not (home in sys.stdlib_module_names or file.startswith(LIBRARIES))
 
 
+def is_generated(method: object) -> bool:
+    """Say whether Python wrote this method, as for a dataclass or a named tuple."""
+    return isinstance(method, FunctionType) and method.__code__.co_qualname.startswith(GENERATED)
+
+
 def is_pure(value: Any) -> bool:
     """Say whether a library's module, class or function is among those that are allowed."""
     home = home_of(value).lstrip("_")
     if home == "builtins" and isinstance(value, type):
         return True
-    if isinstance(value, FunctionType) and home == "typing":  # others evaluate texts
-        return value.__name__ in ("assert_never", "assert_type", "cast")
-    return is_pure_member(home, value.__name__)
+    if isinstance(value, ModuleType):  # each member that is used is judged by itself
+        return home in PURE_MODULES | DEFINING_MODULES
+    name = value.__qualname__.partition(".")[0]  # a method is as pure as its class
+    is_ordering = home == "functools" and ORDERING.fullmatch(name)
+    return bool(is_ordering) or is_pure_member(home, name)
 
 
 def is_pure_member(home: str, name: str) -> bool:

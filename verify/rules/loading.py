@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from types import BuiltinFunctionType, ModuleType
 
-from .libraries import is_pure_member, words
+from .libraries import DEFINING_MODULES, is_pure_member, words
 from .modules import PACKAGE, modules_beside
 
 # Beside what pure methods may use.
@@ -66,7 +66,7 @@ def import_machinery(module: ModuleType) -> str:
 def _is_steady(used: str) -> bool:
     home, member, *_ = *used.split("."), ""
     is_harmless = f"{used}.".startswith(tuple(f"{name}." for name in HARMLESS))
-    return is_harmless or is_pure_member(home, member)
+    return is_harmless or home in DEFINING_MODULES or is_pure_member(home, member)
 
 
 def _imports(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:

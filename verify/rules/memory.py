@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from .caches import Cache
 from .libraries import UNSET
 from .reach import Reach, Variable
-from .structure import Snapshot, is_numpy_data
+from .structure import Snapshot, is_numpy_data, layout_of
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
 BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
@@ -216,7 +216,7 @@ class _ArrayView:
 
 
 def _layout(viewed: Any) -> object:
-    return None if isinstance(viewed, array) else (viewed.shape, viewed.strides, viewed.dtype)
+    return None if isinstance(viewed, array) else layout_of(viewed)
 
 
 def _namespace(variable: Variable) -> dict[str, Any] | None:

@@ -22,13 +22,13 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any
 
-from .libraries import UNSET
+from .libraries import UNSET, is_generated
 from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import hidden_neighbour
 from .other_methods import OtherMethod, is_written_by_user
-from .reach import GENERATED, Reach
+from .reach import Reach
 from .structure import ChangeableParts, are_twins
 
 # What a claim still trusts, once there is no doubt.
@@ -117,8 +117,7 @@ class Purity:
         """Whether to hash or compare a state may run code that the user wrote."""
         variables = self._reach.variables.values()
         methods = (found.read() for found in variables if found.key in ("__eq__", "__hash__"))
-        codes = (getattr(method, "__code__", None) for method in methods if callable(method))
-        return any(not (code and code.co_qualname.startswith(GENERATED)) for code in codes)
+        return not all(map(is_generated, filter(callable, methods)))
 
     def changeable_parts(self) -> ChangeableParts:
         """Return a finder of what these methods could change, which may be a frozen dataclass."""

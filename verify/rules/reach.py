@@ -22,7 +22,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
-from enum import Enum
+from enum import Enum, Flag
 from functools import cached_property, cmp_to_key, lru_cache, partial, update_wrapper, wraps
 from string import Formatter
 from types import (
@@ -47,6 +47,7 @@ from .libraries import (
     USED_BY_DATACLASSES,
     Substitute,
     home_of,
+    is_generated,
     is_inert,
     is_own,
     is_pure,
@@ -58,7 +59,7 @@ from .tables import Table, as_table
 
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
 TYPE_HINTS = words("__annotations__ __annotate__ __annotate_func__")
-GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
+PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+")  # but for two that enums offer
 
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
@@ -216,6 +217,7 @@ class Reach(CodeReader):
             self._follow_held(name, [] if is_print else gc.get_referents(value))
         elif is_hint:
             self._follow(name, [get_origin(value), *get_args(value)])
+            self._owners += [] if is_own(kind) else [(kind.__name__, kind)]
         elif not is_inert(value):
             self._visit_object(name, value)
 
@@ -226,8 +228,7 @@ class Reach(CodeReader):
             self._follow(name, [*value.__bases__, type(value)])
             self._follow(name, value.__members__.values() if issubclass(value, Enum) else ())
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
-                held = field.default, field.default_factory, *field.metadata.values()
-                self._follow(f"{name}.{field.name}", held)
+                self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
                 self.fields.add(field.name)
         self._owners.append((value.__name__ if isinstance(value, type) else name, value))
 
@@ -239,6 +240,8 @@ class Reach(CodeReader):
             self.has_iterator = isinstance(value, Iterator)
             raise Unknown(f"`{name}` (of type {kind.__name__})")
         is_numpy = is_numpy_data(kind)
+        if is_numpy and (value.dtype.names or value.dtype.metadata):
+            raise Unknown(f"`{name}` (an array of records)")
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
             self.can_change_containers |= is_numpy or base is defaultdict
@@ -257,6 +260,8 @@ class Reach(CodeReader):
         keys = self.attributes & self.assigned
         if isinstance(owner, ModuleType | type):
             is_users = is_own(owner)
+            if not self._goes_on:
+                self._require_no_hidden_objects(name, owner)
             if is_users or isinstance(owner, ModuleType):  # a library's class is understood whole
                 keys |= self.attributes if self.assigns_any_name else self.attributes & set(members)
             if is_users:
@@ -277,6 +282,16 @@ class Reach(CodeReader):
         for key in sorted(keys):
             if (id(owner), key) not in self.variables:
                 self._add(Variable(f"{name}.{key}", owner, key, partial(get, key, UNSET)))
+
+    def _require_no_hidden_objects(self, name: str, owner: Any) -> None:
+        """See that the code can change nothing that a library keeps for this class or module."""
+        is_flag = isinstance(owner, type) and issubclass(owner, Flag)  # it keeps its combinations
+        if is_flag and (self.assigned or self.assigns_any_name):
+            raise Unknown(f"the flag `{name}` together with assignments to attributes")
+        if not is_own(owner):
+            private = (key for key in self.attributes if PRIVATE_NAME.fullmatch(key))
+            for key in sorted(vars(owner).keys() & private):
+                raise Unknown(f"`{name}.{key}`")
 
     def _is_reached_unnamed(self, owner: Any, key: str) -> bool:
         """Python and its libraries call methods by themselves, and `getattr` can reach any.
@@ -318,7 +333,7 @@ class Reach(CodeReader):
         self._owners.append((name, function))
         if function in (update_wrapper, wraps):  # they set any attribute of what they are given
             self._use_attribute("__setattr__")
-        if code.co_qualname.startswith(GENERATED):
+        if is_generated(function):
             scope = function.__globals__
             for key in USED_BY_DATACLASSES.intersection(code.co_names):
                 self._add(Variable(key, scope, key, partial(scope.get, key, UNSET)))

@@ -38,7 +38,6 @@ ATOMS = PLAIN | {bool, Fraction, date, timedelta}  # equal values of one of thes
 
 OUTLINED = 160  # about so many parts of a value make its outline
 REMEMBERED = 1000  # shared parts, with what can change inside each
-DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
 SHALLOW = 3  # layers, which are compared without a look for cycles
 POINTER = struct.calcsize("P")
 MANAGED_DICT, HEAP_TYPE = 1 << 4, 1 << 9  # two of CPython's flags on a class
@@ -134,7 +133,9 @@ shape_of: Callable[[type], Shape] = lru_cache(maxsize=1024)(_find_shape)
 
 def is_numpy_data(kind: type) -> bool:
     """Say whether this is numpy's type of arrays, or one of its types of numbers."""
-    return kind.__module__ == "numpy" and hasattr(kind, "tobytes")
+    if kind.__module__ != "numpy" or not hasattr(kind, "tobytes"):
+        return False
+    return kind.__name__ == "ndarray" or not hasattr(kind, "__setitem__")  # as a record has
 
 
 def _overrides(kind: type, base: type, *names: str) -> bool:
@@ -150,7 +151,12 @@ def _hidden_bytes(kind: type, base: type) -> int:
 
 def _numpy_parts(value: Any) -> tuple[Any, ...]:
     contents = value.flat if value.dtype.hasobject else [value.tobytes()]
-    return str(value.dtype), value.shape, value.strides, *contents  # `ravel` can tell the strides
+    return *layout_of(value), value.dtype.metadata, *contents
+
+
+def layout_of(array: Any) -> tuple[object, ...]:
+    """Return what a numpy array has beside its items. `ravel` can tell the strides."""
+    return str(array.dtype), array.shape, array.strides, array.flags.writeable
 
 
 def _cached_properties(kind: type) -> frozenset[str]:
@@ -433,22 +439,6 @@ def _parts_within(value: object, known: Container[int]) -> tuple[dict[int, objec
             if not ATOMS.issuperset(map(type, inside)):
                 waiting += inside
     return found, met
-
-
-def anatomy(value: Any, depth: int = DEEPEST) -> object:
-    """Return a value's parts, with only the names of their types, since two files have their own.
-
-    Values that are not understood have equal anatomies only if they are one object.
-    """
-    kind, shape = type(value), shape_of(type(value))
-    if kind in ATOMS:
-        return kind, value
-    if isinstance(value, Enum):
-        return kind.__name__, value.name, anatomy(value.value, depth - 1)
-    if shape is OPAQUE or depth <= 0:
-        return id(value), value
-    parts = (anatomy(part, depth - 1) for part in shape.parts(value))
-    return kind.__name__, frozenset(parts) if kind is frozenset else tuple(parts)
 
 
 def outline(value: object) -> tuple[object, ...]:

@@ -18,9 +18,10 @@ from ...puzzle import EXPORT, AnswerCheck, Puzzle
 from ...rules.modules import file_of
 from ...rules.user_code import mistake, shown
 from ...rules.whole_input import named_or_piped, whole_text
+from .labels import Labeller, labeller_for
 from .least import Least, minimise
 from .proof.task import Task
-from .search import Labeller, Table, explore, labeller_for
+from .search import Table, explore
 from .texts import Word, answer_in_pieces, operations_in, operations_of
 
 if TYPE_CHECKING:

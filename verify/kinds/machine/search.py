@@ -1,33 +1,24 @@
-"""Tabulate a machine's reachable states by breadth-first search. Cost: states * operations.
-
-Two outputs count as the same when they have the same *label*, which is a text. Python's `==` will
-not do: it takes 1, 1.0 and True for one value, though they print differently, and it tells apart
-the members of two files' enums, though they print alike.
-"""
+"""Tabulate a machine's reachable states by breadth-first search. Cost: states * operations."""
 
 from __future__ import annotations
 
-import dataclasses
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
-from ....errors import clipped
-from ....models.kinds import Machine, S, overrides
+from ....models.kinds import Machine, S
 from ...progress import Budget
 from ...rules.guard import Guard, Sample
 from ...rules.merging import BATCH, Answers, SeenStates
 from ...rules.purity import Purity
-from ...rules.structure import anatomy
 from ...rules.user_code import shown
+from .labels import Labeller, labeller_for
 from .texts import Word, guard_on, operations_of
 
 CHECK_EVERY = 4096  # new states, between two looks at the budget
 DOUBTING_CALLS = 2000  # the fewest that are repeated on rules which may not be pure
-
-Labeller = Callable[[Any], str]  # from an output to its label
 
 
 class Table(NamedTuple):
@@ -180,66 +171,6 @@ def _label_outputs(
     if len(values) == 1 and values[0] is None:
         raise guard.wrong("output", (), "returned None in every state, expected what is seen")
     return outputs, list(numbers), values
-
-
-def labeller_for(rules: Machine[Any]) -> Labeller:
-    """The default `answer` only prints an output. The rules' own may also tell 1 from "1"."""
-    return _OwnLabels() if overrides(rules, "answer") else format
-
-
-class _OwnLabels:
-    """Labels outputs for the rules' own `answer`, which could see all that is inside them.
-
-    Stored certificates leave out the names of a named tuple and of fields. So a label does too,
-    unless an earlier output has the same label and other names.
-    """
-
-    def __init__(self) -> None:
-        self.doubt = ""  # about two outputs that have one label, but differ inside
-        self._first_with: dict[str, str] = {}
-        self._insides: dict[str, object] = {}
-
-    def __call__(self, value: Any) -> str:
-        if type(value) in (int, str, bool):
-            label = repr(value)
-        else:
-            short, full = spelled(value), spelled(value, with_names=True)
-            is_first = self._first_with.setdefault(short, full) == full
-            label = short if is_first else f"{short} as {full}"
-        inside = anatomy(value)
-        if self._insides.setdefault(label, inside) != inside and not self.doubt:
-            self.doubt = f"two outputs are written {clipped(label, 100)}, but differ inside"
-        return label
-
-
-def spelled(value: Any, with_names: bool = False) -> str:
-    """Return a text like `repr`'s, but with sets in order, so that it is the same in every run.
-
-    Stored certificates hold these texts, so they must not change.
-    """
-    if type(value) in (int, str, bool):
-        return repr(value)
-    inner = partial(spelled, with_names=with_names)
-    is_record = dataclasses.is_dataclass(value) and not isinstance(value, type)
-    fields = [field.name for field in dataclasses.fields(value)] if is_record else []
-    if with_names and is_record and "__dataclass_fields__" not in vars(type(value)):
-        return repr(value)  # a subclass may hold more than the fields
-    if with_names and (names := fields or getattr(value, "_fields", [])):
-        parts = (f"{name}={inner(getattr(value, name))}" for name in names)
-        return f"{type(value).__name__}({', '.join(parts)})"
-    if isinstance(value, (set, frozenset)):
-        return f"{{{', '.join(sorted(map(inner, value)))}}}" if value else "set()"
-    if isinstance(value, list):
-        return f"[{', '.join(map(inner, value))}]"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(inner, value))}{',' if len(value) == 1 else ''})"
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{inner(key)}: {inner(item)}' for key, item in value.items())}}}"
-    if type(value).__module__ == "numpy":  # a fast solver's table may be an array
-        return inner(value.tolist())
-    if is_record:
-        return f"{type(value).__name__}({', '.join(inner(getattr(value, n)) for n in fields)})"
-    return repr(value)
 
 
 def _require_steady_labels(guard: Guard, table: Table, labeller: Labeller) -> None:

@@ -1,0 +1,116 @@
+"""Decide when two outputs of a machine are the same.
+
+They are the same when they have the same *label*, which is a text. Python's `==` will not do: it
+takes 1, 1.0 and True for one value, though they print differently, and it tells apart the members
+of two files' enums, though they print alike.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable
+from enum import Enum
+from functools import lru_cache, partial
+from types import FunctionType
+from typing import Any
+
+from ....errors import clipped
+from ....models.kinds import Machine, overrides
+from ...rules.libraries import is_generated, is_own
+from ...rules.structure import ATOMS, OPAQUE, shape_of
+
+DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
+OF_NAMED_TUPLES = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
+
+Labeller = Callable[[Any], str]  # from an output to its label
+
+
+def labeller_for(rules: Machine[Any]) -> Labeller:
+    """The default `answer` only prints an output. The rules' own may also tell 1 from "1"."""
+    return _OwnLabels() if overrides(rules, "answer") else format
+
+
+class _OwnLabels:
+    """Labels outputs for the rules' own `answer`, which could see all that is inside them.
+
+    Stored certificates leave out the names of a named tuple and of fields. So a label does too,
+    unless an earlier output has the same label and other names.
+    """
+
+    def __init__(self) -> None:
+        self.doubt = ""  # about two outputs that have one label, but differ inside
+        self._first_with: dict[str, str] = {}
+        self._insides: dict[str, object] = {}
+
+    def __call__(self, value: Any) -> str:
+        if type(value) in (int, str, bool):
+            label = repr(value)
+        else:
+            short, full = spelled(value), spelled(value, with_names=True)
+            is_first = self._first_with.setdefault(short, full) == full
+            label = short if is_first else f"{short} as {full}"
+        inside = _anatomy(value)
+        if self._insides.setdefault(label, inside) != inside and not self.doubt:
+            self.doubt = f"two outputs are written {clipped(label, 100)}, but may differ inside"
+        return label
+
+
+def spelled(value: Any, with_names: bool = False) -> str:
+    """Return a text like `repr`'s, but with sets in order, so that it is the same in every run.
+
+    Stored certificates hold these texts, so they must not change.
+    """
+    if type(value) in (int, str, bool):
+        return repr(value)
+    inner = partial(spelled, with_names=with_names)
+    is_record = dataclasses.is_dataclass(value) and not isinstance(value, type)
+    fields = [field.name for field in dataclasses.fields(value)] if is_record else []
+    if with_names and is_record and "__dataclass_fields__" not in vars(type(value)):
+        return repr(value)  # a subclass may hold more than the fields
+    if with_names and (names := fields or getattr(value, "_fields", [])):
+        parts = (f"{name}={inner(getattr(value, name))}" for name in names)
+        return f"{type(value).__name__}({', '.join(parts)})"
+    if isinstance(value, (set, frozenset)):
+        return f"{{{', '.join(sorted(map(inner, value)))}}}" if value else "set()"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inner, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(inner, value))}{',' if len(value) == 1 else ''})"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{inner(key)}: {inner(item)}' for key, item in value.items())}}}"
+    if type(value).__module__ == "numpy":  # a fast solver's table may be an array
+        return inner(value.tolist())
+    if is_record:
+        return f"{type(value).__name__}({', '.join(inner(getattr(value, n)) for n in fields)})"
+    return repr(value)
+
+
+def _anatomy(value: Any, depth: int = DEEPEST) -> object:
+    """Return a value's type and parts. Those that are not understood equal only themselves."""
+    kind: Any = type(value)
+    shape = shape_of(kind)
+    if kind in ATOMS:
+        return kind, value
+    if isinstance(value, Enum):
+        return _signature(kind), value.name, _anatomy(value.value, depth - 1)
+    if shape is OPAQUE or depth <= 0:
+        return id(value), value
+    parts = (_anatomy(part, depth - 1) for part in shape.parts(value))
+    return _signature(kind), frozenset(parts) if kind is frozenset else tuple(parts)
+
+
+@lru_cache(maxsize=1024)
+def _signature(kind: Any) -> object:
+    """Two files' classes may stand for each other if they only declare fields or enum members."""
+    declared = {*OF_NAMED_TUPLES, *getattr(kind, "_fields", ()), *getattr(kind, "__members__", ())}
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    declared.update(field.name for field in fields)
+    for base in filter(is_own, kind.__mro__):
+        for name, member in vars(base).items():
+            is_written = type(member) is FunctionType and not is_generated(member)
+            is_pythons = name.startswith("_") and name.endswith("_")
+            if (is_written and is_own(member)) or not (is_pythons or name in declared):
+                return kind
+    bases = tuple(base.__name__ if is_own(base) else base for base in kind.__mro__)
+    options = repr(getattr(kind, "__dataclass_params__", None))
+    return bases, options, tuple((field.name, field.repr, field.compare) for field in fields)
