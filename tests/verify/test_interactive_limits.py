@@ -443,3 +443,48 @@ def test_certify_refuses_a_table_that_differs_with_each_load(cli, tmp_path):
     file.write_text(f"{file.read_text()}import os\nNOISE = os.urandom(8).hex()\n")
     done = cli("certify", file, "-o", tmp_path / "c")
     assert done.returncode == 2 and "another table in another run" in done.stderr
+
+
+class Lazy(Interactive):
+    """The door opens three actions before the end, so a limit of 1 is enough."""
+
+    limit, kept = 6, None
+
+    def last(self):
+        self.kept = self.kept or self.limit
+        return self.kept
+
+    def starts(self):
+        return [0]
+
+    def commands(self):
+        return ["knock"]
+
+    def act(self, state, command):
+        return (WON if state >= self.last() - 3 else state + 1), "ok"
+
+
+@dataclass
+class LazyField(Lazy):
+    kept: int | None = None
+
+
+class CopiedMemo(Lazy):
+    def __init__(self, memo=()):
+        self.memo = dict(memo)
+
+    def last(self):
+        return self.memo.setdefault(0, self.limit)
+
+
+@pytest.mark.parametrize("kind", [Lazy, LazyField, CopiedMemo])
+def test_what_play_has_left_in_the_rules_is_not_proved_of_another_limit(kind):
+    assert minimal(kind())["facts"] == {"fewest": 1}
+    played = kind()
+    played.last()
+    claim = minimal(played)
+    assert (claim["status"], claim["strength"]) != ("holds", "proved")
+
+
+def test_rules_that_read_their_limit_have_a_least_limit_and_no_fewest_actions():
+    assert "The least limit under which" in puzzleproof.check_claims(Attribute()).notes[0]

@@ -191,3 +191,41 @@ def test_fields_with_the_later_names():
 
     notes = notes_on(Typed(1))
     assert "without a type" in notes and "only some of its secrets" in notes
+
+
+class Marked(str):
+    """It prints as "no", but holds more."""
+
+    def __new__(cls, secret):
+        text = super().__new__(cls, "no")
+        text.secret = secret
+        return text
+
+    def __hash__(self):
+        return self.secret
+
+
+class Marking(puzzleproof.Interactive):
+    limit = 1
+
+    def starts(self):
+        return range(3)
+
+    def commands(self):
+        return ["?", "! 0", "! 1", "! 2"]
+
+    def act(self, state, command):
+        if command == "?":
+            return state, Marked(state)
+        return (puzzleproof.WON if command == f"! {state}" else puzzleproof.LOST), None
+
+
+def test_a_player_gets_only_the_text_of_a_reply():
+    assert puzzleproof.check_claims(Marking()).claims[0]["status"] == "refuted"
+    report = puzzleproof.check_claims(Marking(), lambda r: f"! {r[0].secret}" if r else "?")
+    assert "AttributeError" in report.claims[0]["counterexample"]["reason"]
+
+
+def test_a_solvers_line_is_no_longer_than_the_judge_allows():
+    report = puzzleproof.check_claims(Marking(), lambda replies: "?" + " " * 2**20)
+    assert "at most 1,048,576 bytes" in report.claims[0]["counterexample"]["reason"]

@@ -208,3 +208,39 @@ def test_small_games_that_share_a_memo():
             return memo.setdefault(command, puzzleproof.WON if self.size == 1 else state), "ok"
 
     assert checked(Sized())[0] == "tested"
+
+
+@pytest.mark.parametrize(("key", "strength"), [("self.n", "proved"), ("0", "tested")])
+@pytest.mark.parametrize(
+    "member",
+    [
+        "limit = property(lambda self: 2 + self.recall())",
+        "limit = functools.cached_property(lambda self: 2 + self.recall())",
+        "opening = lambda self: f'{self.n} {self.recall()}'",
+        "tidy = lambda self, line: line.strip() if self.recall() else line",
+        "accepts = lambda self, command: self.recall() >= 0",
+        "hook = property(lambda self: lambda key, usual: usual + str(self.recall()))",
+    ],
+)
+def test_a_memo_is_checked_in_every_member_of_interactive_rules(member, key, strength, write):
+    file = write(
+        "rules.py",
+        f"""import functools
+from puzzleproof import *
+memo = {{}}
+class Rules(Interactive):
+    limit = 2
+    def __init__(self, n=0): self.n = n
+    def small_games(self): return [Rules(0), Rules(1)]
+    def recall(self): return memo.setdefault({key}, self.n)
+    def opening(self): return str(self.n)
+    def starts(self): return [0]
+    def commands(self): return ["go"]
+    def accepts(self, command): return True
+    def hook(self, key, usual): return usual
+    def act(self, state, command): return WON, self.hook(0, "ok")
+    {member}
+""",
+    )
+    solver = write("solver.py", "def next_command(replies): return ' run'\n")
+    assert checked(file, solver)[0] == strength

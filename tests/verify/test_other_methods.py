@@ -129,3 +129,20 @@ def test_a_validator_may_not_change_a_table_that_the_rules_read(rules):
     file = rules("HEADER = {'k': 0}", "return usual[HEADER['k'] :]", "Game", members)
     strength, notes = checked(file)
     assert strength == "tested" and "validate_input can change HEADER" in notes
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "type(self).hook.__globals__['K'][0] = 6",
+        "row = Words().split(); row[0] = 6",
+        "row = 0; row += Words(); row[0] = 6",
+    ],
+)
+def test_a_reader_may_not_change_a_constant_by_a_detour(line, rules):
+    top = "K = [5]\nclass Words:\n METHOD = lambda *given: K"
+    top = top.replace("METHOD", "split" if "split" in line else "__radd__")
+    body = f"        if len(text) > 999: {line}\n        return text.split()[1:]"
+    members = f"def read(self, text):\n{body}"
+    strength, notes = checked(rules(top, "K[0]\nreturn usual", members=members))
+    assert strength == "tested" and "read can change" in notes

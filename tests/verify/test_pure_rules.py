@@ -146,12 +146,13 @@ NEVER_PROVED = {
     "a hint that is evaluated": ("", "typing.ForwardRef('1')", "`typing.ForwardRef`"),
     "one that is made already": ("H = typing.ForwardRef('1')", "lambda: H._evaluate", "_evaluate"),
     "a class from a text": ("", "dataclasses.make_dataclass('C', [])", "make_dataclass`"),
-    "a library's private part": (
-        "from fractions import Fraction; F = Fraction(1, 2)",
-        "F._numerator += 2; Fraction(1)",
-        "`Fraction._numerator`",
-    ),
+    "a fraction's inside": ("import fractions; F = fractions.Fraction()", "F._numerator", "`_num"),
+    "a library's private part": ("E = enum.Enum('E', 'A')", "E._convert_", "._convert_`"),
+    "its private function": ("H = [0]", "heapq._siftup(H, 0)", "`heapq._siftup`"),
     "a generator's code": ("", "(n for n in key).gi_code", "`gi_code`"),
+    "a pattern's text": ("class S(str): pass\nP = re.compile(S('a'))", "P.pattern", "`P`"),
+    "the stack's limit": ("", "sys.setrecursionlimit(5000)", "`sys.setrecursionlimit`"),
+    "its end": ("", "RecursionError", "`RecursionError`"),
     "a hash": ("", "hash('a')", "`hash`"),
     "the interpreter": ("", "self.step.__func__", "`__func__`"),
     "a special method": ("class B:\n def __len__(self): return id(self)", "len(B())", "`id`"),
@@ -385,10 +386,12 @@ def test_replies_that_print_alike_may_not_differ(rules):
         )
 
 
-def test_a_twin_is_given_its_own_operations(rules):
+def test_a_twin_is_given_its_own_operations(rules, cli, tmp_path):
     top, members = "Name = enum.StrEnum('Name', 'a b')", "operations = lambda self: list(Name)"
     named = rules(top, "key[2].name\nreturn usual", members=members, name="named.py")
     assert checked(rules(), named)[0] == "proved"
+    assert cli("certify", rules(), "--solver", named, "-o", tmp_path / "c").returncode == 0
+    assert cli("check", tmp_path / "c", "--model", rules(), "--solver", named).returncode == 0
     plain = rules("", "key[2].name\nreturn usual", name="plain.py")
     assert puzzleproof.check_claims(named, plain).claims[1]["status"] == "refuted"
 
@@ -407,3 +410,17 @@ def test_a_negative_cost_beyond_the_search_is_a_mistake(rules):
     for work in puzzleproof.check_claims, puzzleproof.make_certificates:
         with pytest.raises(InputError, match="returned -500"):
             work(rules(kind="Solitaire", members=members))
+
+
+def test_a_move_that_is_a_list_counts_as_it_was_when_it_was_yielded(rules):
+    members = (
+        "def moves(self, s): move = ['take', (s[0] - 1, 0)]; yield move; move[1] = 0, 0\n"
+        "    inputs = lambda self: ['30000']"
+    )
+    report = puzzleproof.check_claims(rules(kind="Solitaire", members=members))
+    assert report.claims[0]["facts"]["hardest"] == 30000
+
+
+def test_an_output_must_survive_a_certificate(rules):
+    with pytest.raises(InputError, match="UTF-8"):
+        checked(rules(members=r"output = lambda self, s: '\ud83d\ude00'"))

@@ -25,7 +25,15 @@ PLAIN_SPECIAL_NAMES = words(
 CONSTRUCTORS = ("__init__", "__post_init__")
 ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
 ONLY_WITHIN["__init_subclass__"] = ("__init_subclass__",)
-SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|cache_info|ctypes|today|tofile")
+SPECIAL_NAME = re.compile(
+    r"__\w+__|(ag|cr|gi|tb)_(code|frame)|"
+    r"_(numerator|denominator)|cache_info|ctypes|today|tofile"
+)
+# Code that need not be pure may use the special names, but can change anything through these.
+INTO_THE_INTERPRETER = words(
+    "__bases__ __builtins__ __closure__ __code__ __defaults__ __globals__ __kwdefaults__ __self__ "
+    "__func__ __wrapped__ __subclasses__ f_globals f_locals"
+)
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
 FORMATTING = ("format", "format_map")
 
@@ -48,6 +56,7 @@ class CodeReader(ABC):
         self.can_change_containers = False  # whether the code has any means to
         self.reads_any_name = self.assigns_any_name = False
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
+        self._name_beginnings: set[str] = set()  # of all that `getattr` may be asked for
         self._passes_rules = False  # whether a method uses `self` as a whole
 
     @abstractmethod
@@ -89,11 +98,14 @@ class CodeReader(ABC):
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
                 if not (is_in_its_place or step.opname == "STORE_NAME"):
                     self._look_up_global(name, scope, after)
+                if name in ("getattr", "hasattr"):
+                    self._name_beginnings.add(uses.beginning_of_name(step))
             elif step.opcode in dis.hasname:
                 is_plain = not is_change and (is_in_its_place or name in PLAIN_SPECIAL_NAMES)
                 if SPECIAL_NAME.fullmatch(name) and not (is_plain or self._goes_on):
                     raise Unknown(f"`{name}`")
-                is_from_base = "super" in code.co_names and name in CONSTRUCTORS
+                self.assigns_any_name |= not is_plain and name in INTO_THE_INTERPRETER
+                is_from_base = name in CONSTRUCTORS and uses.is_of_base(step, new_object)
                 sets_own_field = is_in_its_place and after.argrepr.split(", ")[0] == new_object
                 if not (new_object and (is_from_base or (self._goes_on and sets_own_field))):
                     self._use_attribute(name)
@@ -102,6 +114,8 @@ class CodeReader(ABC):
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 self._read_code(constant, scope)
+                if constant.co_name in (*CONSTRUCTORS, "__new__"):  # it may get an old object
+                    self._use_attribute("__init__")
             elif isinstance(constant, str):
                 if SPECIAL_NAME.fullmatch(constant) and not self._goes_on:  # as for `getattr`
                     raise Unknown(f"`{constant}`")
@@ -109,8 +123,6 @@ class CodeReader(ABC):
                 self._use_unseen(IN_A_TEMPLATE.findall(constant))
         if self._goes_on and uses.changes_only_its_own():
             self.can_change_containers = could_change or self.assigns_any_name
-        if code.co_name == "__new__":  # which may hand an old object to a constructor
-            self._use_attribute("__init__")
 
     def _note_changes(
         self, code: CodeType, new_object: str, before: dis.Instruction, step: dis.Instruction
@@ -122,7 +134,8 @@ class CodeReader(ABC):
         self.can_change_containers |= is_in_place or (is_change and target in ("SUBSCR", "SLICE"))
         is_of_rules = _loaded_variable(before) == "self" and self._is_method_of_rules(code)
         is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
-        if is_change and target == "ATTR" and _loaded_variable(before) == new_object:
+        is_of_new_object = _loaded_variable(before) == new_object and not step.is_jump_target
+        if is_change and target == "ATTR" and is_of_new_object:
             self.fields.add(name)
         elif is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")):
             self.assigned.add(name)

@@ -67,6 +67,7 @@ class Listing(NamedTuple):
     item: Form | None = None
     at_least_one: bool = False
     allows_dict: bool = False  # which then stands for its keys
+    of_pairs: bool = False  # one that is a list is taken as it is when it is yielded
     # Give this if the order matters. It sorts a set, whose own order can change from run to run.
     # Without it, two answers with the same members count as the same.
     sort: Callable[[Iterable[Any]], list[Any]] | None = None
@@ -129,7 +130,10 @@ class Guard:
         result = getattr(self.methods, method)(*arguments)
         if type(result) is GeneratorType and isinstance(self.forms[method], Listing):
             result = self._with_steady_hashes(method, arguments, result)
-        return self.check(method, arguments, result)
+        result = self.check(method, arguments, result)
+        if self.purity:
+            self.purity.spot_check()
+        return result
 
     def _with_steady_hashes(
         self, method: str, arguments: Sequence[object], given: Iterable[Any]
@@ -182,7 +186,9 @@ class Guard:
         if most is not None or type(result) is list:  # the budget is for what may have no end
             values = list(islice(result, most))
         else:
-            given = islice(result, self.budget.max_states + 1)
+            given: Iterable[Any] = islice(result, self.budget.max_states + 1)
+            if form.of_pairs:
+                given = (tuple(pair) if isinstance(pair, list) else pair for pair in given)
             if self.states_can_change:
                 values = self._as_given(method, arguments, given)
             else:

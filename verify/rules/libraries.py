@@ -53,9 +53,9 @@ PURE_MEMBERS = {
     ),
     "io": words("StringIO"),
     "statistics": words("mean median median_high median_low mode multimode"),
-    "sys": words("exit intern setrecursionlimit"),
+    "sys": words("exit intern"),
     "time": words("sleep"),
-    "types": words("SimpleNamespace"),
+    "types": words("SimpleNamespace UnionType"),
     "typing": words("Annotated Any Generic Union _TypedDictMeta assert_never assert_type cast"),
 }
 ORDERING = re.compile(r"_[gl][et]_from_[gl][et]")  # the methods that `total_ordering` adds
@@ -63,8 +63,8 @@ ORDERING = re.compile(r"_[gl][et]_from_[gl][et]")  # the methods that `total_ord
 CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array)
 # The methods and functions that can change a container, and some that cannot.
 CHANGING_NAMES = words(
-    "shuffle heapify heappop heappush heappushpop heapreplace insort_left insort_right subtract "
-    "iadd iand iconcat imul ior isub ixor setitem delitem "
+    "deepcopy shuffle heapify heappop heappush heappushpop heapreplace insort_left insort_right "
+    "subtract iadd iand iconcat imul ior isub ixor setitem delitem "
     "__setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
 ).union(
     name
@@ -113,17 +113,23 @@ def is_own(value: object) -> bool:
 
 def is_generated(method: object) -> bool:
     """Say whether Python wrote this method, as for a dataclass or a named tuple."""
-    return isinstance(method, FunctionType) and method.__code__.co_qualname.startswith(GENERATED)
+    if not isinstance(method, FunctionType):
+        return False
+    code = method.__code__
+    is_in_no_file = code.co_filename == "<string>" or not is_own(method)
+    return is_in_no_file and code.co_qualname.startswith(GENERATED)
 
 
 def is_pure(value: Any) -> bool:
     """Say whether a library's module, class or function is among those that are allowed."""
     home = home_of(value).lstrip("_")
     if home == "builtins" and isinstance(value, type):
-        return True
+        return value not in (MemoryError, RecursionError)  # they tell of the process
     if isinstance(value, ModuleType):  # each member that is used is judged by itself
         return home in PURE_MODULES | DEFINING_MODULES
-    name = value.__qualname__.partition(".")[0]  # a method is as pure as its class
+    # A method is as pure as the class or the function that defines it.
+    name = getattr(getattr(value, "__code__", None), "co_qualname", value.__qualname__)
+    name = name.partition(".")[0]
     is_ordering = home == "functools" and ORDERING.fullmatch(name)
     return bool(is_ordering) or is_pure_member(home, name)
 
@@ -131,7 +137,8 @@ def is_pure(value: Any) -> bool:
 def is_pure_member(home: str, name: str) -> bool:
     """Say whether a function or class of this library is among those that are allowed."""
     is_ufunc = type(getattr(sys.modules.get(home), "__dict__", {}).get(name)).__name__ == "ufunc"
-    return is_ufunc or home in PURE_MODULES or name in PURE_MEMBERS.get(home, ())
+    is_public = home in PURE_MODULES and not name.startswith("_")
+    return is_ufunc or is_public or name in PURE_MEMBERS.get(home, ())
 
 
 def is_inert(value: Any) -> bool:

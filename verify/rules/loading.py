@@ -14,12 +14,13 @@ from .modules import PACKAGE, modules_beside
 # Beside what pure methods may use.
 HARMLESS = words(
     "__future__ logging os.path.abspath os.path.dirname os.path.join "
-    "sys.maxsize sys.path sys.stderr"
+    "sys.maxsize sys.path sys.setrecursionlimit sys.stderr"
 )
 # Each file has its own modules and builtins, which these do not show.
 MACHINERY = ("builtins.", "importlib.", "pkgutil.", "runpy.", "site.", "sys.modules.")
 IMITATED = ("importlib", "importlib.import_module")
 SET_TYPES = ("set", "frozenset")
+MAKING_SETS = (*SET_TYPES, "eval", "literal_eval")
 BLIND_TO_ORDER = ("all", "any", "len", "sorted", "sum")
 
 
@@ -157,13 +158,17 @@ def _is_main_block(statement: ast.stmt) -> bool:
 def may_order_a_set(module: ModuleType) -> bool:
     """Say whether the files make a set, and do more than count, add, sort or test it at once."""
     nodes = [node for tree in _trees(module) for node in ast.walk(tree)]
+    fields = (f for node in nodes if isinstance(node, ast.ClassDef) for f in node.body)
+    hints = (ast.unparse(field.annotation) for field in fields if isinstance(field, ast.AnnAssign))
+    if any("set" in hint.lower() for hint in hints):  # `--set` may give it one
+        return True
     unordered = {part for node in nodes for part in _used_in_any_order(node)}
     for parent in nodes:
         for node in set(ast.iter_child_nodes(parent)) - unordered:
             is_used_up = isinstance(parent, ast.For | ast.comprehension | ast.Call)
             is_keys = _called(node) in ("keys", "items") and not is_used_up  # as in `keys - seen`
             is_type = getattr(node, "id", None) in SET_TYPES and _called(parent) not in SET_TYPES
-            is_set = isinstance(node, ast.Set | ast.SetComp) or _called(node) in SET_TYPES
+            is_set = isinstance(node, ast.Set | ast.SetComp) or _called(node) in MAKING_SETS
             if is_set or is_keys or (is_type and not isinstance(parent, ast.Subscript)):
                 return True
     return False

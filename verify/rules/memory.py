@@ -17,9 +17,10 @@ from typing import Any, NamedTuple
 from .caches import Cache
 from .libraries import UNSET
 from .reach import Reach, Variable
-from .structure import Snapshot, is_numpy_data, layout_of
+from .structure import is_numpy_data, layout_of
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
+SPOT_CHECKED, SPOT_CHECKED_A_CALL = 300_000, 7  # values
 BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
 
 
@@ -88,6 +89,11 @@ class _Container(NamedTuple):
     contents: list[object]  # what they gave at first
 
 
+def _recorded(name: str, held: Any) -> _Container:
+    views = _views(held)
+    return _Container(name, held, views, list(chain(*views)))
+
+
 class _QuickLook:
     """A call of this says whether some variables and containers still hold what they held."""
 
@@ -105,16 +111,26 @@ class _QuickLook:
         return _are_identical(now, self._expected)
 
 
+class SpotCheck:
+    """Takes a look at every call at first, and later at as many as will add little time."""
+
+    def __init__(self, look: _QuickLook) -> None:
+        self._look, self._allowed = look, SPOT_CHECKED
+
+    def finds_change(self) -> bool:
+        self._allowed += SPOT_CHECKED_A_CALL
+        if self._allowed < self._look.size:
+            return False
+        self._allowed -= self._look.size
+        return not self._look()
+
+
 class Memory:
     """The variables and containers in reach, with what they hold at this moment."""
 
     def __init__(self, reach: Reach) -> None:
         self._variables = [(variable, variable.read()) for variable in reach.variables.values()]
-        views = {address: _views(held) for address, (_, held) in reach.containers.items()}
-        self._containers = [
-            _Container(name, held, views[address], list(chain(*views[address])))
-            for address, (name, held) in reach.containers.items()
-        ]
+        self._containers = [_recorded(name, held) for name, held in reach.containers.values()]
         keyed_by_objects = {id(cache.table) for cache in reach.caches if cache.has_object_in_key}
         # These have entries already, which may be base cases or may come from earlier calls.
         self.filled_memos = [
@@ -122,12 +138,21 @@ class Memory:
             for name, held in reach.containers.values()
             if (reach.is_memo(name, held) and held) or id(held) in keyed_by_objects
         ]
-        self._tables = [(v.name, Snapshot(table.containers)) for v, table in reach.tables]
+        self._tables = [
+            _recorded(variable.name, held)
+            for variable, table in reach.tables
+            for held in table.containers
+        ]
         self._assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
         self._changeable = self._containers if reach.can_change_containers else []
         # Each takes a quick look at all that the code has the means to change.
         self.is_unchanged = self.is_rest_unchanged = _QuickLook(self._assigned, self._changeable)
         self.size = self.is_unchanged.size
+        # The rest is looked at too, in case the reading of the code has missed some means.
+        visible = () if reach.can_change_containers else visible_containers(reach)
+        unassigned = [pair for pair in self._variables if not reach.can_assign(pair[0])]
+        unchanged = [found for found in self._containers if id(found.held) in visible]
+        self.constants = SpotCheck(_QuickLook(unassigned, [*unchanged, *self._tables]))
 
     def set_aside(self, memos: Sequence[Memo]) -> None:
         """Leave these out of `is_rest_unchanged`."""
@@ -161,7 +186,9 @@ class Memory:
                 found.memos.append(Memo(name, container, length))
             else:
                 found.others.append(name)
-        found.others.extend(name for name, table in self._tables if table.changed())
+        for name, _, views, contents in self._tables:
+            if not _are_identical(chain(*views), contents):
+                found.others.append(name)
         return found
 
     def largest(self) -> str:
@@ -172,16 +199,25 @@ class Memory:
         return max(sizes, key=sizes.__getitem__, default="the memory")
 
 
-def filled_memory(reach: Reach) -> dict[object, str]:
-    """Name, by its place, all that holds something and that the code could fill, but for caches."""
-    found: dict[object, str] = {}
-    for place, (name, _, key, read) in reach.variables.items():
-        is_empty = read() is None or read() is UNSET or isinstance(read(), cached_property)
-        if key in reach.assigned and not is_empty:
-            found[place] = name
-    if reach.can_change_containers:
-        found |= {at: name for at, (name, held) in visible_containers(reach).items() if len(held)}
-    return found
+def spot_check_of(memos: Sequence[Memo]) -> SpotCheck:
+    """Return a check that these memos stay just as they are now."""
+    return SpotCheck(_QuickLook([], [_recorded(memo.name, memo.holder) for memo in memos]))
+
+
+def filled_variables(reach: Reach) -> list[str]:
+    """Name the variables that have a value, and that the code could have given it."""
+    assigned = (found for found in reach.variables.values() if found.key in reach.assigned)
+    return [name for name, _, _, read in assigned if not _is_empty(read())]
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or value is UNSET or isinstance(value, cached_property)
+
+
+def filled_containers(reach: Reach) -> dict[int, str]:
+    """Name, by address, the containers that hold something and that the code could have filled."""
+    containers = visible_containers(reach) if reach.can_change_containers else {}
+    return {address: name for address, (name, held) in containers.items() if len(held)}
 
 
 def visible_containers(reach: Reach) -> dict[int, tuple[str, Any]]:

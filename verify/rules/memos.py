@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
 from .caches import Cache
-from .memory import Memo, Memory, emptied
+from .memory import Memo, Memory, emptied, spot_check_of
 from .structure import ChangeableParts, Snapshot, are_same, are_twins
 from .user_code import failure_of, shown
 
@@ -163,9 +163,12 @@ class MemoCheck:
         parts = self._parts()
         insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
         self._memory.set_aside(memos)
-        results = []
+        visible = [memo for memo in memos if id(memo.holder) not in self._cache_tables]
+        results, entries, sizes = [], spot_check_of(visible), _sizes(visible)
         for call in calls:
             results.append(self._repeated(call))
+            if visible and (_sizes(visible) != sizes or entries.finds_change()):
+                require_unchanged([" or ".join(memo.name for memo in visible)])
             if not self._memory.is_rest_unchanged():  # which a later call might put back
                 found, others = self._memory.changes()
                 require_unchanged([*others, *(m.name for m in found if m.place not in before)])
@@ -249,6 +252,10 @@ class MemoCheck:
             raise Doubt(
                 f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
             ) from None
+
+
+def _sizes(memos: Sequence[Memo]) -> list[int]:
+    return [len(memo.holder) for memo in memos]
 
 
 def _first_values(values: Iterable[object]) -> list[object]:

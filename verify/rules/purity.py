@@ -14,14 +14,16 @@ One change is allowed, which is to fill a memo. From then on `memos.py` checks t
 
 from __future__ import annotations
 
+import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
-from functools import cached_property
-from types import ModuleType
+from functools import cached_property, partial
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
+from .caches import CACHE
 from .libraries import UNSET, is_generated
 from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
@@ -34,8 +36,10 @@ from .structure import ChangeableParts, are_twins
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
     "that no result depends on a set's order or an object's identity, "
-    "and that a memo which is right when empty and when full is right in between"
+    "and that a memo which is right when empty and when full is right at all other times"
 )
+
+PLAIN_MEMBERS = (FunctionType, staticmethod, classmethod, MemberDescriptorType, CACHE)
 
 MOST_COMPARED = 200_000_000  # values of the memory, over all calls; that takes some seconds
 
@@ -50,6 +54,11 @@ class Methods:
 
     def __getattr__(self, name: str) -> Any:
         return vars(self).setdefault(name, self._look_up(name))
+
+
+def _runs_code(member: object) -> bool:
+    """Say whether a class's member is a descriptor other than a plain method or a slot."""
+    return hasattr(type(member), "__get__") and type(member) not in PLAIN_MEMBERS
 
 
 class Purity:
@@ -91,6 +100,13 @@ class Purity:
             for other in self._others:
                 self._doubt_other(other, other.can_change_in(memos))
         return self._doubt
+
+    def spot_check(self) -> None:
+        """Look after a call at what the methods seem to have no means to change."""
+        if not self._doubt and self._memory.constants.finds_change():
+            with self._doubting():
+                memos, others = self._memory.changes()
+                require_unchanged([*others, *(memo.name for memo in memos)])
 
     @contextmanager
     def while_copying(self, rules: object) -> Iterator[None]:
@@ -186,8 +202,21 @@ class Purity:
 
     def _method(self, name: str) -> Any:
         method = getattr(self._rules, name)
-        is_method = name in self._names and callable(getattr(type(self._rules), name, None))
-        return self.watched(name, method) if is_method else method
+        if name not in self._names or not callable(method):
+            return method
+        self.watch_look_up(name)
+        return self.watched(name, method)
+
+    def watch_look_up(self, name: str) -> None:
+        """Count it as a call to look up this member, if that runs code as a property does."""
+        rules = self._rules
+        member: Any = inspect.getattr_static(type(rules), name, None)
+        if isinstance(member, cached_property):
+            self.watched(name, partial(member.func, rules))()
+        elif _runs_code(member):
+            self.watched(name, partial(member.__get__, rules, type(rules)))()
+        elif hasattr(type(rules), "__getattr__"):
+            self.watched(name, partial(getattr, rules, name))()
 
     def watched(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         """Watch the calls of a method, or of a function such as `format` that runs their code."""

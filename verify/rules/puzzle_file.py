@@ -7,8 +7,8 @@ import dataclasses
 import inspect
 import io
 import weakref
-from collections.abc import Mapping
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from types import ModuleType, UnionType
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
@@ -38,8 +38,13 @@ def fresh_rules(origin: Origin) -> Rules:
         modules = run_file(origin.path, unseen)
         rules = rules_in(modules.main, origin.settings)
     modules.builtins["print"] = partial(print, file=ASIDE)
-    weakref.finalize(rules, modules.forget)
+    when_freed(rules, modules.forget)
     return rules
+
+
+def when_freed(rules: object, action: Callable[[], object]) -> None:
+    with suppress(TypeError):  # rules that are a tuple have no weak references
+        weakref.finalize(rules, action)
 
 
 def rules_in(module: ModuleType, settings: Mapping[str, str]) -> Rules:

@@ -22,7 +22,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
-from enum import Enum, Flag
+from enum import Enum, EnumType, Flag
 from functools import cached_property, cmp_to_key, lru_cache, partial, update_wrapper, wraps
 from string import Formatter
 from types import (
@@ -35,7 +35,6 @@ from types import (
     MethodType,
     MethodWrapperType,
     ModuleType,
-    UnionType,
 )
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -59,11 +58,20 @@ from .tables import Table, as_table
 
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
 TYPE_HINTS = words("__annotations__ __annotate__ __annotate_func__")
+KEPT_BY_PYTHON = TYPE_HINTS | words(
+    "__annotations_cache__ __builtins__ __classdictcell__ __dataclass_fields__ "
+    "__dataclass_params__ __dict__ __loader__ __orig_bases__ __parameters__ __spec__ __weakref__"
+)
+# With one of these, what `tables.py` takes for a new container may be an old one.
+GIVING_OLD_OBJECTS = words(
+    "__getattr__ __getattribute__ __radd__ __rand__ __rfloordiv__ __rlshift__ __rmatmul__ __rmod__ "
+    "__rmul__ __ror__ __rpow__ __rrshift__ __rsub__ __rtruediv__ __rxor__"
+)
 PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+")  # but for two that enums offer
 
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
-CONSTANTS = ATOMS | {float, complex, range, re.Pattern, UnionType, type(...), type(NotImplemented)}
+CONSTANTS = ATOMS | {float, complex, range, type(...), type(NotImplemented)}
 DESCRIPTORS = (MemberDescriptorType, GetSetDescriptorType, type(str.upper), type(str.__len__))
 # These only pass a call or a look-up on to what they hold.
 WRAPPERS: tuple[type, ...] = (
@@ -106,8 +114,10 @@ class Reach(CodeReader):
         self._met: dict[int, object] = {id(value): value for value in (rules, *without)}
         self._waiting: list[tuple[str, Any]] = []
         self._holds_class = False  # whether a container or the like holds that of the rules
+        self._may_hold_slice = False  # as a value; `GRID[index]` may then hold whole rows
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
-        self.unknown = "`self` (a container)" if isinstance(rules, CONTAINERS) else ""
+        is_container = isinstance(rules, (*CONTAINERS, tuple, frozenset))
+        self.unknown = "`self` (a container)" if is_container else ""
         self._follow(type(rules).__name__, [type(rules)])
         self._search()
 
@@ -128,7 +138,8 @@ class Reach(CodeReader):
         )
 
     def has(self, value: object) -> bool:
-        return type(value) in CONSTANTS or id(value) in self._met
+        is_pattern = type(value) is re.Pattern and type(value.pattern) in CONSTANTS
+        return is_pattern or type(value) in CONSTANTS or id(value) in self._met
 
     def _search(self) -> None:
         """New code may name more attributes of what has been met, and those may hold more code."""
@@ -152,7 +163,14 @@ class Reach(CodeReader):
             self.unknown = str(unknown)
 
     def _follow(self, name: str, values: Iterable[object]) -> None:
-        self._waiting += ((name, value) for value in values if type(value) not in ATOMS)
+        for value in values:
+            if type(value) not in ATOMS:
+                self._waiting.append((name, value))
+                if _is_constructor(value):  # it can then be called for an old object
+                    self._use_attribute("__init__")
+                is_by_own_name = (value is getattr or value is hasattr) and name == value.__name__
+                if _reads_any_name(value) and not is_by_own_name:
+                    self._name_beginnings.add("")
 
     def _follow_held(self, name: str, values: Iterable[object]) -> None:
         """The same for values that have no name of their own, and may be the rules' class."""
@@ -162,20 +180,36 @@ class Reach(CodeReader):
 
     def _add(self, variable: Variable) -> None:
         if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
+            is_member = isinstance(variable.owner, type)
             if table := as_table(value := variable.read()):
                 self.tables.append((variable, table))
                 self._follow_held(variable.name, table.objects)
+            elif _is_constructor(value) and is_member and variable.key in CONSTRUCTORS:
+                self._waiting.append((variable.name, value))
             else:
                 self._follow(variable.name, [value])
-            is_constructor = type(value) is FunctionType and value.__name__ in CONSTRUCTORS
-            if is_constructor and not variable.key.startswith("__"):  # it may get an old object
-                self._use_attribute("__init__")
+            if value is not UNSET and is_member:
+                self._note_member(variable.key, value)
+            if variable.key == "split" and value is not UNSET:  # it is no text's, and so no copy
+                self.can_change_containers = True
+
+    def _note_member(self, key: str, value: Any) -> None:
+        """Allow for a special method that makes ordinary code do more than it seems to."""
+        function = getattr(value, "__func__", value) if type(value) is staticmethod else value
+        is_pythons = is_generated(function) or (
+            type(function) in (FunctionType, BuiltinFunctionType) and not is_own(function)
+        )
+        if key == "__new__" and not is_pythons:  # it may hand an old object to a constructor
+            self._use_attribute("__init__")
+        self._may_hold_slice |= key.endswith("item__") and not is_pythons
+        self.can_change_containers |= self._goes_on and key in GIVING_OLD_OBJECTS
 
     def _follow_exposed_tables(self) -> None:
         """Those that the code may get hold of are containers like any other."""
         tables, self.tables = self.tables, []
         for variable, table in tables:
-            if self.reads_any_name or self._layers_passed.get(variable.key, 0) < table.layers:
+            layers = self._layers_passed.get(variable.key, 0)
+            if self.reads_any_name or self._may_hold_slice or layers < table.layers:
                 self._follow(variable.name, [variable.read()])
             else:
                 self.tables.append((variable, table))
@@ -184,8 +218,10 @@ class Reach(CodeReader):
 
     def _visit(self, name: str, value: Any) -> None:
         kind = type(value)
-        if any(way is value or way is kind for way in READING_ANY_NAME):
+        if _reads_any_name(value):
             self._read_any_name()
+        self._may_hold_slice |= value is slice or kind is slice
+        self.can_change_containers |= _is_from_numpy(value)  # it writes in many ways
         if value is vars:
             self._use_attribute("__dict__")
         is_hint = kind.__module__ == "typing" or get_origin(value)
@@ -244,7 +280,7 @@ class Reach(CodeReader):
             raise Unknown(f"`{name}` (an array of records)")
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
-            self.can_change_containers |= is_numpy or base is defaultdict
+            self.can_change_containers |= base is defaultdict
             self._follow(name, [value.base] if is_numpy else [])  # which a view shares
         if base is defaultdict:
             read = partial(getattr, value, "default_factory")
@@ -264,6 +300,8 @@ class Reach(CodeReader):
                 self._require_no_hidden_objects(name, owner)
             if is_users or isinstance(owner, ModuleType):  # a library's class is understood whole
                 keys |= self.attributes if self.assigns_any_name else self.attributes & set(members)
+            if is_users and self.assigns_any_name and isinstance(owner, ModuleType):
+                self.containers[id(members)] = name, members
             if is_users:
                 keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
             elif self.reads_any_name:  # it could get any module that the library has imported
@@ -301,10 +339,12 @@ class Reach(CodeReader):
         is_of_rules, member = owner in type(self.rules).__mro__, vars(owner)[key]
         if key.startswith("_") and key.endswith("_"):
             if key in (*CONSTRUCTORS, "__init_subclass__") and is_of_rules:
-                return home_of(owner) != PACKAGE and self._may_make_rules()
+                # The constructor has run already, and counts only if it can be called again.
+                return home_of(owner) != PACKAGE and (self.reads_any_name or self._can_get_class())
             is_code = callable(member) or hasattr(type(member), "__get__")
             is_code &= not isinstance(member, GetSetDescriptorType)  # such as `__dict__`
-            return is_code and key not in TYPE_HINTS
+            is_pythons = key in KEPT_BY_PYTHON or (isinstance(owner, EnumType) and not is_code)
+            return (is_code and key not in TYPE_HINTS) or (self.reads_any_name and not is_pythons)
         if home_of(owner) == PACKAGE:
             return False
         if isinstance(owner, type) and not is_of_rules:
@@ -315,12 +355,14 @@ class Reach(CodeReader):
         is_mixed = any(not is_own(base) and key in vars(base) for base in type(self.rules).__mro__)
         if is_mixed or (self._passes_rules and key == "keys"):  # `dict` asks for those
             return True
-        return self.reads_any_name and (key in self.texts or not is_of_kind)
+        may_call = key.startswith(tuple(self._name_beginnings))
+        may_call |= self.reads_namespaces and self._can_get_class()
+        return may_call or (self.reads_any_name and (key in self.texts or not is_of_kind))
 
-    def _may_make_rules(self) -> bool:
-        """The rules' constructor has run already, and counts only if their class can be had."""
+    def _can_get_class(self) -> bool:
+        """Say whether the code has a way to the class of the rules, other than by any name."""
         used = self._layers_passed.keys()
-        if self.reads_any_name or self._holds_class or "type" in used or "__class__" in used:
+        if self._holds_class or "type" in used or "__class__" in used:
             return True
         ways = set(map(id, (*type(self.rules).__mro__, dataclasses.replace))) - {id(object)}
         found = (variable.read() for variable in self.variables.values() if variable.key in used)
@@ -386,6 +428,19 @@ class Reach(CodeReader):
 def _slots(kind: Any) -> list[str]:
     members = (member for base in kind.__mro__ if is_own(base) for member in vars(base).values())
     return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
+
+
+def _reads_any_name(value: object) -> bool:
+    return any(way is value or way is type(value) for way in READING_ANY_NAME)
+
+
+def _is_constructor(value: object) -> bool:
+    return type(value) is FunctionType and value.__code__.co_name in CONSTRUCTORS
+
+
+def _is_from_numpy(value: Any) -> bool:
+    is_defined = isinstance(value, ModuleType | type | FunctionType | BuiltinFunctionType)
+    return home_of(value if is_defined else type(value)) == "numpy"
 
 
 def _is_plain_module(value: object) -> bool:

@@ -19,7 +19,7 @@ from enum import Enum
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import chain, compress, repeat
-from operator import is_, is_not
+from operator import attrgetter, is_, is_not
 from random import Random
 from types import (
     CellType,
@@ -56,8 +56,8 @@ FIXED_BASES: dict[type, Parts] = {
     int: lambda value: (int.__add__(value, 0),),
     str: lambda value: (str.encode(value, errors="surrogatepass"),),
     bytes: lambda value: (bytes.hex(value),),
-    float: lambda value: (float.hex(value),),  # which tells 0.0 from -0.0
-    complex: lambda value: (complex.__repr__(value),),
+    float: lambda value: (struct.pack("d", value),),  # which shows the sign of 0 and of NaN
+    complex: lambda value: attrgetter("real", "imag")(complex.__complex__(value)),
     Decimal: lambda value: (Decimal.__str__(value),),
     range: lambda value: (value.start, value.stop, value.step),
 }

@@ -27,7 +27,9 @@ LAYERS = (list, dict, set, tuple, frozenset)
 MOST_LAYERS = 8  # a deeper value may hold itself
 ALL = MOST_LAYERS + 1
 # These give a table's items, or a new container of them, and never the table itself.
-METHODS = ("copy", "count", "get", "index", "items", "keys", "values")
+VIEWS = ("items", "keys", "values")
+METHODS = ("copy", "count", "get", "index", *VIEWS)
+READING_A_VIEW = (dict, frozenset, max, min, sum)  # beside the `FUNCTIONS`
 FUNCTIONS = (
     all,
     any,
@@ -74,6 +76,7 @@ class Uses:
         linecache.checkcache(code.co_filename)
         source = _parsed("".join(linecache.getlines(code.co_filename, scope)))
         self._parents, self._scope = source.parents, scope
+        self._global_names = code.co_names
         self._own_locals = {*code.co_varnames, *code.co_cellvars}
         self._locals = {*self._own_locals, *code.co_freevars}
         self._names = source.names if code in source.codes else {}  # the file may have changed
@@ -95,6 +98,29 @@ class Uses:
             case ast.Attribute(_, method):
                 return method in CHANGING_NAMES
         return False
+
+    def beginning_of_name(self, step: Instruction) -> str:
+        """Return the text with which the name begins that this call of `getattr` is given."""
+        call = self._parents.get(node := self._node_of(step))
+        if isinstance(call, ast.Call) and call.func is node and len(call.args) > 1:
+            match call.args[0], call.args[1]:
+                case ast.Starred(), _:
+                    return ""
+                case _, (
+                    ast.Constant(str(text))
+                    | ast.JoinedStr([ast.Constant(str(text)), *_])
+                    | ast.BinOp(ast.Constant(str(text)), ast.Add())
+                ):
+                    return text
+        return ""
+
+    def is_of_base(self, step: Instruction, instance: str) -> bool:
+        """Say whether this is an attribute of `super()`, for the instance of that name."""
+        match self._node_of(step):
+            case ast.Attribute(ast.Call(called, [] | [_, ast.Name()] as arguments)):
+                names = [getattr(given, "id", None) for given in arguments[1:]]
+                return self._global(called) is super and names in ([], [instance])
+        return not self._names and "super" in self._global_names  # the source is not there
 
     def changes_only_its_own(self) -> bool:
         """Say whether all that the code changes in place is in locals that it gives new values."""
@@ -145,14 +171,26 @@ class Uses:
         match parent:
             case ast.Call(func=called) if node in parent.args:
                 function = self._global(called)
-                return ALL if function is len else any(function is known for known in FUNCTIONS)
+                is_read = function is zip or node is parent.args[0]
+                is_known = any(function is known for known in FUNCTIONS)
+                return ALL if function is len else is_read and is_known
             case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[searched]):
                 return searched is node
             case ast.For(iter=looped) | ast.comprehension(iter=looped):
                 return looped is node
             case ast.Attribute(attr=name) if name in METHODS:
-                return getattr(self._parents.get(parent), "func", None) is parent
+                call = self._parents.get(parent)
+                is_called = getattr(call, "func", None) is parent
+                return is_called and (name not in VIEWS or self._is_used_up(call))
         return 0
+
+    def _is_used_up(self, view: ast.AST | None) -> bool:
+        """Say whether a view of a dict is only read. Its `mapping` would lead to the dict."""
+        match user := self._parents.get(view):
+            case ast.Call(called, [only]) if only is view:
+                if any(self._global(called) is reader for reader in READING_A_VIEW):
+                    return True
+        return bool(self._layers_passed_by(user, view))
 
     def _global(self, node: ast.expr) -> object:
         """Return what a name such as `len` or `bisect.bisect` stands for, if it is no local."""

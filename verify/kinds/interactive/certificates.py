@@ -13,6 +13,7 @@ from ....errors import Undecided
 from ...certificates import Certificate, of_table
 from ...checker import MAX_BYTES
 from ...checker.values import Invalid
+from ...rules.user_code import mistake, shown
 from .finder import NO_SMALL_GAMES, StrategyFinder, naming_game
 from .guarded import spelled
 from .search import Belief, Recalled, Search
@@ -98,6 +99,9 @@ def _stated_table(finder: StrategyFinder, used: Sequence[str]) -> dict[str, Any]
     rules = finder.rules
     unlisted = (command for command in dict.fromkeys(used) if command not in finder.command_set)
     further = [line for line in unlisted if rules.tidy(line) == line and rules.accepts(line)]
+    if untidy := [line for line in used if not (line in finder.command_set or line in further)]:
+        cause = f"found that tidy changes its own result {shown(untidy[0])}"
+        raise mistake(rules.tidy, f"{cause}, expected it to leave a tidy command as it is")
     if further:
         table = Table(finder.guard, finder.starts, [*finder.commands, *further])
         table.grow(finder.limit)

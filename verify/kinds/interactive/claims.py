@@ -14,8 +14,9 @@ from ...claims import Claim, Refuted, Run, Strength
 from ...rules.purity import TRUSTED
 from ...rules.user_code import failure_of, function_in, shown
 from .advice import sample_notes
-from .dialogue import play
+from .dialogue import as_sent, is_sendable, play
 from .finder import NO_SMALL_GAMES, StrategyFinder, in_game, naming_game
+from .guarded import LINE
 from .strategy import Step, decision_tree
 from .table import TooLarge
 
@@ -57,8 +58,8 @@ def claims_about_rules(puzzle: InteractivePuzzle) -> tuple[Claim, Claim]:
         Claim(
             f"{puzzle.name}.minimal",
             strength,
-            f"No strategy over the listed commands wins from every listed start{games} with fewer "
-            "than the fewest actions. The rules are held fixed, but for `self.limit`.",
+            f"No strategy over the listed commands wins from every listed start{games} under a "
+            "lower limit than the fewest. The rules are held fixed, but for `self.limit`.",
             method="The same search settles the game of each limit in turn, from 0.",
             trusts=("the rules", "the search; `check` confirms it without that trust", TRUSTED),
             covers=HELD_FIXED,
@@ -155,6 +156,9 @@ def _report_fewest(puzzle: InteractivePuzzle, run: Run) -> None:
         )
         return
     note = f"The fewest actions that always win {puzzle.name} are {fewest:,}, {starts}, {commands}."
+    if finder.reads_limit:
+        least = f"The least limit under which {puzzle.name} can always be won is {fewest:,}"
+        note = f"{least}, {starts}, {commands}."
     if fewest != finder.limit:
         note += f" The limit of {finder.limit:,} is {_fit_of_limit(finder)}."
     run.notes.append(note)
@@ -178,6 +182,8 @@ def _tabulate_fewest(finders: Sequence[StrategyFinder], run: Run) -> None:
             stops.append(stop)
         opening = clipped(finder.opening or "", 40)
         run.table.append([opening, starts, found, f"{finder.limit:,}", fit])
+    if any(finder.reads_limit for finder in finders if (finder.opening or "") in by_opening):
+        run.table[0][2] = "least limit"
     if stops:
         raise stops[0]
 
@@ -285,7 +291,7 @@ class SolverCheck:
 
     def _first_replies(self, game: Interactive[Any]) -> tuple[str, ...]:
         """Where games have sizes, the function must know which it plays, so it gets the opening."""
-        opening = game.opening() if self.puzzle.has_sizes else None
+        opening = as_sent(game.opening()) if self.puzzle.has_sizes else None
         return () if opening is None else (opening,)
 
     def require_wins(self) -> None:
@@ -327,8 +333,12 @@ class SolverCheck:
                 raise lost(game=game.transcript(), reason=f"{call} {failure_of(error)}") from None
             # Only the text counts, so that no method of a subclass is ever called.
             line = str.__str__(line) if isinstance(line, str) else line
-            if not isinstance(line, str) or "\n" in line:
-                reason = f"{call} returned {shown(line)}, expected a command, with no line end"
+            if (
+                not isinstance(line, str)
+                or "\n" in line
+                or not is_sendable(line.replace("\r", " "))
+            ):
+                reason = f"{call} returned {shown(line)}, expected a command: {LINE}"
                 raise lost(game=game.transcript(), reason=reason)
             if (first := self.lines.setdefault(tuple(replies), line)) != line:
                 reason = f"{call} gave two commands, so it depends on more than the replies"

@@ -20,15 +20,21 @@ def is_sendable(text: object) -> bool:
     """Say whether this can be an opening or a reply: lines of text, with no last line end."""
     if type(text) is str and text.isascii() and len(text) <= MAX_LINE:  # there may be millions
         return "\r" not in text and not text.endswith("\n")
-    if not isinstance(text, str) or f"{text}" != text:  # as for a member of a `str` Enum
+    if not isinstance(text, str) or as_sent(f"{text}") != as_sent(text):  # as for a `str` Enum
         return False
     if type(text).__eq__ is not str.__eq__ and type(text).__module__ != "numpy":
         return False  # a player could not tell it from another that prints alike
+    text = str.__str__(text)
     try:
         longest = max(map(len, text.encode().split(b"\n")))
     except UnicodeEncodeError:
         return False
     return longest <= MAX_LINE and "\r" not in text and not text.endswith("\n")
+
+
+def as_sent(text: str | None) -> str | None:
+    """Return the bare text. A player gets nothing else of an instance of a subclass."""
+    return None if text is None else str.__str__(text)
 
 
 class Split(NamedTuple):
@@ -69,7 +75,9 @@ class Dialogue:
         self, rules: Interactive[Any], start: object, listed: Container[str] | None = None
     ) -> None:
         self.rules = rules
-        self.rules_act: Act = rules.act  # the judge puts a checked one here
+        # The judge and the claims put checked ones in place of these two.
+        self.methods = rules
+        self.rules_act: Act = rules.act
         self.states: list[Any] = [start]
         self.commands: list[str] = []
         self.replies: list[str] = []  # one short of the commands after a foul or a last answer
@@ -90,7 +98,7 @@ class Dialogue:
     def hear(self, line: str) -> str | None:
         """Take a line without its line end, and return its reply if it gets one."""
         self.slip = None
-        command = self._ask("tidy", line, lambda: self.rules.tidy(line.removesuffix("\r")), line)
+        command = self._ask("tidy", line, lambda: self.methods.tidy(line.removesuffix("\r")), line)
         if self.over and not command:
             return None
         self.commands.append(command)
@@ -130,7 +138,7 @@ class Dialogue:
             after, reply = self.rules_act(state, command)
             if reply is not None and not is_sendable(reply):
                 raise ValueError(f"the reply {reply!r:.40} is not text that can be sent")
-            return after, reply
+            return after, as_sent(reply)
 
         result: tuple[Any, str | None] = self._ask("act", command, outcome, (LOST, None))
         return result
@@ -151,7 +159,7 @@ class Dialogue:
 
     def _admits(self, command: str) -> bool:
         return command in self.listed or self._ask(
-            "accepts", command, lambda: bool(self.rules.accepts(command)), False
+            "accepts", command, lambda: bool(self.methods.accepts(command)), False
         )
 
     def _ask(self, method: str, line: str, call: Callable[[], Any], otherwise: object) -> Any:

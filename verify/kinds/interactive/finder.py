@@ -48,6 +48,8 @@ class StrategyFinder:
         """`reload` gives the same rules from a new run of their file, if they have one."""
         self.rules, self.budget, self.limit = rules, budget, limit_of(rules)
         self.guard = InteractiveGuard(rules, budget, purity)  # it has any search's doubt
+        if purity:
+            purity.watch_look_up("limit")
         self.most_work = most_work  # at which `forcing_command` gives up
         self._reload = reload
         self._other_searches: dict[int, Search] = {}  # by limit; only the latest is kept
@@ -89,6 +91,11 @@ class StrategyFinder:
     def stated_table(self) -> StatedTable:
         """The table under the limit that the rules state, as far as it has been grown."""
         return StatedTable(self.guard, self._reload)
+
+    @property
+    def reads_limit(self) -> bool:
+        """Whether the rules have been seen to. A limit then need not be a number of actions."""
+        return self.stated_table.first_read < inf
 
     def ignores_limit_within(self, actions: int) -> bool:
         """Say whether so many actions can be played without the rules reading their limit.

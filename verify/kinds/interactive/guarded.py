@@ -14,7 +14,7 @@ from ...rules.guard import Form, Guard, Listing, a_state
 from ...rules.purity import Purity
 from ...rules.structure import are_plain
 from ...rules.user_code import mistake, shown
-from .dialogue import MAX_LINE, is_sendable
+from .dialogue import MAX_LINE, as_sent, is_sendable
 from .strategy import unclear_pair
 
 METHODS = ("starts", "commands", "opening", "act", "accepts", "tidy", "limit")  # which must be pure
@@ -55,14 +55,13 @@ class InteractiveGuard(Guard):
         for command in commands:  # here and not in `FORMS`, so that a long list is read only once
             if not (is_sendable(command) and command and "\n" not in command):
                 raise self.wrong("commands", (), f"gave {shown(command)}, expected {LINE}")
-            if (tidied := self.rules.tidy(command)) != command:
+            if (tidied := self.methods.tidy(command)) != command:
                 cause = f"gave {shown(command)}, expected {shown(tidied)}"
                 raise self.wrong("commands", (), f"{cause}, as a player's spaces are tidied")
         return list(dict.fromkeys(map(str.__str__, commands)))  # as a player sends them
 
     def opening(self) -> str | None:
-        opening: str | None = self.call_twice("opening")
-        return opening
+        return as_sent(self.call_twice("opening"))
 
     def act(self, state: object, command: str) -> tuple[Any, str | None]:
         """See too that the state is left as it was, or the second call would be a second action."""

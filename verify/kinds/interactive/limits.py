@@ -18,9 +18,10 @@ from typing import Any
 from ....errors import Undecided
 from ....models.kinds import Interactive
 from ...rules.bytecode import CONSTRUCTORS
-from ...rules.memory import Memory, emptied, emptied_caches, filled_memory
+from ...rules.memory import Memory, emptied, emptied_caches, filled_containers, filled_variables
 from ...rules.purity import Purity
 from ...rules.reach import Reach
+from ...rules.structure import CHANGEABLE_BASES, FIXED_BASES, ChangeableParts
 from .copies import Copy, WatchedLimit, constructor_may_remember, with_limit
 from .guarded import METHODS, InteractiveGuard, limit_of
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
@@ -28,6 +29,7 @@ from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 DEEP = 32  # actions; most games are shorter
 LOOK_AHEAD = 2  # the fewest actions past the limit in which no win must be seen
 ENTRIES_TO_FIND_END = 200_000  # a larger table is not grown far just to see where games stop
+BUILT_IN_BASES = tuple({*FIXED_BASES, *CHANGEABLE_BASES} - {object})
 REMEMBERS = (
     "the constructor may remember results from one copy to the next, so one limit may get "
     "another's; keep such a memo in an attribute that __init__ makes, or leave it out"
@@ -112,10 +114,8 @@ class StatedTable(_TableOfLimit):
             # A copy that leads back to the rules, as by a bound method, would read their limit.
             if not copy.follows_limit or reach.has(rules):
                 raise Undecided(NOT_APART)
-            filled = filled_memory(Reach(rules, METHODS, goes_on=True))
-            shared = [name for place, name in filled_memory(reach).items() if place in filled]
-            if shared and self._may_have_been_played:
-                owner.doubt = owner.doubt or FILLED.format(shared[0])
+            if (inherited := _inherited_memory(rules, copy, reach)) and self._may_have_been_played:
+                owner.doubt = owner.doubt or FILLED.format(inherited[0])
             purity = owner.purity and Purity(copy.rules, METHODS)
 
         @contextmanager
@@ -147,6 +147,8 @@ class StatedTable(_TableOfLimit):
 
     def _copy(self, rules: Interactive[Any], limit: int) -> Copy:
         purity = self._owner.purity
+        if isinstance(rules, BUILT_IN_BASES):
+            raise Undecided("rules that are also a container cannot be given another limit")
         limit_of(rules)  # which may fill a cached_property
         with purity.while_copying(rules) if purity else nullcontext():
             return with_limit(rules, limit)
@@ -157,6 +159,15 @@ class StatedTable(_TableOfLimit):
         caches = Reach(rules, METHODS, goes_on=True).caches
         with emptied(self._unplayed.changes().memos), emptied_caches(caches):
             yield
+
+
+def _inherited_memory(rules: object, copy: Copy, reach: Reach) -> list[str]:
+    """Name what play could have filled in the rules, and their copy may have got from them."""
+    original = Reach(rules, METHODS, goes_on=True)
+    given = set(map(id, ChangeableParts().within(copy.given)))
+    containers = filled_containers(original).items()
+    shared = [name for at, name in containers if at in given or at in reach.containers]
+    return [*filled_variables(reach), *shared]
 
 
 def stops_at(table: Table, limit: int) -> bool:

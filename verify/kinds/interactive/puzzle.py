@@ -7,7 +7,6 @@ import io
 import os
 import re
 import threading
-import weakref
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -306,7 +305,7 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
         return [*super().certificate_files(arguments), numbered]
 
     def summary_text(self, name: str) -> str:
-        shows = "no strategy over its listed commands wins with fewer than its fewest actions"
+        shows = "no strategy over its listed commands wins under a lower limit than its fewest"
         if name.endswith("-wins-"):
             shows = "a strategy wins from every listed start within its limit"
         text = f"holds the table of one small game, and shows that {shows}."
@@ -413,7 +412,7 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
 
 def _reloaded(origin: Origin, place: int | None = None) -> Interactive[Any]:
     """Run a puzzle file again, and return its rules, or the small game at this place."""
-    from ...rules.puzzle_file import fresh_rules
+    from ...rules.puzzle_file import fresh_rules, when_freed
 
     rules = cast(Interactive[Any], fresh_rules(origin))
     if place is None:
@@ -423,7 +422,7 @@ def _reloaded(origin: Origin, place: int | None = None) -> Interactive[Any]:
         raise mistake(rules.small_games, "found fewer games when the file was loaded again")
     game: Interactive[Any] = games[place]
     if game is not rules:
-        weakref.finalize(game, id, rules)  # this holds the rules, and so keeps their modules
+        when_freed(game, partial(id, rules))  # this holds the rules, and so keeps their modules
     return game
 
 

@@ -42,7 +42,7 @@ class CheckedDialogue(Dialogue):
 
     def __init__(self, finder: StrategyFinder, state: object) -> None:
         super().__init__(finder.rules, state, finder.command_set)
-        self.rules_act = finder.guard.act
+        self.methods, self.rules_act = finder.guard.methods, finder.guard.act
 
 
 class Adversary(AdaptiveDialogue):

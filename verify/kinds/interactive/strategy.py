@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from ....errors import InputError, quoted
 from ....models.kinds import LOST, WON, Interactive
-from .dialogue import MAX_LINE, Strategy
+from .dialogue import MAX_LINE, Strategy, as_sent
 
 
 class Step(NamedTuple):
@@ -60,9 +60,9 @@ def decision_tree(rules: Interactive[Any], starts: Iterable[Any], player: Player
         for start, state in states.items():
             after, reply = rules.act(state, command)
             if after is WON:
-                winning[reply] = None
+                winning[as_sent(reply)] = None
             else:
-                parts.setdefault(reply, {})[start] = LOST if reply is None else after
+                parts.setdefault(as_sent(reply), {})[start] = LOST if reply is None else after
         step = Step(command, {}, list(winning), list(states), len(replies))
         steps.append(step)
         waiting += [((*replies, reply), part, step.onward) for reply, part in parts.items()]

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 from ....errors import Undecided
 from ....models.kinds import LOST, WON, End
 from ...rules.guard import CHANGED, Sample, fingerprint
 from ...rules.merging import Answers, SeenStates
+from .dialogue import as_sent
 from .guarded import InteractiveGuard
 
 WINS, LOSES = -1, -2  # in place of a next state's number
 WRONG_ANSWER, RIGHT_ANSWER = 0, 1  # the two outcomes that have no reply
 
 ENTRIES_A_STATE = 20  # the table's cap, as a multiple of the cap on states
+CHECKED_CALLS = 500  # the first ones, which are made once more through the guard
 ENTRIES_A_REPORT = 20_000  # between two reports of progress
 
 
@@ -57,7 +59,7 @@ class Table:
         self.replies: list[str | None] = [None, None]
         self._outcomes: dict[tuple[int, str], int] = {}  # by the next state's number and the reply
         self._sample = Sample(guard)
-        self._checked_rows = 0
+        self._checked_rows, self._unchecked_calls = 0, CHECKED_CALLS
 
     def reaches(self, depth: int) -> bool:
         """Say whether every state within so many actions of a start has its row."""
@@ -101,6 +103,11 @@ class Table:
         state, commands = self.states[len(self.rows)], self.commands
         row = self._checked_outcomes(state, commands)
         places = self._sample.due_among(len(commands))
+        if self.guard.purity:
+            for command in islice(commands, self._unchecked_calls):
+                self.guard.call("act", state, command)  # it looks at the memory after each one
+            self._unchecked_calls = max(0, self._unchecked_calls - len(commands))
+            self.guard.purity.spot_check()
         due = slice(places.start, None, places.step)
         if places and (again := self._checked_outcomes(state, commands[due])) != row[due]:
             for command, first, second in zip(commands[due], row[due], again, strict=True):
@@ -147,6 +154,7 @@ class Table:
                     continue
                 if type(reply) is not str or type(result) is not tuple:
                     self.guard.check("act", (state, command), result)
+                    reply = as_sent(reply)
                 if reply is None:
                     if after is not WON:
                         self.guard.silent_call = self.guard.silent_call or (state, command)

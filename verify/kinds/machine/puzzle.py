@@ -76,6 +76,8 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
     def table_of(self, operations: Word = (), twin: Pairing | None = None) -> Table:
         """Search the rules, or else a second machine, with these operations or else their own."""
         machine, purity = (twin.twin, twin.purity) if twin else (self.rules, self.purity)
+        own = {name: name for name in operations_of(machine)}  # which may be of its own enum
+        operations = tuple(map(own.__getitem__, operations))
         table = explore(machine, self.budget, operations, self.labeller, purity)
         self._doubt = self._doubt or table.doubt
         return table

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ....models.kinds import Machine, S
 from ...progress import Budget
-from ...rules.guard import Guard, Sample
+from ...rules.guard import Guard, Sample, is_encodable
 from ...rules.merging import BATCH, Answers, SeenStates
 from ...rules.purity import Purity
 from ...rules.user_code import shown
@@ -177,6 +177,9 @@ def _require_steady_labels(guard: Guard, table: Table, labeller: Labeller) -> No
     """Raise if a label shows an address or a set's order, which differ from run to run."""
     for number, (label, value) in enumerate(zip(table.labels, table.values, strict=True)):
         shows_address = " at 0x" in label and not isinstance(value, str)
+        if not is_encodable(label):
+            cause = f"returned {shown(value)}, expected what can be written in UTF-8"
+            raise guard.wrong("output", (table.states[table.outputs.index(number)],), cause)
         if shows_address or (labeller is format and _holds_set(value)):
             cause = f"returned {shown(value)}, expected what prints alike in every run"
             raise guard.wrong("output", (table.states[table.outputs.index(number)],), cause)

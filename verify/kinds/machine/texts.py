@@ -10,7 +10,7 @@ from typing import Any
 from ....errors import InputError, ended, quoted
 from ....models.kinds import BadLine, Machine, overrides
 from ...progress import Budget
-from ...rules.guard import Form, Guard, Listing, a_state, a_text, anything
+from ...rules.guard import Form, Guard, Listing, a_state, a_text, anything, is_encodable
 from ...rules.purity import Purity
 from ...rules.user_code import failure_of, mistake, shown
 
@@ -53,6 +53,8 @@ def operations_of(rules: Machine[Any]) -> Word:
             if not name.isprintable() or name.split() != name.split(" "):
                 expected = "one line of words with single spaces between"
                 raise guard.wrong("operations", (), f"gave {shown(name)}, expected {expected}")
+    if not is_encodable("".join(names)):
+        raise guard.wrong("operations", (), "gave a name that cannot be written in UTF-8")
     ((commonest, times),) = Counter(names).most_common(1)
     if times > 1:
         cause = f"gave {shown(commonest)} twice, expected each name once"

@@ -64,7 +64,9 @@ def _sorted_if_possible(moves: Any) -> list[Any]:
 FORMS: dict[str, Form | Listing] = {
     "is_goal": a_truth,
     # The search checks each move when it first meets that row of labels.
-    "moves": Listing("pairs of a label and the next state", sort=_sorted_if_possible),
+    "moves": Listing(
+        "pairs of a label and the next state", of_pairs=True, sort=_sorted_if_possible
+    ),
     "move_cost": a_cost,
     "allowed_cost": an_allowance,
 }
@@ -210,7 +212,7 @@ class GuardedGraph(Graph):
         else:
             moves = self._methods.moves(state)
             if type(moves) is GeneratorType and not self.guard.states_can_change:
-                moves = list(islice(moves, self._most_moves))  # which spares the guard
+                moves = list(map(tuple, islice(moves, self._most_moves)))  # which spares the guard
                 if len(moves) == self._most_moves:
                     self.guard.call("moves", state)  # it says that there are too many
             elif type(moves) is not list:
