@@ -90,6 +90,9 @@ def of_games(
 def wins(name: str, finder: StrategyFinder, steps: Sequence[Step]) -> Certificate:
     statement = _stated_table(finder, [step.command for step in steps])
     columns = {command: number for number, command in enumerate(statement["commands"])}
+    if untidy := [step.command for step in steps if step.command not in columns]:
+        cause = f"found that tidy changes its own result {shown(untidy[0])}"
+        raise mistake(finder.rules.tidy, f"{cause}, expected it to leave a tidy command as it is")
     evidence = {"steps": [[columns[step.command], step.onward] for step in steps]}
     return of_table(name, "wins", statement, evidence)
 
@@ -99,9 +102,6 @@ def _stated_table(finder: StrategyFinder, used: Sequence[str]) -> dict[str, Any]
     rules = finder.rules
     unlisted = (command for command in dict.fromkeys(used) if command not in finder.command_set)
     further = [line for line in unlisted if rules.tidy(line) == line and rules.accepts(line)]
-    if untidy := [line for line in used if not (line in finder.command_set or line in further)]:
-        cause = f"found that tidy changes its own result {shown(untidy[0])}"
-        raise mistake(rules.tidy, f"{cause}, expected it to leave a tidy command as it is")
     if further:
         table = Table(finder.guard, finder.starts, [*finder.commands, *further])
         table.grow(finder.limit)
