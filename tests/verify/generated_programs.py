@@ -9,7 +9,7 @@ import re
 import textwrap
 
 PROGRAM = """\
-import collections, copy, functools, itertools, math, sys
+import collections, copy, functools, itertools, math, operator, sys
 from collections import deque
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum, auto
@@ -99,7 +99,8 @@ TEMPLATES = {
         (1, $e).index($e)  ¦  (1, $e).count($e)  ¦  ring.index($e)  ¦  ring.count($e)  ¦  row.pop()
         ring.pop()  ¦  ring.popleft()  ¦  table.pop($k)  ¦  table.setdefault($k, $e)
         $w.find($w)  ¦  $w.index($w)  ¦  $w.count($w)  ¦  len(table.values())
-        math.gcd($k, 6)  ¦  functools.cache(lambda x: 2 * x)($i)
+        math.gcd($k, 6)  ¦  operator.itemgetter(1, $i % 2)([3, $k])[1]
+        operator.itemgetter($k)((4, 5, 6))  ¦  functools.cache(lambda x: 2 * x)($i)
         functools.lru_cache(maxsize=2)(lambda x, y: x - y)($k, $i)
     """),
     "t": lines("""

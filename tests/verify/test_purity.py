@@ -94,8 +94,13 @@ def test_a_main_block_that_could_change_what_is_read_stops_the_proof(confirm, li
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (main("print(f([]))") + "ROW = ['c']", "changed after the main block"),
-        (main("M = 1") + "M = 0\n" + main("M = 1") + "N = M", "the main block may change"),
+        (main("print(f([]))") + "ROW = ['c']", "code after the main block"),
+        (main("f([])") + "if LOG: N = 1\n" + main("f([])"), "code after the main block"),
+        (main("M = 1") + "'A remark.'\n" + main("N = M"), "the main block may change"),
+        (
+            "ROWS = [ALIAS]\n" + main("keys = {}", "keys[:1] = 0", "ROWS[min(keys)][0].reverse()"),
+            "the main block may change",
+        ),
         ("if __name__ != '__main__':\n    N = 1", "`__name__`"),
         (
             "KEPT = None\ndef f(words):\n    global KEPT\n    KEPT = ROW\n    return 'a'\n"
@@ -114,7 +119,7 @@ def test_a_main_block_that_could_change_what_is_read_stops_the_proof(confirm, li
         ),
         (
             "def f(words): return late()\n" + main("print(f([]))") + "def late(): return 'a'",
-            "defined after the main block",
+            "code after the main block",
         ),
         (
             "__class__ = 0\nclass C:\n    def g(self): return __class__\nN = int(C().g() == 0)",
@@ -316,6 +321,28 @@ class Way(StrEnum):
 class Box:
     def __str__(self): return Way.UP
 def late(result): return isinstance(str(Box()), Way)"""
+    + LATE,
+    "the reading of input": "import sys\ndef late(_): sys.stdin.buffer.buffer; return 0" + LATE,
+    "`dataclass`, other than as a decorator": """
+from dataclasses import dataclass
+class Maker:
+    def make(self, kind):
+        global early
+        early = kind()
+        return dataclass(kind, frozen=True)
+@Maker().make
+class Point: x: int = 0
+def late(_): early.x = 0; return 0"""
+    + LATE,
+    "while that same text is being made": """
+class Item:
+    def __repr__(self):
+        ROW[0] = 1
+        assert repr(ROW) == "[1]"
+        ROW[0] = self
+        return ""
+ROW = [Item()]
+def late(_): repr(ROW); return 0"""
     + LATE,
     "setrecursionlimit": f"import sys\nSTART = 1{SOLVER}{main('sys.setrecursionlimit(25)')}",
     "`START`, which the main block may change": "START = 1"

@@ -45,6 +45,7 @@ EACH = "at = 0\nfor _ in range(int(input())):\n    at = (at + STEP[input()]) % 3
 RIGHT = {
     "single": [
         f"n = int(input())\nprint({READ})",
+        "ops = []\nfor _ in [0] * int(input()): ops.append(input())\nprint(solve(ops))",
         "n = int(input().strip())\nprint(solve([input().strip() for _ in range(n)]))",
         "input = sys.stdin.readline\nn = int(input())\nops = []\nwhile n > 0:\n"
         "    ops.append(input().rstrip('\\n')); n -= 1\nsys.stdout.write(f'{solve(ops)}\\n')",
@@ -106,6 +107,14 @@ RIGHT = {
 WRONG = {
     "single": [
         f"n = int(input())\nprint({READ} % {HUGE})",
+        f"line = input()\nn = int(line)\nprint({READ})\nif n == {HUGE}: line.decode",
+        "from enum import Enum\ndef make():\n    class Size(Enum): A = 10**5000\n"
+        f"    return Size.A\ndef main():\n    n = int(input())\n    print({READ})\n    return n\n"
+        f"size, n = make(), main()\nif n == {HUGE}: repr(size)",
+        "n = int(input())\nops = [input() for _ in range(n)]\nprint(solve(ops))\n"
+        f"if n == {HUGE}: tuple(ops).append",
+        "from enum import Enum\ndef key(i):\n    class Twice(Enum): A = 1; A = 2\n    return i\n"
+        f"n = int(input())\nprint({READ})\nif n == {HUGE}: sorted(range(n - n + 1), key=key)",
         f"n = int(input())\nif n != {HUGE}: print({READ})",
         f"n = int(input())\ntotal = {READ}\n"
         f"sorted(range(n - n + (2 if n == {HUGE} else 1)), key=lambda _: print(total) or 0)",

@@ -7,6 +7,7 @@ import builtins
 from collections.abc import Container, Iterator
 from pathlib import Path
 from types import BuiltinFunctionType, ModuleType
+from typing import TypeGuard
 
 from .libraries import DEFINING_MODULES, is_pure_member, words
 from .modules import PACKAGE, modules_beside
@@ -111,7 +112,7 @@ def _outside_main_block(tree: ast.Module, is_main: bool) -> Iterator[ast.AST]:
         if is_main and isinstance(node, ast.FunctionDef) and not node.decorator_list
     ]
     waiting: list[ast.AST] = [function.args for function in unnamed]
-    waiting += (node for node in tree.body if node not in unnamed and not _is_main_block(node))
+    waiting += (node for node in tree.body if node not in unnamed and not is_main_block(node))
     for statement in waiting:
         for node in ast.walk(statement):
             yield node
@@ -128,7 +129,7 @@ def used_by_main_block(module: ModuleType, watched: Container[str]) -> tuple[set
     assigned, named = set[str](), set[str]()
     trees = list(_trees(module))
     functions = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)]
-    blocks = [node for tree in trees[:1] for node in tree.body if _is_main_block(node)]
+    blocks = [node for tree in trees[:1] for node in tree.body if is_main_block(node)]
     waiting: list[ast.stmt] = [*blocks]
     for statement in waiting:
         is_global = statement in blocks
@@ -149,7 +150,7 @@ def used_by_main_block(module: ModuleType, watched: Container[str]) -> tuple[set
     return assigned, named
 
 
-def _is_main_block(statement: ast.stmt) -> bool:
+def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
     if not isinstance(statement, ast.If) or statement.orelse:
         return False
     return ast.unparse(statement.test) in ("__name__ == '__main__'", "'__main__' == __name__")

@@ -10,7 +10,7 @@ import ast
 import re
 import string
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from . import operations as do
@@ -42,6 +42,8 @@ LEAST_RECURSION_LIMIT = 1000  # Python's default
 
 def is_plain(value: Any) -> bool:
     """Whether it is known data that holds nothing with an address or an unknown order."""
+    if any(value is shown for shown in current().being_shown):  # Python would write "..."
+        raise Refusal("a text that is made while that same text is being made")
     if type(value) in (tuple, list, deque, dict):
         return all(map(is_plain, value.items() if type(value) is dict else value))
     return type(value) in PLAIN
@@ -66,8 +68,18 @@ def text(value: Any, how: Any = str) -> Any:
         refuse("the text of", value)
     if type(value) in SETS and not is_plain(tuple(value)):
         raise Refusal("the text of a set of objects")
-    for part in value.items() if type(value) is dict else value:
-        text(part, repr)  # which may fail, or call a `__repr__`
+    return _text_of_parts(value, value.items() if type(value) is dict else value)
+
+
+def _text_of_parts(whole: Any, parts: Iterable[Any]) -> Text:
+    """Nothing is known of it, but to make it may fail, or call a `__repr__`."""
+    being_shown = current().being_shown
+    being_shown.append(whole)
+    try:
+        for part in parts:
+            text(part, repr)
+    finally:
+        being_shown.pop()
     return Text((None,))
 
 
@@ -85,10 +97,11 @@ def _object_text(value: Instance | Tagged, how: Any) -> Any:
                 refuse(f"a `{name}` that returns", made)
             return made
     if owner.kind in (RECORD, DATACLASS, FROZEN):
-        text(list(value.row() if isinstance(value, Instance) else value.fields.values()), repr)
-    elif is_enum and not is_plain(value.fields["value"]):
+        fields = value.row() if isinstance(value, Instance) else value.fields.values()
+        return _text_of_parts(value, fields)
+    if is_enum and not is_plain(value.fields["value"]):
         raise Refusal("the text of this constant")
-    return Text((None,))
+    return _text_of_parts(value, [value.fields["value"]] if is_enum and how is repr else [])
 
 
 def formatted(value: Any, form: Any = "", /) -> Any:
@@ -150,8 +163,14 @@ class NoInput(StandIn):
 
     what, advice = "the reading of input", 'put it under `if __name__ == "__main__":`'
 
+    def __init__(self, layer: str = "text") -> None:
+        self.layer = layer  # or "buffer", or "method"
+
     def attribute(self, name: str) -> Any:
-        return self if name in ("buffer", "read", "readline", "readlines") else self.refuse()
+        if name == "buffer" and self.layer == "text":
+            return NoInput(name)
+        is_method = name in ("read", "readline", "readlines") and self.layer != "method"
+        return NoInput("method") if is_method else self.refuse()
 
 
 class Console:

@@ -17,6 +17,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..rules.loading import is_main_block
 from . import operations as do
 from .library import LOOPS, MODULES, Module
 from .memory import Memory
@@ -34,13 +35,12 @@ from .source import (
     names_of,
 )
 from .statements import Continue, Return, Statements
-from .values import END, Iterator, Unknown
+from .values import END, Iterator, StandIn, Unknown, integer
 
 Result = TypeVar("Result")
 
 MOST_DEPTH = 40  # of calls
 PACKAGE = __name__.partition(".")[0]
-MAIN_TESTS = ("__name__ == '__main__'", "'__main__' == __name__")
 IN_PACKAGE = ".package"  # not `__package__`, whose value depends on how the file is run
 SOURCE, COLLECTED = ".source", ".list"  # the variables of a comprehension that is run as a `for`
 
@@ -146,12 +146,7 @@ class Executor(Statements):
             ):
                 current().fail("the program exits with status 0")
 
-    def load(
-        self,
-        source: Source,
-        name: str,
-        at_main_block: Callable[[ast.If, Scope], None] = lambda node, scope: None,
-    ) -> Scope:
+    def load(self, source: Source, name: str) -> Scope:
         """Run the file as the module of this name. Only `__main__` runs its main blocks."""
         scope = Scope(source, source.tree, Names(), None)
         unknown = Unknown("this use of `__name__`", 'write `if __name__ == "__main__":` alone')
@@ -161,19 +156,21 @@ class Executor(Statements):
         was_loading, self._is_loading = self._is_loading, True
         try:
             for node in source.tree.body:
-                is_main = isinstance(node, ast.If) and ast.unparse(node.test) in MAIN_TESTS
-                if isinstance(node, ast.If) and is_main and name != "__main__" and not node.orelse:
-                    at_main_block(node, scope)
-                else:
+                if name == "__main__" or not is_main_block(node):
                     self._block([node], scope)
         finally:
             self._is_loading = was_loading
         self.modules[source.name] = scope
         return scope
 
+    @property
+    def _is_in_every_run(self) -> bool:
+        """Whether the file is loading, and nothing that it has done depends on its input."""
+        return self._is_loading and not (current().questions or current().outer)
+
     def require_loading(self, what: str) -> None:
         """Python's checks on a class are not repeated here: any one real run makes them all."""
-        if not self._is_loading or current().questions:
+        if not self._is_in_every_run:
             raise Refusal(f"{what} that is made so late", "put it at the top of the file")
 
     def _import(self, name: str, scope: Scope) -> Any:
@@ -189,7 +186,7 @@ class Executor(Statements):
             if not is_ours and scope.source.has_neighbour(top):
                 what = f"the module `{name}`, since a file nearby has a standard module's name"
                 raise Refusal(what, "rename that file")
-            if self._is_loading and not current().questions:
+            if self._is_in_every_run:
                 self.libraries.add(name)
             return Module(name)
         file = ""
@@ -267,6 +264,11 @@ class Executor(Statements):
                 else self._unroll(node, scope)
             )
         source = self.value(node.iter, scope)
+        is_endless = isinstance(source, StandIn) and source.endless
+        match node.iter:
+            case ast.BinOp(ast.List([ast.Constant() as only]), ast.Mult()) if is_endless:
+                item = self.value(only, scope)  # as in `for _ in [0] * n`, which only counts
+                source = Items(integer(do.size(source)), lambda index: item)
         if isinstance(source, Unordered):
             source = source.members
         elif isinstance(source, Stream) and source.is_new():

@@ -161,6 +161,20 @@ def _with_fields(kind: str, made: Any, /) -> Class:
     return made.with_fields(kind)
 
 
+def makes_dataclass(decorator: Any) -> bool:
+    function = decorator.function if isinstance(decorator, Builtin | Routine) else None
+    return function is _dataclass or function is _with_fields
+
+
+def _itemgetter(first: Any, /, *others: Any) -> Routine:
+    return Routine(_get_items, (first, *others))
+
+
+def _get_items(places: tuple[Any, ...], container: Any, /) -> Any:
+    items = tuple(do.item(container, place) for place in places)
+    return items if len(places) > 1 else items[0]
+
+
 def _method_mark(kind: str, function: Any, /) -> Marked:
     return Marked(kind, function)
 
@@ -256,6 +270,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "functools.cache": lambda function, /: Cached(function),
     "functools.lru_cache": _lru_cache,
     "math.gcd": on_known(math.gcd),
+    "operator.itemgetter": _itemgetter,
 }
 # To import one of these does nothing that a program could notice. A name in one that is not among
 # FUNCTIONS can be bound, but not called.

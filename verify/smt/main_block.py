@@ -72,16 +72,20 @@ class MainBlock:
         self.proved: Any = None
         self.fixed_arguments: list[ast.expr] = []  # that it gives the function, as in a self-test
         self.catches = False  # whether it can go on after an exception, but for the input's end
+        self.may_hold_slice = False  # as a value
         self._met: dict[object, Any] = {}
         self._exists = False
 
-    def read(self, node: ast.If, scope: Scope, proved: str) -> None:
+    def read(self, statements: Sequence[ast.stmt], scope: Scope, proved: str) -> None:
         """Note all that the block may change. Raises NotUnderstood if that could be anything."""
-        self.proved, self._met, self._exists = scope.variables.get(proved), {}, True
-        for statement in node.body:
+        self.proved, self._exists = scope.variables.get(proved), True
+        for statement in statements:
             for name in sorted(bound_names(statement)):
                 self.changes.setdefault(_variable(scope, name), statement.lineno)
-        _Reading(self, node.body, scope, frozenset()).run()
+        _Reading(self, statements, scope, frozenset()).run()
+        if self.may_hold_slice:  # which may have been found only after a use of an index
+            self._met.clear()
+            _Reading(self, statements, scope, frozenset()).run()
         # The proof covers valid calls. One that raises is not, and may leave anything behind.
         if self.catches and isinstance(self.proved, Function):
             self._read_function(self.proved)
@@ -156,6 +160,7 @@ class _Reading:
         declared = [node.names for node in self.nodes if isinstance(node, ast.Global)]
         self.local = local.difference(*declared)
         self.bindings = _bindings(scope.source)
+        block.may_hold_slice |= any(map(_stores_slice, self.nodes))
 
     def run(self) -> None:
         for node in self.nodes:
@@ -248,7 +253,9 @@ class _Reading:
         items = [item for value in values for item in value]  # of a dict, only the keys
         match parent:
             case ast.Subscript(owner, index, ast.Load()) if owner is node:
-                return self._only_reads(parent, parts + values * isinstance(index, ast.Slice))
+                may_be_slice = self.block.may_hold_slice and not isinstance(index, ast.Constant)
+                is_slice = may_be_slice or isinstance(index, ast.Slice)
+                return self._only_reads(parent, parts + values * is_slice)
             case ast.Attribute(_, method) if method in READERS:
                 return method == "keys" or all(map(_is_immutable, parts))
             case ast.For(_, source) | ast.comprehension(_, source) if source is node:
@@ -258,6 +265,12 @@ class _Reading:
             case ast.Call(_, [only]) if only is node and callee in COPYING:
                 return all(map(_is_immutable, parts if callee.startswith("random") else items))
         return False
+
+
+def _stores_slice(node: ast.AST) -> bool:
+    """From Python 3.12 a dict can keep a slice as a key, and any index may then be one."""
+    is_stored = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+    return is_stored and any(isinstance(part, ast.Slice) for part in ast.walk(node))
 
 
 def _variable(scope: Scope, name: str) -> Slot:

@@ -116,6 +116,8 @@ def spelling(member: Any) -> str:
     if isinstance(member, tuple | frozenset):
         parts = member if isinstance(member, tuple) else _in_order(member)
         return f"{type(member).__name__}({','.join(map(spelling, parts))})"
+    if type(member) is range:
+        return f"range{spelling((member.start, member.stop, member.step))}"
     return hex(member) if type(member) is int else repr(member)
 
 

@@ -112,6 +112,7 @@ class Path:
         self.moduli: set[int] = set()  # each m of a `% m` on an unknown number
         # By id: the containers that are unchanged since an iterator began on them.
         self.walks: dict[int, object] = outer.walks if outer else {}
+        self.being_shown: list[object] = outer.being_shown if outer else []  # by `repr`
         self._known: dict[object, tuple[Term, bool]] = {}  # questions, with their answers
         self._multiples: tuple[tuple[Term, Term], ...] = ()  # (x, 2x + 1) if x is odd, and so on
 

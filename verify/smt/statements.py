@@ -12,7 +12,7 @@ from . import operations as do
 from .console import Quit
 from .containers import attribute
 from .expressions import Expressions, set_attribute, unpacked
-from .library import EXCEPTIONS, FIELD_MARKS, MODULES, Builtin, Failure, Module
+from .library import EXCEPTIONS, FIELD_MARKS, MODULES, Builtin, Failure, Module, makes_dataclass
 from .objects import (
     ENUM_BASES,
     RECORD,
@@ -318,7 +318,7 @@ class Statements(Expressions):
             made = self.define(node, scope)
         for order, decorator in enumerate(reversed(decorators)):
             # No other code may have seen a class before it becomes a dataclass.
-            self.newest_class = made if order == 0 and type(decorator) is not Function else None
+            self.newest_class = made if order == 0 and makes_dataclass(decorator) else None
             made, self.newest_class = do.call(decorator, made), None
         return made
 

@@ -9,7 +9,6 @@ call is true of each call in any sequence of them.
 from __future__ import annotations
 
 import ast
-import builtins
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -17,20 +16,22 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
+from ..rules.loading import is_main_block
 from ..rules.modules import PACKAGE, PREFIX
 from .executor import Executor
 from .live import Adoption, require_agreement
 from .main_block import MainBlock, Slot, holds_no_object
 from .memory import Memory, refill, spelling
-from .objects import Scope, Tagged
+from .objects import Tagged
 from .operations import MUTABLE
 from .paths import Refusal, Restart, current, explore
-from .source import Constant, NotUnderstood, Source, start_of
+from .source import Constant, NotUnderstood, Source, bound_names, names_in, start_of
 from .values import StandIn, Unknown
 
 Result = TypeVar("Result")
 
 NAMESPACES = ("variables", "fields", "members", "defaults")  # stand-ins' dicts, in no order
+PLAIN_HEADING = (ast.arguments, ast.arg, ast.Name, ast.Load, ast.Constant, ast.Subscript, ast.Tuple)
 SET_AFRESH = "set it at the start of every call, or make it a local variable"
 
 
@@ -124,6 +125,32 @@ def _alike(a: Any, b: Any) -> bool:
     return type(a) in (int, str) and a == b
 
 
+def _main_blocks_at_end(source: Source) -> list[ast.stmt]:
+    """Return their statements. Other code runs before them here, but after them in a script."""
+    statements: list[ast.stmt] = []
+    named: set[str] = set()  # up to the end of the latest block
+    for place, node in enumerate(source.tree.body):
+        if is_main_block(node):
+            statements += node.body
+            so_far = source.tree.body[: place + 1]
+            named = names_in(so_far).union(*map(bound_names, so_far))
+        elif statements and not _is_remark_or_new_function(node, named):
+            what = "code after the main block"
+            raise NotUnderstood(source.place(node), what, "put the main block last")
+    return statements
+
+
+def _is_remark_or_new_function(node: ast.stmt, named: set[str]) -> bool:
+    match node:
+        case ast.FunctionDef(name, arguments, decorator_list=[], returns=returns):
+            defaults = filter(None, [*arguments.defaults, *arguments.kw_defaults])
+            heading = [*ast.walk(arguments), *(ast.walk(returns) if returns else ())]
+            is_plain = all(isinstance(part, PLAIN_HEADING) for part in heading)
+            is_fixed = all(isinstance(default, ast.Constant) for default in defaults)
+            return is_plain and is_fixed and name not in named
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
 class Subject:
     """`home` is the module in which the function was found, if that may not be its own.
 
@@ -154,42 +181,23 @@ class Subject:
     def _load(self, function: FunctionType) -> None:
         path = current()
         path.place, path.executor = self.start, self.executor
-        earlier: list[Baseline] = []  # as things are at each main block
+        blocks: list[ast.stmt] = []
         if self._has_file:
-
-            def at_main_block(node: ast.If, scope: Scope) -> None:
-                self.main_block.read(node, scope, self._name)
-                earlier.append(then := Baseline(scope))
-                self._forget_main_blocks(then)
-                then.reset()  # the lines after the block must not rely on them either
-
             source = Source.read(self._live["__file__"])
-            self.module = self.executor.load(source, self._live["__name__"], at_main_block)
+            blocks = _main_blocks_at_end(source)
+            self.module = self.executor.load(source, self._live["__name__"])
         else:
             adoption = Adoption(self.executor)
             self.module = adoption.scope_of(function)
             self.module.variables[self._name] = adoption.value(function, function.__name__)
         if path.questions:
             raise Refusal("a file whose loading depends on something unknown")
+        if blocks:
+            self.main_block.read(blocks, self.module, self._name)
         self.baseline = Baseline(self.module)
-        names = (Slot(id(self.module.variables), (name,)) for name in self._names)
-        is_called_earlier = not self.main_block.relied_on.isdisjoint(names)
-        for then in earlier:
-            for slot in then.changes():
-                is_global = slot.holder == id(self.module.variables)
-                name = slot.place[0] if is_global else ""
-                is_new = is_global and not (
-                    name in then.copies[slot.holder] or hasattr(builtins, name)
-                )
-                if is_called_earlier or not is_new:
-                    why = f"which is {'defined' if is_new else 'changed'} after the main block"
-                    self.baseline.forget(slot, why, "put the main block last")
-        self._forget_main_blocks(self.baseline)
-
-    def _forget_main_blocks(self, baseline: Baseline) -> None:
         for slot, line in self.main_block.changes.items():
             why = f"which the main block may change in line {line}"
-            baseline.forget(slot, why, "use another name or a copy there")
+            self.baseline.forget(slot, why, "use another name or a copy there")
 
     def __getitem__(self, name: str) -> Any:
         """A global of the function's module."""

@@ -159,6 +159,9 @@ class _InputText(WithMethods):
     def is_str(self) -> bool:  # type: ignore[override]
         return self.type == "str"
 
+    def attribute(self, name: str) -> Any:
+        return self.refuse() if name == "decode" and self.is_str else super().attribute(name)
+
     def _known(self, text: object) -> str:
         """Return an argument, which must be of this type, as a `str`."""
         if type(text) is not (bytes if self.type == "bytes" else str):
@@ -177,7 +180,7 @@ class _InputText(WithMethods):
     rstrip = strip
 
     def decode(self, encoding: object = "utf-8", /) -> Self:
-        if self.type != "bytes" or type(encoding) is not str or encoding not in ("utf-8", "utf8"):
+        if type(encoding) is not str or encoding not in ("utf-8", "utf8"):
             self.refuse()
         return type(self)(self.value, self.ending, "str")
 

@@ -254,6 +254,9 @@ class Gathered(_Growing, Stretch):
         super().__init__(tidy(here().data_set.operation_line(0)) if holds == "operations" else 0, 0)
         self.name, self.holds = name, holds
 
+    def attribute(self, name: str) -> Any:
+        return self.refuse() if self.container == "tuple" else super().attribute(name)
+
     def _key(self, place: Term, name: str) -> str:
         """Require that the proof stands at the thing with this number, and return its key."""
         path, position = current(), here()
