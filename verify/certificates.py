@@ -60,11 +60,13 @@ def require_room(moves: int, size: int) -> None:
 def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
     """Make a puzzle's certificates, unless a later `check --model` would reject one."""
     made = puzzle.certificates()
-    for run, part in in_other_runs(puzzle.loading, partial(_first_mismatch, list(made.values()))):
+    compare = partial(_first_mismatch, list(made.values()))
+    for run, part in in_other_runs(puzzle.loading, compare, at_least=1):
         if part:
             found = f"found that the file gives another table {run}: they differ in the {part}"
-            expected = "expected the same in every run, so sort each set whose order matters"
-            raise mistake(type(puzzle.rules), f"{found}; {expected}, and seed any random numbers")
+            advice = "sort each set whose order matters, seed any random numbers, and keep no hash"
+            cause = f"{found}; expected the same in every run, so {advice} or address in a state"
+            raise mistake(type(puzzle.rules), f"{cause}. {puzzle.doubt()}".rstrip(". "))
     return made
 
 

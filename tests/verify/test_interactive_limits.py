@@ -488,3 +488,74 @@ def test_what_play_has_left_in_the_rules_is_not_proved_of_another_limit(kind):
 
 def test_rules_that_read_their_limit_have_a_least_limit_and_no_fewest_actions():
     assert "The least limit under which" in puzzleproof.check_claims(Attribute()).notes[0]
+
+
+def test_a_small_game_gets_nothing_that_the_search_has_left_in_the_rules():
+    class Sized(Lazy):
+        n = 6
+        limit = cached_property(lambda self: self.n)
+
+        def small_games(self):
+            game = copy(self)
+            game.n = 2
+            return [game]
+
+    assert puzzleproof.check_claims(Sized()).claims[0]["facts"]["limit"] == 2
+
+
+def test_no_method_may_assign_the_limit():
+    class Extending(Lazy):
+        limit = 1
+
+        def opening(self):
+            self.limit = 3
+
+        def last(self):
+            return 3
+
+    report = puzzleproof.check_claims(Extending(), lambda replies: "knock")
+    assert "running assigns self.limit" in " ".join(report.notes)
+
+
+def test_a_value_that_play_has_left_may_be_none():
+    class Capped(Lazy):
+        def last(self):
+            if not hasattr(self, "cap"):
+                self.cap = None if self.limit > 5 else self.limit
+            return self.cap or 6
+
+    played = Capped()
+    played.last()
+    assert minimal(played)["strength"] == "tested"
+
+
+@pytest.mark.parametrize("line", ["\ufeffknock", "knock\r\r"])
+def test_a_solvers_line_is_heard_as_the_judge_hears_it(line):
+    class Untidy(Lazy):
+        def tidy(self, line):
+            return line
+
+    assert puzzleproof.check_claims(Untidy(), lambda replies: line).holds
+
+
+def test_small_games_may_not_share_the_place_where_their_limit_is_kept():
+    class Sharing(Lazy):
+        def __init__(self, n=1, shared=None):
+            self.n, self.shared = n, shared or SimpleNamespace(most=None)
+
+        def small_games(self):
+            shared = SimpleNamespace(most=None)
+            return [Sharing(2, shared), Sharing(1, shared)]
+
+        def opening(self):
+            return str(self.n)
+
+        def last(self):
+            return 3
+
+        @property
+        def limit(self):
+            self.shared.most = self.shared.most or self.n
+            return self.shared.most
+
+    assert puzzleproof.check_claims(Sharing()).claims[0]["strength"] == "tested"

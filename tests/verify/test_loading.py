@@ -95,7 +95,7 @@ def test_a_bare_except_cannot_hide_that_a_call_was_stopped(rules, monkeypatch):
 def test_a_modules_own_getattr_is_followed(rules, write):
     lookup = "def __getattr__(name):\n if name != 'k': raise AttributeError\n log.append(1)"
     write("config.py", f"log = []\n{lookup}")
-    assert "changes log" in checked(rules("import config", "config.k\nreturn usual"))[1]
+    assert "changes config.log" in checked(rules("import config", "config.k\nreturn usual"))[1]
 
 
 def test_only_a_solver_must_load_alike(rules):

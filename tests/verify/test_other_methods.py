@@ -135,6 +135,7 @@ def test_a_validator_may_not_change_a_table_that_the_rules_read(rules):
     "line",
     [
         "type(self).hook.__globals__['K'][0] = 6",
+        "getattr(type(self).hook, '__globals__')['K'][0] = 6",
         "row = Words().split(); row[0] = 6",
         "row = 0; row += Words(); row[0] = 6",
     ],

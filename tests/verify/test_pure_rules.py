@@ -83,7 +83,7 @@ NEVER_PROVED = {
         "len(B())",
         "changes L",
     ),
-    "a view's base": ("import numpy; V = numpy.zeros(2)[:1]", "V.base[1] += 1", "changes V"),
+    "a view's base": ("import numpy; V = numpy.zeros(2)[:1]", "V.base[1] += 1", "`base`"),
     "a constructor's other name": (
         "class B:\n def __init__(self, n): self.n = n\n reset = __init__\nb = B(0)",
         "b.reset(1 - b.n)",
@@ -125,17 +125,17 @@ NEVER_PROVED = {
     "a new subclass": (
         "L = []\nclass B:\n def __init_subclass__(c): L.append(1)",
         "type('C', (B,), {})",
-        "changes L",
+        "`B.__init_subclass__`",
     ),
     "a flag's combination": (
         "class F(enum.Flag): A, B = 1, 2",
         "both = F.A | F.B; both.n = key",
-        "the flag `F`",
+        "changes F(...).n",
     ),
     "a numpy record": ("import numpy; V = numpy.zeros(1, [('a', int)])[0]", "V['a'] += 1", "`V`"),
     "an array's lock": (
         "import numpy; a = numpy.zeros(2)",
-        "a.flags.writeable = False",
+        "a.setflags(write=False)",
         "changes a",
     ),
     "a field's type": (
@@ -153,6 +153,18 @@ NEVER_PROVED = {
     "a pattern's text": ("class S(str): pass\nP = re.compile(S('a'))", "P.pattern", "`P`"),
     "the stack's limit": ("", "sys.setrecursionlimit(5000)", "`sys.setrecursionlimit`"),
     "its end": ("", "RecursionError", "`RecursionError`"),
+    "a metaclass": ("class M(type): pass\nU = M('A', (), {}) | None", "U", "the metaclass `M`"),
+    "a local class": ("", "class B: pass", "a class that is defined in `hook`"),
+    "a slot's setter": ("class B: __slots__ = 'n',\nput = B.n.__set__", "put", "`__set__`"),
+    "a bound way to classes": ("subclasses = int.__subclasses__", "subclasses", "`__subclasses__`"),
+    "a getter's name": (
+        "import operator; G = operator.attrgetter('a.__code__')",
+        "G",
+        "`__code__`",
+    ),
+    "a way to be copied": ("class B: __reduce__ = lambda b: 0", "B", "`B.__reduce__`"),
+    "a key's object": ("K = functools.cmp_to_key(max)(0)", "K.obj += 1", "`obj`"),
+    "an array of objects": ("import numpy; a = numpy.array([None])", "a", "records or objects"),
     "a hash": ("", "hash('a')", "`hash`"),
     "the interpreter": ("", "self.step.__func__", "`__func__`"),
     "a special method": ("class B:\n def __len__(self): return id(self)", "len(B())", "`id`"),
@@ -187,6 +199,11 @@ ORDINARY = {
         "class D(typing.TypedDict): n: int\nH = typing.Optional['D']",
         "def inner(d: H, e: typing.Any) -> typing.Union[D, typing.List[int]]: return D(n=1)",
     ),
+    "a flag beside an assignment": (
+        "class F(enum.IntFlag): A, B = 1, 2\nclass P: pass",
+        "p = P(); p.at = F.A | F.B",
+    ),
+    "fractions": ("from fractions import Fraction as F; H = [F(1, 2)]", "H[0] + F(key[0], 3)"),
     "dispatch": ("", "getattr(self, 'out' + 'put')(key)"),
     "a cache": ("near = functools.cache(lambda key: [key])", "near(key); near(0)"),
     "a cache that loading has filled": (
@@ -424,3 +441,50 @@ def test_a_move_that_is_a_list_counts_as_it_was_when_it_was_yielded(rules):
 def test_an_output_must_survive_a_certificate(rules):
     with pytest.raises(InputError, match="UTF-8"):
         checked(rules(members=r"output = lambda self, s: '\ud83d\ude00'"))
+
+
+FROZEN = """@dataclasses.dataclass(frozen=True, slots=True)
+class Box: n: int = dataclasses.field(compare=False)
+"""
+
+
+@pytest.mark.parametrize(
+    ("top", "part", "change"),
+    [
+        ("", "collections.namedtuple('Box', '')()", "type(s[1]).n = name"),
+        ("", "enum.Enum('Box', 'A').A", "s[1].n = name"),
+        (f"{FROZEN}put = Box.__setstate__", "Box(0)", "put(s[1], [name])"),
+        (f"{FROZEN}del Box.__setattr__", "Box(0)", "s[1].n = name"),
+    ],
+)
+def test_no_part_of_a_state_is_beyond_the_watch(top, part, change, rules):
+    members = (
+        f"start = functools.cache(lambda self: (0, {part}))\n"
+        f"    def step(self, s, name): {change}; return 1 - s[0], s[1]"
+    )
+    assert checked(rules(top, members=members))[0] == "tested"
+
+
+def test_an_operation_may_not_remember(rules):
+    members = "operations = lambda self: [Name('a')]"
+    file = rules("class Name(str): pass", "key[2].last = key[0]\nreturn usual", members=members)
+    assert "an operation is a Name" in checked(file)[1]
+
+
+def test_a_library_may_call_any_method_of_the_rules_that_it_is_given(rules):
+    members = "def splitlines(self, keep): L.append(keep); return []"
+    hook = "textwrap.indent(self, '')\nreturn usual"
+    file = rules("import textwrap; L = []", hook, members=members)
+    assert "changes L" in checked(file)[1]
+
+
+def test_a_case_is_no_more_than_its_text(rules):
+    members = "split_cases = lambda self, text: [Case(text)]; start = lambda self, c: (c.most, 0)"
+    with pytest.raises(InputError, match="'str' object has no attribute 'most'"):
+        checked(rules("class Case(str): most = 3", kind="Game", members=members))
+
+
+def test_certify_always_tries_another_process(rules, cli, tmp_path):
+    members = "output = lambda self, s: str(Rules.hook) + '.'"
+    done = cli("certify", rules(members=members), "-o", tmp_path / "c")
+    assert done.returncode == 2 and "another table in another run" in done.stderr

@@ -37,11 +37,6 @@ UNDONE = {
         "B(n, b)",
     ),
     "a singleton": (f"{BOX}\nb = B(); B.__new__ = lambda *given: b", "B(n)"),
-    "a union": (
-        "L = [0]\nclass M(type):\n def __instancecheck__(kind, n): L[0] = n\n"
-        "U = M('A', (), {}) | None",
-        "isinstance(n, U)",
-    ),
     "a special name": ("class B: __log__ = [0]", "getattr(B, '__log' + key[2][:0] + '__')[0] = n"),
     "a name like a library's": (
         "def namedtuple(kept=0):\n def put(n):\n  nonlocal kept; kept = n\n return put\n"
@@ -102,3 +97,8 @@ def test_a_memos_entry_may_not_be_replaced_and_put_back(rules):
     replace = "if len(M) > 1: M[next(iter(M))] = int(key[:2] == (1, 1))"
     strength, notes = checked(rules("M = {}", f"M.setdefault(key, 0)\n{replace}\nreturn usual"))
     assert strength == "tested" and "running changes M" in notes
+
+
+def test_nor_may_a_list_in_a_memo_be_changed_and_put_back(rules):
+    hook = "if M: M[0][0] = int(key[:2] == (1, 1))\nM.setdefault(0, [0])\nreturn usual"
+    assert "running changes M" in checked(rules("M = {}", hook))[1]

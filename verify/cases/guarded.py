@@ -78,10 +78,10 @@ class GuardedCases:
         self.noun = "case" if self.splits else "input"  # for sentences about what is searched
 
     def inputs(self) -> list[str]:
-        return list(dict.fromkeys(self.guard.call_twice("inputs")))
+        return list(dict.fromkeys(map(str.__str__, self.guard.call_twice("inputs"))))
 
     def large_inputs(self, random: Random) -> list[str]:
-        return list(dict.fromkeys(self.guard.call("large_inputs", random)))
+        return list(dict.fromkeys(map(str.__str__, self.guard.call("large_inputs", random))))
 
     def start(self, text: str) -> Any:
         return self.guard.call("start", text)
@@ -120,7 +120,7 @@ class GuardedCases:
         cases: list[str] = self.guard.check("split_cases", [text], given)
         if (again := self.guard.call("split_cases", text)) != cases:
             raise self.guard.inconsistent("split_cases", [text], cases, again)
-        return cases
+        return list(map(str.__str__, cases))  # a case is no more than its text
 
     def join(self, cases: Sequence[str]) -> str | None:
         """Return one input with these cases, or None if `validate_input` refuses that."""

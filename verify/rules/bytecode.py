@@ -13,27 +13,10 @@ from collections.abc import Iterable
 from types import CodeType
 from typing import Any
 
-from .libraries import CHANGING_NAMES, words
+from .libraries import CHANGING_NAMES
+from .special import CONSTRUCTORS, HIDDEN_NAMES, ONLY_WITHIN, PLAIN_SPECIAL_NAMES, SPECIAL_NAME
 from .tables import ALL, Uses
 
-# The other special attributes lead into the interpreter, where names do not tell what is reached.
-PLAIN_SPECIAL_NAMES = words(
-    "__class__ __contains__ __dict__ __doc__ __eq__ __getitem__ __init__ __len__ __lt__ "
-    "__members__ __name__ __new__ __post_init__ __qualname__ __repr__ __str__"
-)
-# Each of these only in such methods. A hash differs from run to run, which only sets and dicts see.
-CONSTRUCTORS = ("__init__", "__post_init__")
-ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
-ONLY_WITHIN["__init_subclass__"] = ("__init_subclass__",)
-SPECIAL_NAME = re.compile(
-    r"__\w+__|(ag|cr|gi|tb)_(code|frame)|"
-    r"_(numerator|denominator)|cache_info|ctypes|today|tofile"
-)
-# Code that need not be pure may use the special names, but can change anything through these.
-INTO_THE_INTERPRETER = words(
-    "__bases__ __builtins__ __closure__ __code__ __defaults__ __globals__ __kwdefaults__ __self__ "
-    "__func__ __wrapped__ __subclasses__ f_globals f_locals"
-)
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
 FORMATTING = ("format", "format_map")
 
@@ -93,6 +76,8 @@ class CodeReader(ABC):
             if step.opname == "MATCH_CLASS":
                 self._use_unseen(before.argval)
                 self.reads_any_name |= step.argval > 0  # by their places
+            elif step.opname == "LOAD_BUILD_CLASS":
+                self._could_do_anything(f"a class that is defined in `{code.co_name}`")
             elif step.opname == "IMPORT_NAME":
                 self._import(name, before.argval, steps[steps.index(before) - 1].argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
@@ -102,9 +87,10 @@ class CodeReader(ABC):
                     self._name_beginnings.add(uses.beginning_of_name(step))
             elif step.opcode in dis.hasname:
                 is_plain = not is_change and (is_in_its_place or name in PLAIN_SPECIAL_NAMES)
-                if SPECIAL_NAME.fullmatch(name) and not (is_plain or self._goes_on):
+                if SPECIAL_NAME.fullmatch(name) and not is_plain:
+                    self._could_do_anything(f"`{name}`")
+                if name in HIDDEN_NAMES and not self._goes_on:
                     raise Unknown(f"`{name}`")
-                self.assigns_any_name |= not is_plain and name in INTO_THE_INTERPRETER
                 is_from_base = name in CONSTRUCTORS and uses.is_of_base(step, new_object)
                 sets_own_field = is_in_its_place and after.argrepr.split(", ")[0] == new_object
                 if not (new_object and (is_from_base or (self._goes_on and sets_own_field))):
@@ -114,15 +100,25 @@ class CodeReader(ABC):
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 self._read_code(constant, scope)
-                if constant.co_name in (*CONSTRUCTORS, "__new__"):  # it may get an old object
+                if constant.co_name in CONSTRUCTORS:  # it may get an old object
                     self._use_attribute("__init__")
             elif isinstance(constant, str):
-                if SPECIAL_NAME.fullmatch(constant) and not self._goes_on:  # as for `getattr`
-                    raise Unknown(f"`{constant}`")
-                self.texts.add(constant)
+                self._note_text(constant)
                 self._use_unseen(IN_A_TEMPLATE.findall(constant))
         if self._goes_on and uses.changes_only_its_own():
             self.can_change_containers = could_change or self.assigns_any_name
+
+    def _note_text(self, text: str) -> None:
+        """A text may be the name of an attribute, or several with dots between."""
+        self.texts.add(text)
+        for name in filter(SPECIAL_NAME.fullmatch, text.split(".")):
+            self._could_do_anything(f"`{name}`")
+
+    def _could_do_anything(self, what: str) -> None:
+        """Code that need not be pure is then taken to change every variable."""
+        if not self._goes_on:
+            raise Unknown(what)
+        self._use_attribute("__setattr__")
 
     def _note_changes(
         self, code: CodeType, new_object: str, before: dis.Instruction, step: dis.Instruction

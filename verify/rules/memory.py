@@ -10,17 +10,17 @@ from array import array
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from .caches import Cache
-from .libraries import UNSET
+from .libraries import CONTAINERS, UNSET
 from .reach import Reach, Variable
 from .structure import is_numpy_data, layout_of
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
 SPOT_CHECKED, SPOT_CHECKED_A_CALL = 300_000, 7  # values
+SMALL = 1000  # values in a container
 BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
 
 
@@ -114,15 +114,22 @@ class _QuickLook:
 class SpotCheck:
     """Takes a look at every call at first, and later at as many as will add little time."""
 
-    def __init__(self, look: _QuickLook) -> None:
-        self._look, self._allowed = look, SPOT_CHECKED
+    def __init__(
+        self, variables: Sequence[tuple[Variable, object]], containers: Sequence[_Container]
+    ) -> None:
+        small = [found for found in containers if len(found.contents) <= SMALL]
+        large = [found for found in containers if len(found.contents) > SMALL]
+        self._looks = [_QuickLook(variables, small), _QuickLook([], large)]
+        self._allowed = [SPOT_CHECKED, SPOT_CHECKED]  # for each, so that neither holds the other up
 
     def finds_change(self) -> bool:
-        self._allowed += SPOT_CHECKED_A_CALL
-        if self._allowed < self._look.size:
-            return False
-        self._allowed -= self._look.size
-        return not self._look()
+        for number, look in enumerate(self._looks):
+            self._allowed[number] += SPOT_CHECKED_A_CALL
+            if 0 < look.size <= self._allowed[number]:
+                self._allowed[number] -= look.size
+                if not look():
+                    return True
+        return False
 
 
 class Memory:
@@ -152,7 +159,7 @@ class Memory:
         visible = () if reach.can_change_containers else visible_containers(reach)
         unassigned = [pair for pair in self._variables if not reach.can_assign(pair[0])]
         unchanged = [found for found in self._containers if id(found.held) in visible]
-        self.constants = SpotCheck(_QuickLook(unassigned, [*unchanged, *self._tables]))
+        self.constants = SpotCheck(unassigned, [*unchanged, *self._tables])
 
     def set_aside(self, memos: Sequence[Memo]) -> None:
         """Leave these out of `is_rest_unchanged`."""
@@ -199,19 +206,10 @@ class Memory:
         return max(sizes, key=sizes.__getitem__, default="the memory")
 
 
-def spot_check_of(memos: Sequence[Memo]) -> SpotCheck:
-    """Return a check that these memos stay just as they are now."""
-    return SpotCheck(_QuickLook([], [_recorded(memo.name, memo.holder) for memo in memos]))
-
-
-def filled_variables(reach: Reach) -> list[str]:
-    """Name the variables that have a value, and that the code could have given it."""
-    assigned = (found for found in reach.variables.values() if found.key in reach.assigned)
-    return [name for name, _, _, read in assigned if not _is_empty(read())]
-
-
-def _is_empty(value: object) -> bool:
-    return value is None or value is UNSET or isinstance(value, cached_property)
+def spot_check_of(parts: Iterable[Any]) -> SpotCheck:
+    """Return a check that these containers and objects stay just as they are now."""
+    held = (it if isinstance(it, CONTAINERS) else getattr(it, "__dict__", []) for it in parts)
+    return SpotCheck([], [_recorded("", container) for container in held])
 
 
 def filled_containers(reach: Reach) -> dict[int, str]:

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -161,14 +161,17 @@ class MemoCheck:
         dicts = (m for m in memos if not (m.key or id(m.holder) in self._cache_tables))
         held += ((memo.name, tuple(memo.holder)) for memo in dicts)  # a key could change too
         parts = self._parts()
-        insides = [(name, Snapshot(parts.keep(values)[0])) for name, values in held]
+        inner = [(name, parts.keep(values)[0]) for name, values in held]
+        insides = [(name, Snapshot(found)) for name, found in inner]
         self._memory.set_aside(memos)
         visible = [memo for memo in memos if id(memo.holder) not in self._cache_tables]
-        results, entries, sizes = [], spot_check_of(visible), _sizes(visible)
+        holders = [memo.holder for memo in visible]
+        contents = spot_check_of(chain(holders, *(found for _, found in inner)))
+        results, sizes = [], list(map(len, holders))
         for call in calls:
             results.append(self._repeated(call))
-            if visible and (_sizes(visible) != sizes or entries.finds_change()):
-                require_unchanged([" or ".join(memo.name for memo in visible)])
+            if list(map(len, holders)) != sizes or contents.finds_change():
+                require_unchanged([" or ".join(dict.fromkeys(name for name, _ in held))])
             if not self._memory.is_rest_unchanged():  # which a later call might put back
                 found, others = self._memory.changes()
                 require_unchanged([*others, *(m.name for m in found if m.place not in before)])
@@ -252,10 +255,6 @@ class MemoCheck:
             raise Doubt(
                 f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
             ) from None
-
-
-def _sizes(memos: Sequence[Memo]) -> list[int]:
-    return [len(memo.holder) for memo in memos]
 
 
 def _first_values(values: Iterable[object]) -> list[object]:

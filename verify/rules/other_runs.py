@@ -2,7 +2,7 @@
 
 Within one process, `purity.py` sees that the rules always answer alike. But a set of texts has
 another order in each process, and a file may draw random numbers as it loads. So if a file may do
-either, its claims are checked again, and its certificates compared, under a few other hash seeds.
+either, its claims are checked again under a few other hash seeds. Certificates are always compared.
 That is only a test, and a proof still trusts that no set's order matters.
 """
 
@@ -36,16 +36,21 @@ class Loading(NamedTuple):
 
 
 def in_other_runs(
-    loading: Loading | None, work: Callable[[Any], Found], seconds: float | None = None
+    loading: Loading | None,
+    work: Callable[[Any], Found],
+    seconds: float | None = None,
+    at_least: int = 0,
 ) -> Iterator[tuple[str, Found]]:
     """Yield a phrase that names each other run, and what `work` returned there for the puzzle.
 
     `work` is pickled. A run that takes more than `seconds`, or that fails, shows nothing.
+    There are `at_least` so many runs even if nothing in the files seems to vary.
     """
-    if not (loading and any(map(_may_vary, loading.modules))):
-        return
+    if not loading or not all(os.path.isfile(module.__file__ or "") for module in loading.modules):
+        return  # a pipe can be read only once
+    seeds = SEEDS if any(map(_may_vary, loading.modules)) else SEEDS[:at_least]
     request, started = pickle.dumps((loading.again, work)), time.monotonic()
-    for seed in SEEDS:
+    for seed in seeds:
         environment = python_environment() | {"PYTHONHASHSEED": str(seed)}
         with suppress(subprocess.SubprocessError):
             done = subprocess.run(

@@ -17,21 +17,21 @@ from __future__ import annotations
 import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from enum import Enum
+from contextlib import AbstractContextManager, contextmanager
+from enum import Flag
 from functools import cached_property, partial
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from .caches import CACHE
-from .libraries import UNSET, is_generated
+from .libraries import UNSET, is_generated, is_own
 from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import hidden_neighbour
 from .other_methods import OtherMethod, is_written_by_user
 from .reach import Reach
-from .structure import ChangeableParts, are_twins
+from .structure import OPAQUE, ChangeableParts, are_twins, shape_of
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
@@ -69,10 +69,12 @@ class Purity:
         self._rules, self._names = rules, names
         self._held = {} if held is None else held
         self._others: list[OtherMethod] = []
+        self._copies: dict[int, Purity] = {}  # the watches on other instances, by their addresses
         self._doubt = ""
         self.has_state = False  # whether calls are known to leave more behind than a memo
         self._compared = 0
         self._remember_memory()
+        self._first_memory = self._memory
         needs_watch = not self._doubt and (self._memory.size or self._memos.is_in_use)
         self.methods: Any = Methods(self._method) if needs_watch else rules
 
@@ -88,15 +90,25 @@ class Purity:
         """Return the watch on another instance, which may share memos with this one."""
         if rules is self._rules:
             return self
-        with emptied(self._memory.changes().memos):
-            return Purity(rules, self._names, self._held)
+        if id(rules) not in self._copies:
+            with emptied(self._memory.changes().memos):
+                self._copies[id(rules)] = Purity(rules, self._names, self._held)
+        return self._copies[id(rules)]
+
+    def as_loaded(self) -> AbstractContextManager[object]:
+        """Empty the memos for a while, so that a copy of the rules takes along nothing of play."""
+        return emptied(self._first_memory.changes().memos)
 
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
         if not self._doubt:
             with self._doubting():
                 self._memos.repeat_calls()
-            memos = self._memory.changes().memos if self._others else []
+            memos = self._memory.changes().memos
+            own = (memo for memo in memos if memo.holder is getattr(self._rules, "__dict__", None))
+            for memo in own:
+                if memo.key in self._names and not self._is_property(memo):
+                    self._give_up(f"running assigns {memo.name}, which must not change")
             for other in self._others:
                 self._doubt_other(other, other.can_change_in(memos))
         return self._doubt
@@ -180,12 +192,18 @@ class Purity:
         if rules and (name := varying_name(rules)):
             self._give_up(f"the puzzle file uses `{name}`, which may change what the solver does")
 
+    def require_constant(self, what: str, values: object) -> None:
+        """Doubt arguments that outlive a call, if it could change them."""
+        for part in self.changeable_parts().keep(values)[0]:
+            self._give_up(f"{what} is a {type(part).__name__}, whose attributes may change unseen")
+
     def _require_known_part(self, part: object) -> None:
-        """Doubt a part of a state or a memo that cannot be seen into, unless it is watched."""
-        if not (isinstance(part, Enum) or self._reach.has(part)):
-            self._give_up(
-                f"a state or a memo holds a {type(part).__name__}, which may change unseen"
-            )
+        """Doubt a part of a state or a memo if it or its class may change, and is not watched."""
+        kind = type(part)
+        is_seen_into = isinstance(part, Flag) or shape_of(kind) is not OPAQUE
+        is_watched = self._reach.has(kind) or not is_own(kind)
+        if not ((is_seen_into and is_watched) or self._reach.has(part)):
+            self._give_up(f"a state or a memo holds a {kind.__name__}, which may change unseen")
 
     @contextmanager
     def _doubting(self) -> Iterator[None]:

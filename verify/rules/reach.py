@@ -38,7 +38,8 @@ from types import (
 )
 from typing import Any, NamedTuple, get_args, get_origin
 
-from .bytecode import CONSTRUCTORS, CodeReader, Unknown
+from . import special
+from .bytecode import CodeReader, Unknown
 from .caches import CACHE, Cache
 from .libraries import (
     CONTAINERS,
@@ -53,22 +54,11 @@ from .libraries import (
     words,
 )
 from .modules import PACKAGE, is_library_or_loaded
+from .special import CONSTRUCTORS, TYPE_HINTS
 from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import Table, as_table
 
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
-TYPE_HINTS = words("__annotations__ __annotate__ __annotate_func__")
-KEPT_BY_PYTHON = TYPE_HINTS | words(
-    "__annotations_cache__ __builtins__ __classdictcell__ __dataclass_fields__ "
-    "__dataclass_params__ __dict__ __loader__ __orig_bases__ __parameters__ __spec__ __weakref__"
-)
-# With one of these, what `tables.py` takes for a new container may be an old one.
-GIVING_OLD_OBJECTS = words(
-    "__getattr__ __getattribute__ __radd__ __rand__ __rfloordiv__ __rlshift__ __rmatmul__ __rmod__ "
-    "__rmul__ __ror__ __rpow__ __rrshift__ __rsub__ __rtruediv__ __rxor__"
-)
-PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+")  # but for two that enums offer
-
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
 CONSTANTS = ATOMS | {float, complex, range, type(...), type(NotImplemented)}
@@ -115,6 +105,7 @@ class Reach(CodeReader):
         self._waiting: list[tuple[str, Any]] = []
         self._holds_class = False  # whether a container or the like holds that of the rules
         self._may_hold_slice = False  # as a value; `GRID[index]` may then hold whole rows
+        self._uses_numpy = False
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         is_container = isinstance(rules, (*CONTAINERS, tuple, frozenset))
         self.unknown = "`self` (a container)" if is_container else ""
@@ -159,6 +150,9 @@ class Reach(CodeReader):
                         read = partial(_own_attribute, wrapper, key)
                         self._add(Variable(f"{name}.{key}", wrapper, key, read))
                 self._follow_exposed_tables()
+            if self._uses_numpy and not self._goes_on:
+                for key in sorted((self.attributes | self.texts) & special.HIDDEN_IN_NUMPY):
+                    raise Unknown(f"numpy together with the attribute `{key}`")
         except Unknown as unknown:
             self.unknown = str(unknown)
 
@@ -166,7 +160,7 @@ class Reach(CodeReader):
         for value in values:
             if type(value) not in ATOMS:
                 self._waiting.append((name, value))
-                if _is_constructor(value):  # it can then be called for an old object
+                if special.is_setter(value):  # it can then be called for an old object
                     self._use_attribute("__init__")
                 is_by_own_name = (value is getattr or value is hasattr) and name == value.__name__
                 if _reads_any_name(value) and not is_by_own_name:
@@ -184,7 +178,7 @@ class Reach(CodeReader):
             if table := as_table(value := variable.read()):
                 self.tables.append((variable, table))
                 self._follow_held(variable.name, table.objects)
-            elif _is_constructor(value) and is_member and variable.key in CONSTRUCTORS:
+            elif special.is_setter(value) and is_member and variable.key in special.SETTERS:
                 self._waiting.append((variable.name, value))
             else:
                 self._follow(variable.name, [value])
@@ -195,14 +189,11 @@ class Reach(CodeReader):
 
     def _note_member(self, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""
-        function = getattr(value, "__func__", value) if type(value) is staticmethod else value
-        is_pythons = is_generated(function) or (
-            type(function) in (FunctionType, BuiltinFunctionType) and not is_own(function)
-        )
+        is_pythons = special.is_pythons(value)
         if key == "__new__" and not is_pythons:  # it may hand an old object to a constructor
             self._use_attribute("__init__")
         self._may_hold_slice |= key.endswith("item__") and not is_pythons
-        self.can_change_containers |= self._goes_on and key in GIVING_OLD_OBJECTS
+        self.can_change_containers |= self._goes_on and key in special.REFLECTED  # `0 + x`
 
     def _follow_exposed_tables(self) -> None:
         """Those that the code may get hold of are containers like any other."""
@@ -221,7 +212,8 @@ class Reach(CodeReader):
         if _reads_any_name(value):
             self._read_any_name()
         self._may_hold_slice |= value is slice or kind is slice
-        self.can_change_containers |= _is_from_numpy(value)  # it writes in many ways
+        if _is_from_numpy(value):
+            self._uses_numpy = self.can_change_containers = True  # it writes in many ways
         if value is vars:
             self._use_attribute("__dict__")
         is_hint = kind.__module__ == "typing" or get_origin(value)
@@ -233,6 +225,8 @@ class Reach(CodeReader):
             self._visit_function(name, value)
         elif kind in (BuiltinFunctionType, MethodWrapperType, *DESCRIPTORS):
             self._use_attribute(value.__name__)
+            if value.__name__ not in (*special.ORDINARY_METHODS, "__setattr__"):
+                self._note_text(value.__name__)
             if not isinstance(bound := getattr(value, "__self__", None), ModuleType):
                 self._follow(name, [bound, getattr(value, "__objclass__", None)])
             elif not is_pure(value) or value.__name__.startswith("_"):
@@ -251,6 +245,8 @@ class Reach(CodeReader):
         elif kind in WRAPPERS:
             is_print = kind is partial and value.func is print  # as a puzzle file's `print` is
             self._follow_held(name, [] if is_print else gc.get_referents(value))
+            if _reads_any_name(value):
+                self._note_text(".".join(re.findall(r"\w+", repr(value))))
         elif is_hint:
             self._follow(name, [get_origin(value), *get_args(value)])
             self._owners += [] if is_own(kind) else [(kind.__name__, kind)]
@@ -261,8 +257,10 @@ class Reach(CodeReader):
         if not (is_own(value) or is_pure(value)):
             raise Unknown(f"`{name}`")
         if isinstance(value, type) and is_own(value):
+            if home_of(value) != PACKAGE and (unusual := special.unusual_member(value)):
+                self._could_do_anything(unusual)
             self._follow(name, [*value.__bases__, type(value)])
-            self._follow(name, value.__members__.values() if issubclass(value, Enum) else ())
+            self._follow(name, _members_so_far(value) if issubclass(value, Enum) else ())
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
                 self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
                 self.fields.add(field.name)
@@ -276,8 +274,8 @@ class Reach(CodeReader):
             self.has_iterator = isinstance(value, Iterator)
             raise Unknown(f"`{name}` (of type {kind.__name__})")
         is_numpy = is_numpy_data(kind)
-        if is_numpy and (value.dtype.names or value.dtype.metadata):
-            raise Unknown(f"`{name}` (an array of records)")
+        if is_numpy and (value.dtype.names or value.dtype.metadata or value.dtype.hasobject):
+            raise Unknown(f"`{name}` (an array of records or objects)")
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
             self.can_change_containers |= base is defaultdict
@@ -309,6 +307,8 @@ class Reach(CodeReader):
         else:
             if self.assigns_any_name and hasattr(owner, "__dict__"):
                 self.containers[id(members)] = name, members
+            if self.assigns_any_name:
+                self._add(Variable(f"type({name})", owner, "__class__", partial(type, owner)))
             is_by_name = owner is self.rules and not self.reads_any_name
             keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
             if self._passes_rules:  # as to `asdict`
@@ -323,11 +323,14 @@ class Reach(CodeReader):
 
     def _require_no_hidden_objects(self, name: str, owner: Any) -> None:
         """See that the code can change nothing that a library keeps for this class or module."""
-        is_flag = isinstance(owner, type) and issubclass(owner, Flag)  # it keeps its combinations
-        if is_flag and (self.assigned or self.assigns_any_name):
-            raise Unknown(f"the flag `{name}` together with assignments to attributes")
+        if isinstance(owner, type) and issubclass(owner, Flag) and is_own(owner):
+            if self.assigns_any_name:
+                raise Unknown(f"the flag `{name}` together with attributes of any name")
+            for key in sorted(self.assigned):
+                read = partial(_members_with, owner, key)
+                self._add(Variable(f"{name}(...).{key}", owner._value2member_map_, key, read))
         if not is_own(owner):
-            private = (key for key in self.attributes if PRIVATE_NAME.fullmatch(key))
+            private = (key for key in self.attributes if special.PRIVATE_NAME.fullmatch(key))
             for key in sorted(vars(owner).keys() & private):
                 raise Unknown(f"`{name}.{key}`")
 
@@ -337,23 +340,23 @@ class Reach(CodeReader):
         Only the rules' own class is spared that, since it also holds methods such as `inputs`.
         """
         is_of_rules, member = owner in type(self.rules).__mro__, vars(owner)[key]
-        if key.startswith("_") and key.endswith("_"):
+        if special.is_special(key):
             if key in (*CONSTRUCTORS, "__init_subclass__") and is_of_rules:
                 # The constructor has run already, and counts only if it can be called again.
                 return home_of(owner) != PACKAGE and (self.reads_any_name or self._can_get_class())
-            is_code = callable(member) or hasattr(type(member), "__get__")
-            is_code &= not isinstance(member, GetSetDescriptorType)  # such as `__dict__`
-            is_pythons = key in KEPT_BY_PYTHON or (isinstance(owner, EnumType) and not is_code)
-            return (is_code and key not in TYPE_HINTS) or (self.reads_any_name and not is_pythons)
+            if special.is_code(member):
+                return key not in TYPE_HINTS
+            is_kept = key in special.KEPT_BY_PYTHON or isinstance(owner, EnumType)
+            return self.reads_any_name and not is_kept
         if home_of(owner) == PACKAGE:
             return False
-        if isinstance(owner, type) and not is_of_rules:
+        if not is_of_rules:  # which may be a module that is used as a value
             return True
         is_of_kind = any(
             home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
         )
         is_mixed = any(not is_own(base) and key in vars(base) for base in type(self.rules).__mro__)
-        if is_mixed or (self._passes_rules and key == "keys"):  # `dict` asks for those
+        if is_mixed or (self._passes_rules and not is_of_kind):  # as `dict` asks for `keys`
             return True
         may_call = key.startswith(tuple(self._name_beginnings))
         may_call |= self.reads_namespaces and self._can_get_class()
@@ -434,8 +437,13 @@ def _reads_any_name(value: object) -> bool:
     return any(way is value or way is type(value) for way in READING_ANY_NAME)
 
 
-def _is_constructor(value: object) -> bool:
-    return type(value) is FunctionType and value.__code__.co_name in CONSTRUCTORS
+def _members_so_far(kind: Any) -> list[Enum]:
+    """A flag keeps each combination once it has been made."""
+    return [*kind.__members__.values(), *kind._value2member_map_.values()]
+
+
+def _members_with(kind: Any, key: str) -> int:
+    return sum(key in vars(member) for member in _members_so_far(kind))
 
 
 def _is_from_numpy(value: Any) -> bool:

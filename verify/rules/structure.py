@@ -34,7 +34,7 @@ from typing import Any, NamedTuple
 Parts = Callable[[Any], tuple[Any, ...]]
 
 PLAIN = frozenset({int, str, bytes, type(None)})  # equal values of any of these are the same
-ATOMS = PLAIN | {bool, Fraction, date, timedelta}  # equal values of one of these are the same
+ATOMS = PLAIN | {bool, date, timedelta}  # equal values of one of these are the same
 
 OUTLINED = 160  # about so many parts of a value make its outline
 REMEMBERED = 1000  # shared parts, with what can change inside each
@@ -102,6 +102,8 @@ def _find_shape(kind: type) -> Shape:
     """Work out how to take a value of this type apart, without calling any of its own methods."""
     if kind in (tuple, frozenset, list):
         return Shape(tuple, can_change=kind is list)
+    if kind is Fraction:
+        return Shape(attrgetter("numerator", "denominator"))
     if is_numpy_data(kind):
         return Shape(_numpy_parts, can_change=kind.__hash__ is None)
     bases = FIXED_BASES | CHANGEABLE_BASES
@@ -117,6 +119,7 @@ def _find_shape(kind: type) -> Shape:
     if base is tuple and not has_attributes and not _overrides(kind, tuple, "__iter__", "__len__"):
         return Shape(tuple)
     is_frozen = getattr(vars(kind).get("__dataclass_params__"), "frozen", False)
+    is_frozen &= {"__setattr__", "__delattr__"} <= vars(kind).keys()
     cached = _cached_properties(kind) if kind.__dictoffset__ else frozenset()
     return Shape(
         _with_attributes(kind, bases[base], slots, cached) if has_attributes else bases[base],
@@ -365,13 +368,14 @@ class ChangeableParts:
     """Finds the objects inside states that can change. What states share is entered only once."""
 
     def __init__(
-        self, on_opaque: Callable[[object], None] = lambda part: None, can_thaw: bool = False
+        self, on_new: Callable[[object], None] = lambda part: None, can_thaw: bool = False
     ) -> None:
-        """`on_opaque` is told of each part of a kept state that cannot be seen into.
+        """`on_new` is told of each kept part that cannot be seen into, or is the first of its type.
 
         With `can_thaw`, a frozen dataclass counts as an object that can change.
         """
-        self._on_opaque, self._can_thaw = on_opaque, can_thaw
+        self._on_new, self._can_thaw = on_new, can_thaw
+        self._types: set[type] = set()
         self._kept: dict[int, object] = {}  # by address, as below: the parts of the kept states
         self._inside: dict[int, dict[int, object]] = {}  # what can change in each shared part
 
@@ -383,8 +387,9 @@ class ChangeableParts:
             shape = shape_of(type(part))
             if self._can_change(shape):
                 found.append(part)
-            elif shape is OPAQUE:
-                self._on_opaque(part)
+            if shape is OPAQUE or type(part) not in self._types:
+                self._types.add(type(part))
+                self._on_new(part)
         if not found:
             parts.pop(id(state), None)  # most states are part of no other, so save the room
         self._kept |= parts

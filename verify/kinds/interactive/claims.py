@@ -14,7 +14,7 @@ from ...claims import Claim, Refuted, Run, Strength
 from ...rules.purity import TRUSTED
 from ...rules.user_code import failure_of, function_in, shown
 from .advice import sample_notes
-from .dialogue import as_sent, is_sendable, play
+from .dialogue import as_heard, as_sent, is_sendable, play
 from .finder import NO_SMALL_GAMES, StrategyFinder, in_game, naming_game
 from .guarded import LINE
 from .strategy import Step, decision_tree
@@ -158,7 +158,7 @@ def _report_fewest(puzzle: InteractivePuzzle, run: Run) -> None:
     note = f"The fewest actions that always win {puzzle.name} are {fewest:,}, {starts}, {commands}."
     if finder.reads_limit:
         least = f"The least limit under which {puzzle.name} can always be won is {fewest:,}"
-        note = f"{least}, {starts}, {commands}."
+        note = f"{least}, from every start and over every command that is listed for that limit."
     if fewest != finder.limit:
         note += f" The limit of {finder.limit:,} is {_fit_of_limit(finder)}."
     run.notes.append(note)
@@ -285,7 +285,7 @@ class SolverCheck:
         first = self._first_replies(finder.rules)
 
         def command_after(replies: Sequence[str], states: object) -> str:
-            return finder.rules.tidy(self.lines[(*first, *replies)].removesuffix("\r"))
+            return str.__str__(finder.rules.tidy(as_heard(self.lines[(*first, *replies)])))
 
         return decision_tree(finder.rules, finder.starts, command_after)
 
@@ -331,8 +331,7 @@ class SolverCheck:
                 line = self.function(self.container(replies))
             except (Exception, SystemExit) as error:
                 raise lost(game=game.transcript(), reason=f"{call} {failure_of(error)}") from None
-            # Only the text counts, so that no method of a subclass is ever called.
-            line = str.__str__(line) if isinstance(line, str) else line
+            line = as_sent(line)
             if (
                 not isinstance(line, str)
                 or "\n" in line

@@ -17,10 +17,10 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from ....models.kinds import Interactive
-from ...rules.bytecode import CONSTRUCTORS
 from ...rules.libraries import UNSET, Substitute
 from ...rules.memory import visible_containers
 from ...rules.reach import Reach
+from ...rules.special import CONSTRUCTORS
 from ...rules.structure import are_twins, attributes_of
 
 _CHANGING_A_CLASS = threading.RLock()
@@ -85,7 +85,7 @@ class Copy(NamedTuple):
     derives_from_limit: bool  # whether the constructor may do more with the limit than store it
     may_store_anywhere: bool  # as by `setattr`
     follows_limit: bool  # whether all that it derives has been made anew
-    given: tuple[object, ...]  # the arguments or attributes that were taken from the rules
+    given: dict[str, Any]  # the arguments or attributes that were taken from the rules
 
 
 def with_limit(rules: Interactive[Any], value: int) -> Copy:
@@ -115,8 +115,7 @@ def with_limit(rules: Interactive[Any], value: int) -> Copy:
     is_given = any("limit" in code.co_varnames for code in constructor.codes)
     derives = bool(limit.reads) or is_given or constructor.may_read("limit")
     follows = not derives or (is_made_alike and not is_out_of_reach)
-    given = (*arguments.values(), *attributes.values())
-    return Copy(made, limit, derives, constructor.assigns_any_name, follows, given)
+    return Copy(made, limit, derives, constructor.assigns_any_name, follows, arguments | attributes)
 
 
 def _constructor_of(rules: object) -> Reach:

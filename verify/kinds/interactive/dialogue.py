@@ -32,9 +32,14 @@ def is_sendable(text: object) -> bool:
     return longest <= MAX_LINE and "\r" not in text and not text.endswith("\n")
 
 
-def as_sent(text: str | None) -> str | None:
-    """Return the bare text. A player gets nothing else of an instance of a subclass."""
-    return None if text is None else str.__str__(text)
+def as_sent(text: Any) -> Any:
+    """Return the bare text, if this is one. Nothing else of a subclass's instance can be sent."""
+    return str.__str__(text) if isinstance(text, str) else text
+
+
+def as_heard(line: str) -> str:
+    """Return a player's line without its line end, and without a byte order mark."""
+    return line.removeprefix("\ufeff").rstrip("\r\n")
 
 
 class Split(NamedTuple):
@@ -96,9 +101,10 @@ class Dialogue:
         return len(self.commands) >= len(self.states)
 
     def hear(self, line: str) -> str | None:
-        """Take a line without its line end, and return its reply if it gets one."""
+        """Take a player's line, and return its reply if it gets one."""
         self.slip = None
-        command = self._ask("tidy", line, lambda: self.methods.tidy(line.removesuffix("\r")), line)
+        line = as_heard(line)
+        command = self._ask("tidy", line, lambda: as_sent(self.methods.tidy(line)), line)
         if self.over and not command:
             return None
         self.commands.append(command)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, is_dataclass
 from random import Random
 from typing import Any
@@ -14,7 +15,7 @@ from ...rules.guard import Form, Guard, Listing, a_state
 from ...rules.purity import Purity
 from ...rules.structure import are_plain
 from ...rules.user_code import mistake, shown
-from .dialogue import MAX_LINE, as_sent, is_sendable
+from .dialogue import MAX_LINE, as_heard, as_sent, is_sendable
 from .strategy import unclear_pair
 
 METHODS = ("starts", "commands", "opening", "act", "accepts", "tidy", "limit")  # which must be pure
@@ -52,16 +53,18 @@ class InteractiveGuard(Guard):
         """Return the commands with no repeats."""
         commands = self.call_twice("commands")
         self.budget.spend(len(commands), "commands")
+        commands = list(map(as_sent, commands))  # as a player sends them
         for command in commands:  # here and not in `FORMS`, so that a long list is read only once
             if not (is_sendable(command) and command and "\n" not in command):
                 raise self.wrong("commands", (), f"gave {shown(command)}, expected {LINE}")
-            if (tidied := self.methods.tidy(command)) != command:
+            if (tidied := as_sent(self.methods.tidy(as_heard(command)))) != command:
                 cause = f"gave {shown(command)}, expected {shown(tidied)}"
                 raise self.wrong("commands", (), f"{cause}, as a player's spaces are tidied")
-        return list(dict.fromkeys(map(str.__str__, commands)))  # as a player sends them
+        return list(dict.fromkeys(commands))
 
     def opening(self) -> str | None:
-        return as_sent(self.call_twice("opening"))
+        opening: str | None = as_sent(self.call_twice("opening"))
+        return opening
 
     def act(self, state: object, command: str) -> tuple[Any, str | None]:
         """See too that the state is left as it was, or the second call would be a second action."""
@@ -81,10 +84,15 @@ class InteractiveGuard(Guard):
         if not offers(self.rules, "small_games"):
             return [self.rules]
         by_opening: dict[str | None, Interactive[Any]] = {}
-        given = self.methods.small_games()
-        if self.purity and isinstance(given, Iterator):
-            given = self.purity.as_given(given)
-        for game in self.check("small_games", (), given):
+        with self._as_loaded():
+            given = self.methods.small_games()
+            if self.purity and isinstance(given, Iterator):
+                given = self.purity.as_given(given)
+            games = self.check("small_games", (), given)
+        for game in games:  # each is watched before any is called, as they may share a memo
+            if self.purity and type(game) is type(self.rules):
+                self.purity.for_copy(game)
+        for game in games:
             opening = self._guard_of(game, "small_games").opening()
             if opening in by_opening:
                 cause = f"gave two games with the opening {shown(opening)}"
@@ -102,7 +110,8 @@ class InteractiveGuard(Guard):
             return []
 
         def listed() -> tuple[list[Any], list[Any]]:
-            pairs = self.call("large_games", Random(seed))
+            with self._as_loaded():
+                pairs = self.call("large_games", Random(seed))
             guards = [self._guard_of(game, "large_games") for game, _ in pairs]
             return pairs, [(guard.opening(), pair[1]) for guard, pair in zip(guards, pairs)]
 
@@ -121,6 +130,9 @@ class InteractiveGuard(Guard):
             cause = f"found max_games = {shown(most)}, expected a whole number from 1"
             raise mistake(self.rules, cause)
         return most
+
+    def _as_loaded(self) -> AbstractContextManager[object]:
+        return self.purity.as_loaded() if self.purity else nullcontext()
 
     def _guard_of(self, game: Any, method: str) -> InteractiveGuard:
         """Return the guard of a game that this method gave."""

@@ -17,10 +17,11 @@ from typing import Any
 
 from ....errors import Undecided
 from ....models.kinds import Interactive
-from ...rules.bytecode import CONSTRUCTORS
-from ...rules.memory import Memory, emptied, emptied_caches, filled_containers, filled_variables
+from ...rules.libraries import UNSET
+from ...rules.memory import Memory, emptied, emptied_caches, filled_containers
 from ...rules.purity import Purity
 from ...rules.reach import Reach
+from ...rules.special import CONSTRUCTORS
 from ...rules.structure import CHANGEABLE_BASES, FIXED_BASES, ChangeableParts
 from .copies import Copy, WatchedLimit, constructor_may_remember, with_limit
 from .guarded import METHODS, InteractiveGuard, limit_of
@@ -77,6 +78,7 @@ class StatedTable(_TableOfLimit):
         self._limit = WatchedLimit(rules.limit, rules)
         reach = Reach(rules, METHODS, goes_on=True)
         self._unplayed = Memory(reach)
+        self._limit_fills_more = False  # whether to read it leaves something else behind
         # What was worked out from the limit earlier may come from a memo, with no read.
         may_recall = reach.may_read("limit") and (reach.caches or self._unplayed.size)
         may_read_unseen = reach.reads_namespaces or may_recall
@@ -114,7 +116,8 @@ class StatedTable(_TableOfLimit):
             # A copy that leads back to the rules, as by a bound method, would read their limit.
             if not copy.follows_limit or reach.has(rules):
                 raise Undecided(NOT_APART)
-            if (inherited := _inherited_memory(rules, copy, reach)) and self._may_have_been_played:
+            inherited = _inherited_memory(rules, copy, reach)
+            if inherited and (self._limit_fills_more or self._may_have_been_played):
                 owner.doubt = owner.doubt or FILLED.format(inherited[0])
             purity = owner.purity and Purity(copy.rules, METHODS)
 
@@ -149,7 +152,9 @@ class StatedTable(_TableOfLimit):
         purity = self._owner.purity
         if isinstance(rules, BUILT_IN_BASES):
             raise Undecided("rules that are also a container cannot be given another limit")
+        unread = Memory(Reach(rules, METHODS, goes_on=True))
         limit_of(rules)  # which may fill a cached_property
+        self._limit_fills_more |= bool(set(unread.changes().names()) - {"self.limit"})
         with purity.while_copying(rules) if purity else nullcontext():
             return with_limit(rules, limit)
 
@@ -164,10 +169,15 @@ class StatedTable(_TableOfLimit):
 def _inherited_memory(rules: object, copy: Copy, reach: Reach) -> list[str]:
     """Name what play could have filled in the rules, and their copy may have got from them."""
     original = Reach(rules, METHODS, goes_on=True)
-    given = set(map(id, ChangeableParts().within(copy.given)))
+    given = set(map(id, ChangeableParts().within(tuple(copy.given.values()))))
     containers = filled_containers(original).items()
     shared = [name for at, name in containers if at in given or at in reach.containers]
-    return [*filled_variables(reach), *shared]
+    for place, (name, owner, key, read) in reach.variables.items():
+        is_taken = key in copy.given if owner is copy.rules else place in original.variables
+        has_value = not (read() is UNSET or isinstance(read(), cached_property))
+        if key in reach.assigned and has_value and (is_taken or read() is not None):
+            shared.append(name)
+    return shared
 
 
 def stops_at(table: Table, limit: int) -> bool:

@@ -19,7 +19,7 @@ from select import select
 from threading import Thread
 from typing import NamedTuple
 
-from .dialogue import MAX_LINE, Dialogue
+from .dialogue import MAX_LINE, Dialogue, as_heard
 
 MAX_OUTPUT = 64 * 2**20  # bytes that a player may write in a run
 MAX_AFTER_THE_END = 2**20  # of those, the blank lines after the last game
@@ -92,10 +92,10 @@ class Session:
         self._note_loss()
 
     def _hear_line(self) -> bytes:
-        line = self.unended.decode(errors="surrogateescape").removeprefix("\ufeff").rstrip("\r\n")
+        line = self.unended.decode(errors="surrogateescape")
         self.unended.clear()
         was_over, is_last = self.playing.over, self.number == len(self.games)
-        if was_over and not line:
+        if was_over and not as_heard(line):
             return b""
         reply, opening = self.playing.hear(line), None
         if self.playing.over and not (was_over or self.playing.loss):

@@ -47,10 +47,12 @@ def claims_for(puzzle: MachinePuzzle) -> list[Claim]:
         return [states, replace(program, trusts=(*program.trusts, "the search", TRUSTED))]
     if puzzle.pairing is None:
         return [states]
+    compared = "their parts and class names" if overrides(puzzle.rules, "answer") else "their texts"
     solver = Claim(
         f"{puzzle.name}.solver",
         "proved",
-        "The solver's machine gives the rules' output after every operation, at every length.",
+        "The solver's machine gives the rules' output after every operation, at every length. "
+        f"Outputs are compared by {compared}.",
         method="Breadth-first search of the pairs of states that one input reaches.",
         trusts=("the rules", "the search", "induction", TRUSTED),
         covers="start, step and output, which keep nothing outside the state but memos",

@@ -81,6 +81,9 @@ def explore(
     labeller, step = labeller or labeller_for(rules), guard.methods.step
     label = purity.watched("str", labeller) if purity else labeller  # an output's own code runs
 
+    if purity:
+        purity.require_constant("an operation", operations)
+
     def ask(state: object) -> Answers:
         following = [(name, guard.call("step", state, name)) for name in operations]
         return Answers({"output": label(guard.methods.output(state))}, "step", following)

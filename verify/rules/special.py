@@ -1,0 +1,90 @@
+"""Python's special names: which of them rules may use or define, and what then follows.
+
+The others lead into the interpreter, or make ordinary code do something else. Names would then no
+longer tell what is reached, so they are not understood.
+"""
+
+from __future__ import annotations
+
+import re
+from abc import ABCMeta
+from enum import EnumType
+from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType
+from typing import Any
+
+from .libraries import is_generated, is_own, words
+
+SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals)")
+# Attributes of library values that show the process, or that lead to something unwatched.
+HIDDEN_NAMES = words("_denominator _numerator cache_info obj today")
+HIDDEN_IN_NUMPY = words("base ctypes dump flags resize tofile")
+PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+")  # but for two that enums offer
+
+# Code may read these.
+PLAIN_SPECIAL_NAMES = words(
+    "__class__ __contains__ __dict__ __doc__ __eq__ __getitem__ __init__ __len__ __lt__ "
+    "__members__ __name__ __new__ __post_init__ __qualname__ __repr__ __str__"
+)
+CONSTRUCTORS = ("__init__", "__post_init__")
+# Each of these only in such methods. A hash differs from run to run, which only sets and dicts see.
+ONLY_WITHIN = {"hash": ("__hash__",), "__hash__": ("__hash__",), "__setattr__": CONSTRUCTORS}
+ONLY_WITHIN["__init_subclass__"] = ("__init_subclass__",)
+# These are meant for new objects, and so may set the fields even of a frozen one.
+SETTERS = (*CONSTRUCTORS, "__delattr__", "__setattr__", "__setstate__", "_dataclass_setstate")
+
+OPERATORS = words("add and floordiv lshift matmul mod mul or pow rshift sub truediv xor")
+REFLECTED = frozenset(f"__r{name}__" for name in OPERATORS)
+# A class may define these.
+ORDINARY_METHODS = REFLECTED.union(
+    (f"__{way}{name}__" for name in OPERATORS for way in ("", "i")),
+    map(
+        "__{}__".format,
+        words(
+            "abs bool call contains copy deepcopy delitem eq float format ge getitem gt hash index "
+            "init int invert iter le len lt missing ne neg new next pos post_init repr reversed "
+            "setitem str"
+        ),
+    ),
+    ["_generate_next_value_"],
+)
+
+TYPE_HINTS = words("__annotations__ __annotate__ __annotate_func__")
+KEPT_BY_PYTHON = TYPE_HINTS | words(
+    "__annotations_cache__ __builtins__ __classdictcell__ __dataclass_fields__ "
+    "__dataclass_params__ __dict__ __loader__ __orig_bases__ __parameters__ __spec__ __weakref__"
+)
+KEPT_BY_ENUMS = words("__new_member__ _member_type_ _new_member_ _value_repr_")
+
+
+def is_special(name: str) -> bool:
+    """Say whether Python or an enum may give this member of a class a meaning."""
+    return name.startswith("_") and name.endswith("_")
+
+
+def is_code(member: object) -> bool:
+    is_called = callable(member) or hasattr(type(member), "__get__")
+    return is_called and not isinstance(member, GetSetDescriptorType)  # such as `__dict__`
+
+
+def is_pythons(member: Any) -> bool:
+    """Say whether a method is one that Python or its library has put into a class."""
+    function = member.__func__ if type(member) in (staticmethod, classmethod) else member
+    is_function = type(function) in (FunctionType, BuiltinFunctionType)
+    is_of_type = hasattr(type(function), "__objclass__")  # such as `str.__format__`
+    return is_of_type or is_generated(function) or (is_function and not is_own(function))
+
+
+def is_setter(value: object) -> bool:
+    return type(value) is FunctionType and value.__code__.co_name in SETTERS
+
+
+def unusual_member(kind: type) -> str:
+    """Name what makes a user's class more than an ordinary one, if anything does."""
+    if type(kind) not in (type, ABCMeta, EnumType) and is_own(type(kind)):
+        return f"the metaclass `{type(kind).__name__}`"
+    for name, member in vars(kind).items():
+        is_kept = name in KEPT_BY_PYTHON or name in KEPT_BY_ENUMS
+        is_ordinary = is_kept or name in ORDINARY_METHODS or is_pythons(member)
+        if is_special(name) and is_code(member) and not is_ordinary:
+            return f"`{kind.__name__}.{name}`"
+    return ""
