@@ -344,6 +344,12 @@ class Item:
 ROW = [Item()]
 def late(_): repr(ROW); return 0"""
     + LATE,
+    "`format` of": """
+from enum import StrEnum
+class Way(StrEnum): UP = "up"
+def late(result): return isinstance(Way.UP.format(result), Way)"""
+    + LATE,
+    "an assignment to `__warningregistry__`": f"__author__ = __warningregistry__ = 1{SOLVER}",
     "setrecursionlimit": f"import sys\nSTART = 1{SOLVER}{main('sys.setrecursionlimit(25)')}",
     "`START`, which the main block may change": "START = 1"
     + SOLVER.replace("):", ", start=None):\n    global START\n    if start: START = start")
@@ -498,3 +504,9 @@ def test_a_file_is_read_in_the_encoding_in_which_python_reads_it():
     ):
         with pytest.raises(NotUnderstood, match="encoding"):
             Source.decode("file.py", data)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="older versions have no such syntax")
+def test_newer_syntax_may_not_change_what_a_statement_means():
+    with pytest.raises(NotUnderstood, match="syntax of a newer Python"):
+        Source("program.py", "lazy import math")

@@ -68,7 +68,9 @@ def text(value: Any, how: Any = str) -> Any:
         refuse("the text of", value)
     if type(value) in SETS and not is_plain(tuple(value)):
         raise Refusal("the text of a set of objects")
-    return _text_of_parts(value, value.items() if type(value) is dict else value)
+    if type(value) is dict:  # which a `__repr__` must not change, even for a moment
+        return _text_of_parts(value, ((key, value[key]) for key in do.items_of(value)))
+    return _text_of_parts(value, list(value))
 
 
 def _text_of_parts(whole: Any, parts: Iterable[Any]) -> Text:
@@ -136,6 +138,8 @@ def percent(template: str, given: Any) -> Any:
 
 
 def format_method(template: str, /, *values: Any, **named: Any) -> Any:
+    if type(template) is not str:  # Python may give a constant of an enum back as it is
+        refuse("`format` of", template)
     if is_plain((values, named)) and not re.search(r"\{[^}]*[.\[n]", template):
         return native(str.format, template, *values, **named)
     try:

@@ -34,6 +34,8 @@ COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.IsNot: lambda a, b: not do.identical(a, b),
 }
 ELLIPSIS = Builtin("...", ...)
+# The only special variables that a program may assign. Python gives others a meaning.
+ABOUT_THE_FILE = ("all", "author", "copyright", "date", "email", "license", "version")
 
 
 class Expressions(ABC, Constant):
@@ -113,7 +115,8 @@ class Expressions(ABC, Constant):
             case ast.Lambda():
                 return self.define(node, scope)
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                if not any(clause.is_async for clause in node.generators):
+                is_unpacking = isinstance(node, ast.DictComp) and not node.value  # `{**d for ...}`
+                if not (is_unpacking or any(clause.is_async for clause in node.generators)):
                     return self._comprehension(node, scope)
         raise Refusal(f"`{ast.unparse(node)[:60]}`")
 
@@ -159,7 +162,10 @@ class Expressions(ABC, Constant):
 
     def bind(self, name: str, value: Any, scope: Scope) -> None:
         owner = scope.owner(name)
-        if name in ("__builtins__", "__name__", "__getattr__", "__annotations__"):
+        is_special = name.startswith("__") and name.endswith("__") and name.strip("_")
+        is_method = isinstance(owner.node, ast.ClassDef) and isinstance(value, Function)
+        is_method &= name not in ("__annotations__", "__name__")  # the class judges the others
+        if is_special and not is_method and name.strip("_") not in ABOUT_THE_FILE:
             raise Refusal(f"an assignment to `{name}`")
         owner.variables[name] = value
 

@@ -21,6 +21,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeGuard
 
 from ..claims import Undecided
+from ..rules.libraries import words
 from ..rules.modules import LIBRARIES
 
 Definition = ast.FunctionDef | ast.Lambda
@@ -33,6 +34,16 @@ LOADERS: Any = (  # in Python's order
 AT_START = ("sitecustomize", "usercustomize")
 # The library tries to import these, which only other systems have.
 FOREIGN = frozenset({"org", "nt", "msvcrt", "winreg", "_winapi", "_wmi"})
+# Of the syntax tree's nodes. A newer one, as for `lazy import`, changes what a known node means.
+KNOWN_FIELDS = words(
+    "annotation arg args asname attr bases body bound cases cause cls comparators context_expr "
+    "conversion ctx decorator_list default_value defaults elt elts exc finalbody format_spec func "
+    "generators guard handlers id ifs is_async items iter key keys keywords kind kw_defaults "
+    "kwarg kwd_attrs kwd_patterns kwonlyargs left level lineno lower module msg name names op "
+    "operand ops optional_vars orelse pattern patterns posonlyargs rest returns right simple "
+    "slice step str subject tag target targets test type type_comment type_ignores type_params "
+    "upper value values vararg"
+)
 MOST_THRESHOLDS = 4
 ASCII = bytes(range(128)) + rb"\n\u0041+AAo-"  # with what some encodings take for escapes
 
@@ -72,6 +83,11 @@ class Source(Constant):
         except (SyntaxError, ValueError, RecursionError) as error:
             place = Place(name, getattr(error, "lineno", None) or 1)
             raise NotUnderstood(place, "text that is not Python") from None
+        for node in ast.walk(self.tree):
+            for field, value in ast.iter_fields(node):
+                if value and field not in KNOWN_FIELDS:
+                    place = Place(name, getattr(node, "lineno", 1))
+                    raise NotUnderstood(place, f"syntax of a newer Python (`{field}`)")
         _mangle_private_names(self.tree)
         self.evaluates_annotations = sys.version_info < (3, 14) and not any(
             isinstance(node, ast.ImportFrom)
