@@ -19,7 +19,7 @@ from .reach import Reach, Variable
 from .structure import is_numpy_data, layout_of
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
-SPOT_CHECKED, SPOT_CHECKED_A_CALL = 300_000, 7  # values
+SPOT_CHECKED, SPOT_CHECKED_A_CALL = 100_000, 2  # values
 SMALL = 1000  # values in a container
 BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
 

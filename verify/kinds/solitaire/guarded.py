@@ -195,10 +195,14 @@ class GuardedGraph(Graph):
         self.budget.spend(len(self.states))
         return self.budget.max_states
 
-    def ask_is_goal(self, state: Any) -> bool:
-        answer = self._methods.is_goal(state)
-        if answer is False:  # the usual answer spares the guard
-            return False
+    def ask_are_goals(self, states: Sequence[Any]) -> list[bool]:
+        is_goal = self._methods.is_goal
+        return [  # the usual answer spares the guard
+            (answer := is_goal(state)) is not False and self._checked_goal(state, answer)
+            for state in states
+        ]
+
+    def _checked_goal(self, state: Any, answer: object) -> bool:
         self.sample.add("is_goal", (state,), self.guard.check("is_goal", [state], answer))
         return bool(answer)
 

@@ -89,8 +89,8 @@ class Graph:
 
     # ---- The questions to the rules, and the limit. A subclass guards them.
 
-    def ask_is_goal(self, state: Any) -> bool:
-        return bool(self.rules.is_goal(state))
+    def ask_are_goals(self, states: Sequence[Any]) -> list[bool]:
+        return [bool(self.rules.is_goal(state)) for state in states]
 
     def ask_moves(self, state: Any) -> Moves:
         given = self.rules.moves(state)
@@ -126,7 +126,7 @@ class Graph:
         """Return the number of each state. New ones join the graph."""
         numbers = self._seen.numbers(states)
         if new := self.states[len(self.goals) :]:
-            self.goals.extend([self.ask_is_goal(state) for state in new])
+            self.goals.extend(self.ask_are_goals(new))
             self.labels += [None] * len(new)
             self._first_move.fromlist([NO_MOVE] * len(new))
             self._last_into.fromlist([NO_MOVE] * len(new))
@@ -137,17 +137,18 @@ class Graph:
         """Ask for the moves of some frontier states, but stop once the graph has over `most`."""
         afters: list[Any] = []
         sources: list[int] = []
-        for number in numbers:
-            if len(self.states) > most:
-                break
-            labels, lengths, following = self.ask_moves(self.states[number])
-            self.labels[number], self._first_move[number] = labels, len(self._lengths)
-            self._lengths += lengths
+        states, all_lengths, ask_moves = self.states, self._lengths, self.ask_moves
+        for number in numbers if len(states) <= most else ():
+            labels, lengths, following = ask_moves(states[number])
+            self.labels[number], self._first_move[number] = labels, len(all_lengths)
+            all_lengths += lengths
             afters += following
             sources += [number] * len(labels)
             if len(afters) >= self.batch:
                 self._add_moves(sources, afters)
                 sources, afters = [], []
+                if len(states) > most:
+                    break
         if afters:
             self._add_moves(sources, afters)
 
