@@ -75,7 +75,11 @@ CHANGING_NAMES = words(
 # The methods that Python generates for a dataclass look these up among the program's globals.
 USED_BY_DATACLASSES = frozenset({"hash", "NotImplemented"})
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
-MACHINERY = (("collections", "_tuplegetter"), ("abc", "_abc_data"))
+MACHINERY = (  # types of what Python puts into classes
+    ("collections", "_tuplegetter"),
+    ("abc", "_abc_data"),
+    ("dataclasses", "_AutoDocstring"),
+)
 
 UNSET = object()  # in place of the value of a variable that has none
 
@@ -149,5 +153,9 @@ def is_inert(value: Any) -> bool:
     if kind == "_ArrayFunctionDispatcher":
         return is_pure(value)
     is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))
-    is_machinery = (type(value).__module__.lstrip("_"), kind) in MACHINERY
-    return is_marker or is_machinery
+    return is_marker or is_machinery(value)
+
+
+def is_machinery(value: object) -> bool:
+    kind = type(value)
+    return (kind.__module__.lstrip("_"), kind.__name__) in MACHINERY

@@ -58,6 +58,7 @@ from .special import CONSTRUCTORS, TYPE_HINTS
 from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import Table, as_table
 
+HINT_MODULES = words("annotationlib typing")
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
@@ -216,7 +217,7 @@ class Reach(CodeReader):
             self._uses_numpy = self.can_change_containers = True  # it writes in many ways
         if value is vars:
             self._use_attribute("__dict__")
-        is_hint = kind.__module__ == "typing" or get_origin(value)
+        is_hint = kind.__module__ in HINT_MODULES or get_origin(value)
         if is_hint or (kind in (CACHE, cached_property, *WRAPPERS) and hasattr(value, "__dict__")):
             self._wrappers.append((name, value))
         if isinstance(value, ModuleType | type):

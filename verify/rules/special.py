@@ -12,13 +12,14 @@ from enum import EnumType
 from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType
 from typing import Any
 
-from .libraries import is_generated, is_own, words
+from .libraries import is_generated, is_machinery, is_own, words
 
 SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals)")
 # Attributes of library values that show the process, or that lead to something unwatched.
 HIDDEN_NAMES = words("_denominator _numerator cache_info obj today")
 HIDDEN_IN_NUMPY = words("base ctypes dump flags resize tofile")
-PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+")  # but for two that enums offer
+# Of a library's class or module. Enums offer two such names, and a hint's `evaluate` runs any text.
+PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+|evaluate")
 
 # Code may read these.
 PLAIN_SPECIAL_NAMES = words(
@@ -63,7 +64,8 @@ def is_special(name: str) -> bool:
 
 def is_code(member: object) -> bool:
     is_called = callable(member) or hasattr(type(member), "__get__")
-    return is_called and not isinstance(member, GetSetDescriptorType)  # such as `__dict__`
+    is_data = isinstance(member, GetSetDescriptorType) or is_machinery(member)  # as `__dict__` is
+    return is_called and not is_data
 
 
 def is_pythons(member: Any) -> bool:

@@ -17,6 +17,7 @@ from typing import Any
 from ....errors import clipped
 from ....models.kinds import Machine, overrides
 from ...rules.libraries import is_generated, is_own
+from ...rules.special import TYPE_HINTS
 from ...rules.structure import ATOMS, OPAQUE, shape_of
 
 DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
@@ -109,7 +110,8 @@ def _signature(kind: Any) -> object:
         for name, member in vars(base).items():
             is_written = type(member) is FunctionType and not is_generated(member)
             is_pythons = name.startswith("_") and name.endswith("_")
-            if (is_written and is_own(member)) or not (is_pythons or name in declared):
+            is_method = is_written and is_own(member) and name not in TYPE_HINTS
+            if is_method or not (is_pythons or name in declared):
                 return kind
     bases = tuple(base.__name__ if is_own(base) else base for base in kind.__mro__)
     options = repr(getattr(kind, "__dataclass_params__", None))
