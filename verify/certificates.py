@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import solvers
+from ..errors import InputError
 from ..solvers.programs import ENGINES, Engine
 from ..version import VERSION
 from . import checker
@@ -23,7 +24,7 @@ from .options import Arguments, arguments_for
 from .progress import warned_to
 from .puzzle import Puzzle, Solved
 from .rules.other_runs import in_other_runs
-from .rules.user_code import mistake
+from .rules.user_code import mistake, watched
 
 Certificate = dict[str, Any]
 
@@ -61,7 +62,9 @@ def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
     """Make a puzzle's certificates, unless a later `check --model` would reject one."""
     made = puzzle.certificates()
     compare = partial(_first_mismatch, list(made.values()))
-    for run, part in in_other_runs(puzzle.loading, compare, at_least=1):
+    loading = puzzle.loading  # `check` loads the rules without any solver
+    alone = loading and loading._replace(again=partial(loading.again, solver=None))
+    for run, part in in_other_runs(alone, compare, runs=(1, 8)):
         if part:
             found = f"found that the file gives another table {run}: they differ in the {part}"
             advice = "sort each set whose order matters, seed any random numbers, and keep no hash"
@@ -72,7 +75,11 @@ def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
 
 def _first_mismatch(made: Sequence[Certificate], puzzle: Puzzle[Any]) -> str | None:
     as_read = (json.loads(json.dumps(certificate)) for certificate in made)
-    return next(filter(None, map(puzzle.mismatch, as_read)), None)
+    try:
+        with watched():
+            return next(filter(None, map(puzzle.mismatch, as_read)), None)
+    except InputError as error:
+        return f"rules, since there {error.cause}"
 
 
 def solver_hash(puzzle: str) -> str:

@@ -124,7 +124,7 @@ def load_puzzle(
                 modules.append(load(solver))
                 found = found.with_solver(modules[-1])
     if found.origin:
-        again = partial(load_puzzle, puzzle, settings, budget, solver, options)
+        again = partial(load_puzzle, puzzle, settings, budget, solver=solver, options=options)
         found.loading = Loading(again, modules)
     return found
 

@@ -559,3 +559,39 @@ def test_small_games_may_not_share_the_place_where_their_limit_is_kept():
             return self.shared.most
 
     assert puzzleproof.check_claims(Sharing()).claims[0]["strength"] == "tested"
+
+
+FUEL = """\
+from dataclasses import dataclass
+from puzzleproof import *
+NAME = "__dict__"
+@dataclass
+class Walk(Interactive):
+    limit: int = 6
+    fuel: int | None = None
+    def __post_init__(self):
+        self.fuel = self.limit if self.fuel is None else self.fuel
+        self.need = lambda: 2
+        self.need.more = 0
+    def starts(self): return [1]
+    def commands(self): return ["go"]
+    def act(self, state, command): return (WON if {} else min(state + 1, 9)), "ok"
+"""
+
+
+def test_a_field_that_was_set_does_not_follow_the_limit(write):
+    file = write("walk.py", FUEL.format("self.fuel > 4"))
+    assert load_puzzle(str(file), {}, Budget()).finder.fewest == 5
+    assert load_puzzle(str(file), {"fuel": "6"}, Budget()).finder.fewest == 1
+
+
+def test_a_limit_may_be_read_by_a_computed_name(write):
+    file = write("walk.py", FUEL.format('getattr(self, NAME)["limit"] in (3, 6)'))
+    assert load_puzzle(str(file), {}, Budget()).finder.fewest == 3
+
+
+def test_a_copy_must_be_the_same_game_under_the_stated_limit(write):
+    games = "    def small_games(self): game = Walk(); game.need.more = 2; return [game]\n"
+    file = write("walk.py", FUEL.format("self.limit and state > self.need.more") + games)
+    minimal = puzzleproof.check_claims(file).claims[-1]
+    assert minimal["status"] == "undecided" and "gave another game" in minimal["reason"]

@@ -46,6 +46,7 @@ def test_a_notebooks_classes_are_followed(definition, text):
     [
         *("P.__init__ = Q.__init__", "P.__eq__ = Q.__eq__", "del P.__eq__"),
         *("P.__init__ = R.__init__", "T.x, T.y = T.y, T.x", "del T.x"),
+        *("P.__repr__ = Q.__repr__", "T.__repr__ = namedtuple('T', 'x').__repr__"),
         "T._make = classmethod(lambda kind, row: kind(0, 0))",
     ],
 )
@@ -55,7 +56,8 @@ def test_a_notebooks_class_must_have_the_methods_that_python_gave_it(change):
         "@dataclass\nclass P:\n    x: int = 0\n    y: list = field(default_factory=list)\n"
         "@dataclass\nclass Q:\n    y: int = 0\n    x: int = 0\n"
         "@dataclass\nclass R:\n    x: int = 0\n    y: list = field(default_factory=dict)\n"
-        "def f(words): return 'a' if P(1) == P(1) and T(1, 2).x == 1 else 'b'"
+        "def f(words):\n    repr([P(1), T(1, 2)])\n"
+        "    return 'a' if P(1) == P(1) and T(1, 2).x == 1 else 'b'"
     )
     assert DryRun(notebook["f"]).confirm([([], "a")])
     cell(change, notebook)

@@ -259,7 +259,19 @@ UP = Way.UP
 class Box:
 """
 BOX = "from dataclasses import dataclass\nSTART = 1\n"
+MAIN = '\nif __name__ == "__main__":\n    kept = []\n    total([])\n    {}\n'
+KEEPING = SOLVER.replace("START", "1").replace(
+    "    faces, result", "    global kept\n    faces, result"
+)
 WRONG_DICE = {
+    "a main block that uses something": KEEPING.replace(
+        "        result +=", "        kept = TURNS[op]\n        result +="
+    )
+    + MAIN.format("kept.reverse()"),
+    "something which the function changes": "from enum import IntEnum\nclass Way(IntEnum):\n"
+    "    UP = 1\n    def __str__(self): return str(TURNS.clear())\n"
+    + KEEPING.replace("    return", "    kept = Way.UP\n    return")
+    + MAIN.format("print(kept)"),
     "a search that does not find": MISSED.format("[1].index(Loud())") + LATE,
     "does not find an object": MISSED.format("Way(Loud())") + LATE,
     "this use of a class": MISSED.format("Empty(1)") + LATE,
@@ -405,13 +417,14 @@ def test_a_wrong_die_is_not_proved(write, reason):
         Total(load(str(write("die.py", TURNS + WRONG_DICE[reason]))).total).prove(Run(Settings()))
 
 
-def test_an_imported_module_is_taken_as_it_is_and_not_as_its_file_says(write):
+@pytest.mark.parametrize("name", ["imported", "user_file_die"])
+def test_an_imported_module_is_taken_as_it_is_and_not_as_its_file_says(name, write):
     box = "from dataclasses import dataclass\n@dataclass\nclass Box:\n    size: int = {}\n"
     text = f"{TURNS}{box}def late(_): return Box().size{LATE}".replace("{}", "SIZE")
     path = write("imported.py", text.replace("SIZE", "1"))
-    module = type(sys)("imported")
+    module = type(sys)(name)
     module.__file__ = str(path)
-    with patch.dict(sys.modules, imported=module):
+    with patch.dict(sys.modules, {name: module}):
         exec(compile(path.read_text(), str(path), "exec"), vars(module))
         write("imported.py", text.replace("SIZE", "0"))
         with pytest.raises(Undecided, match="the model's total"):
@@ -499,6 +512,7 @@ def test_a_file_is_read_in_the_encoding_in_which_python_reads_it():
     assert "\xe9" in Source.decode("file.py", b"# coding: latin-1\nx = '\xe9'").text
     for data in (
         b"# coding: utf-7\nx = 1 # +AAo-x = 2\n",  # in which the comment has a line end
+        b"# coding: iso2022_jp\nx = 1\n",  # in which a line can change the meaning of the next
         b"# coding: unicode_escape \\nx = 2\n",
         b"#\r#\r# coding: latin-1\nx = '\xc3\xa9'\n",  # in its third line, Python ignores that
     ):

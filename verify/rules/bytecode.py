@@ -7,9 +7,10 @@ What a global or an import stands for is left to `reach.py`.
 from __future__ import annotations
 
 import dis
+import inspect
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import CodeType
 from typing import Any
 
@@ -34,6 +35,7 @@ class CodeReader(ABC):
         self.assigned: set[str] = set()  # globals and attributes, also by a `cached_property`
         self.stored: set[str] = set()  # those of them that a statement assigns
         self.stored_in_rules: set[str] = set()  # those that are plainly the rules' attributes
+        self.deleted: set[str] = set()  # those that a statement deletes
         self.fields: set[str] = set()  # the attributes that constructors give to new objects
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self.can_change_containers = False  # whether the code has any means to
@@ -58,7 +60,8 @@ class CodeReader(ABC):
         """Say whether the code reads an attribute or a global of this name."""
         return name in self._layers_passed
 
-    def _read_code(self, code: CodeType, scope: dict[str, Any]) -> None:
+    def _read_code(self, code: CodeType, scope: dict[str, Any], rules: str) -> None:
+        """`rules` names the variable that holds the rules, if one does."""
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         self.codes.add(code)
         new_object, uses = _new_object(code, steps), Uses(code, scope)
@@ -66,7 +69,7 @@ class CodeReader(ABC):
         for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
             action, _, target = step.opname.partition("_")
             name, is_change = step.argval, action in ("STORE", "DELETE")
-            self._note_changes(code, new_object, before, step)
+            self._note_changes(code, new_object, rules, before, step)
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 if uses.changes(step):
                     self.changed.add(name)
@@ -99,12 +102,14 @@ class CodeReader(ABC):
                     self._read_any_name()
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
-                self._read_code(constant, scope)
+                self._read_code(constant, scope, rules if rules in constant.co_freevars else "")
                 if constant.co_name in CONSTRUCTORS:  # it may get an old object
                     self._use_attribute("__init__")
             elif isinstance(constant, str):
                 self._note_text(constant)
                 self._use_unseen(IN_A_TEMPLATE.findall(constant))
+            elif isinstance(constant, tuple):  # which may be the keywords of a call
+                self.texts.update(f"{name}=" for name in constant if type(name) is str)
         if self._goes_on and uses.changes_only_its_own():
             self.can_change_containers = could_change or self.assigns_any_name
 
@@ -121,29 +126,41 @@ class CodeReader(ABC):
         self._use_attribute("__setattr__")
 
     def _note_changes(
-        self, code: CodeType, new_object: str, before: dis.Instruction, step: dis.Instruction
+        self,
+        code: CodeType,
+        new_object: str,
+        rules: str,
+        before: dis.Instruction,
+        step: dis.Instruction,
     ) -> None:
         """Note what a step changes, and whether it passes the rules on as a whole."""
         action, _, target = step.opname.partition("_")
         name, is_change = step.argval, action in ("STORE", "DELETE")
         is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
         self.can_change_containers |= is_in_place or (is_change and target in ("SUBSCR", "SLICE"))
-        is_of_rules = _loaded_variable(before) == "self" and self._is_method_of_rules(code)
+        is_of_rules = _loaded_variables(before)[-1] == rules
         is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
-        is_of_new_object = _loaded_variable(before) == new_object and not step.is_jump_target
+        is_of_new_object = _loaded_variables(before)[-1] == new_object and not step.is_jump_target
         if is_change and target == "ATTR" and is_of_new_object:
             self.fields.add(name)
         elif is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")):
             self.assigned.add(name)
             self.stored.add(name)
+            self.deleted |= {name} if action == "DELETE" else set()
             self.stored_in_rules |= {name} if is_of_rules else set()
         sets_field = step.opname == "LOAD_CONST" and "__setattr__" in code.co_names
         is_for_attribute = target.endswith(("ATTR", "METHOD")) or action == "COPY" or sets_field
         self._passes_rules |= is_of_rules and not is_for_attribute
+        self._passes_rules |= rules in _loaded_variables(step)[:-1]
 
-    def _is_method_of_rules(self, code: CodeType) -> bool:
+    def _parameter_for_rules(self, code: CodeType) -> str:
+        """Name the parameter in which a function gets the rules, if it is defined as a method."""
         prefixes = tuple(f"{kind.__qualname__}." for kind in type(self.rules).__mro__)
-        return code.co_qualname.startswith(prefixes)
+        member = inspect.getattr_static(type(self.rules), code.co_name, None)
+        if not code.co_qualname.startswith(prefixes) or isinstance(member, staticmethod):
+            return ""
+        self._passes_rules |= not code.co_argcount  # they come in `*arguments`
+        return code.co_varnames[0] if code.co_argcount else ""
 
     def _use_unseen(self, names: Iterable[str]) -> None:
         """Note attributes that a pattern or a format names."""
@@ -173,8 +190,9 @@ def _new_object(code: CodeType, steps: list[dis.Instruction]) -> str:
     return "" if any(name in stored for stored in stores) else name
 
 
-def _loaded_variable(step: dis.Instruction) -> str | None:
-    """Return the local variable that a step leaves on top of the stack. It may load two."""
-    if not step.opname.startswith("LOAD_FAST"):
-        return None
-    return str(step.argval[-1] if isinstance(step.argval, tuple) else step.argval)
+def _loaded_variables(step: dis.Instruction) -> Sequence[str | None]:
+    """Return the variables that a step puts on the stack, which may be two, or else `[None]`."""
+    if not ("LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF"):
+        return [None]
+    names = step.argval if isinstance(step.argval, tuple) else [step.argval]
+    return names[1:] if step.opname.startswith("STORE") else names

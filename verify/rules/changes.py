@@ -72,9 +72,13 @@ class StateWatch:
     def keep(self, state: object) -> None:
         """Record a state that the search keeps."""
         new, shared = self._parts.keep(state)
-        for part in new:
-            if shape_of(type(part)).caches:
+        if with_caches := [part for part in new if shape_of(type(part)).caches]:
+            as_given = Snapshot([*new, *self._parts.inside(shared)])
+            for part in with_caches:
                 self._keep_caches(part)
+            for part in as_given.changed():
+                self.doubt = f"a cached_property changed a part of a state to {described(part)}"
+        for part in new:
             self._records[id(part)] = _record_of(part)
         if self._records and not self.doubt:
             parts = [*new, *self._parts.inside(shared)]
@@ -99,6 +103,10 @@ class StateWatch:
         """Fill a part's caches, since a copy takes along those that happen to be filled."""
         for name in shape_of(type(part)).caches:
             if self._purity and self._purity.reads_attribute(name):
+                if self._purity.shows_if_cached(name):
+                    self.doubt = (
+                        f"the methods can tell whether the cached_property {name} is filled"
+                    )
                 with suppress(Exception):  # it need not make sense in every state
                     self._purity.watched(name, getattr(type(part), name).func)(part)
                     getattr(part, name)
@@ -136,7 +144,7 @@ class StateWatch:
     def leaving(self, given: object) -> Iterator[Sequence[Any]]:
         """See that hashing and comparing leave a value as it was given. Yield the user's objects.
 
-        They may give an empty attribute a value, as when a hash is cached.
+        They may give an empty attribute a value, as when a hash is cached, if only they read it.
         """
         parts = [] if self.doubt else self._parts.new_within(given)
         objects = [part for part in parts if is_own(type(part))]
@@ -146,10 +154,16 @@ class StateWatch:
         changed = containers.changed()
         for part, before in zip(objects, attributes, strict=True):
             now = attributes_of(part)
-            if any(now.get(name) is not old for name, old in before.items() if old is not None):
+            names = [name for name in now | before if now.get(name) is not before.get(name)]
+            if any(before.get(name) is not None or self._shows(part, name) for name in names):
                 changed.append(part)
         if changed:
             self.doubt = f"__hash__ or __eq__ changed a part of a state to {described(changed[0])}"
+
+    def _shows(self, part: object, name: str) -> bool:
+        """Say whether the methods could tell that hashing has filled this attribute."""
+        is_cache = name in shape_of(type(part)).caches
+        return not is_cache and bool(self._purity and self._purity.shows_if_filled(name))
 
     def count(self, values: int, states: int = 1) -> None:
         """Note that so many values, of so many states, have been compared."""

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
+import dis
 import re
 import sys
 from array import array
 from collections import OrderedDict, defaultdict, deque
-from types import FunctionType, MappingProxyType, ModuleType
+from collections.abc import Callable, Container
+from contextvars import Context
+from functools import lru_cache
+from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from .modules import LIBRARIES, PACKAGE
@@ -35,7 +39,7 @@ PURE_MEMBERS = {
         "all any append arange argmax argmin argsort argwhere array array_equal asarray bincount "
         "clip concatenate copy count_nonzero cumsum delete diag diagonal diff dot eye flatnonzero "
         "flip fliplr flipud frombuffer full full_like hstack insert int8 int16 int32 int64 isin "
-        "max min ndenumerate ndindex nonzero ones ones_like outer pad prod repeat reshape roll "
+        "max min ndenumerate ndindex nonzero ones ones_like outer prod repeat reshape roll "
         "rot90 searchsorted sort stack sum take tile trace transpose uint8 uint16 uint32 uint64 "
         "unique vstack where zeros zeros_like"
     ),
@@ -58,6 +62,11 @@ PURE_MEMBERS = {
     "types": words("SimpleNamespace UnionType"),
     "typing": words("Annotated Any Generic Union _TypedDictMeta assert_never assert_type cast"),
 }
+# What else some of those depend on. A new `Context` has the defaults.
+SETTINGS: dict[str, Callable[[Any], object]] = {
+    "decimal": lambda decimal: re.sub(r"flags=\[.*?\]", "", repr(decimal.getcontext())),
+    "numpy": lambda numpy: (numpy.geterr(), numpy.get_printoptions()),
+}
 ORDERING = re.compile(r"_[gl][et]_from_[gl][et]")  # the methods that `total_ordering` adds
 
 CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array)
@@ -73,7 +82,7 @@ CHANGING_NAMES = words(
     if not any(hasattr(fixed, name) for fixed in (tuple, frozenset, bytes, MappingProxyType))
 )
 # The methods that Python generates for a dataclass look these up among the program's globals.
-USED_BY_DATACLASSES = frozenset({"hash", "NotImplemented"})
+USED_BY_DATACLASSES = words("hash NotImplemented super type")
 GENERATED = ("__create_fn__.", "namedtuple.", "recursive_repr.", "_recursive_repr.")  # methods
 MACHINERY = (  # types of what Python puts into classes
     ("collections", "_tuplegetter"),
@@ -111,8 +120,9 @@ def is_own(value: object) -> bool:
         if getattr(named, "__dict__", None) is not value.__globals__:
             return True  # its globals have been copied, as for `eval`
     home = home_of(value)
-    file = getattr(sys.modules.get(home), "__file__", None) or ""
-    return home == PACKAGE or not (home in sys.stdlib_module_names or file.startswith(LIBRARIES))
+    if file := getattr(sys.modules.get(home), "__file__", None):  # a script's may hide a library
+        return home == PACKAGE or not file.startswith(LIBRARIES)
+    return home not in sys.stdlib_module_names
 
 
 def is_generated(method: object) -> bool:
@@ -120,8 +130,18 @@ def is_generated(method: object) -> bool:
     if not isinstance(method, FunctionType):
         return False
     code = method.__code__
-    is_in_no_file = code.co_filename == "<string>" or not is_own(method)
-    return is_in_no_file and code.co_qualname.startswith(GENERATED)
+    if not code.co_qualname.startswith(GENERATED):
+        return False
+    return not is_own(method) or (code.co_filename == "<string>" and _looks_generated(code))
+
+
+@lru_cache(maxsize=1024)
+def _looks_generated(code: CodeType) -> bool:
+    """Say whether the code reaches out for no more than a dataclass's methods do."""
+    steps = list(dis.get_instructions(code))
+    used = {step.argval for step in steps if step.opname.endswith(("GLOBAL", "NAME"))}
+    is_plain = not any(isinstance(constant, CodeType) for constant in code.co_consts)
+    return is_plain and used <= USED_BY_DATACLASSES
 
 
 def is_pure(value: Any) -> bool:
@@ -145,6 +165,22 @@ def is_pure_member(home: str, name: str) -> bool:
     return is_ufunc or is_public or name in PURE_MEMBERS.get(home, ())
 
 
+def changed_setting(homes: Container[str]) -> str:
+    """Name a setting of the process that is not as at its start, and on which results may depend.
+
+    `homes` are the libraries that the code uses. Any loaded file may have changed the setting.
+    """
+    given = sys.flags.int_max_str_digits
+    usual = given if given >= 0 else sys.int_info.default_max_str_digits
+    if sys.get_int_max_str_digits() != usual:
+        return "the limit on the digits of a number"
+    for home, settings in SETTINGS.items():
+        library = sys.modules.get(home)
+        if home in homes and settings(library) != Context().run(settings, library):
+            return f"the settings of {home}"
+    return ""
+
+
 def is_inert(value: Any) -> bool:
     """Say whether an object holds nothing that one call could change and another read."""
     kind = type(value).__name__
@@ -152,7 +188,7 @@ def is_inert(value: Any) -> bool:
         return getattr(sys.modules["numpy"], value.__name__, None) is value
     if kind == "_ArrayFunctionDispatcher":
         return is_pure(value)
-    is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING, sys.stderr))
+    is_marker = any(value is marker for marker in (UNSET, dataclasses.MISSING))
     return is_marker or is_machinery(value)
 
 

@@ -20,6 +20,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import repeat
 from random import Random
 from typing import Any, NamedTuple
 
@@ -150,7 +151,8 @@ class SeenStates(Numbering):
         if not are_same(firsts, seconds):
             return False
         # A method can tell a list that occurs twice from two equal ones, if only by `deepcopy`.
-        return not self._watch.has_records or all(map(are_twins, firsts, seconds))
+        is_named = repeat(self._guard.purity.may_change if self._guard.purity else None)
+        return not self._watch.has_records or all(map(are_twins, firsts, seconds, is_named))
 
     def _is_new(self, variant: Any) -> bool:
         """Say whether this is the first time that a state with this inside is met."""

@@ -14,6 +14,7 @@ import os
 import site
 import sys
 import sysconfig
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,7 +27,9 @@ from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
 PACKAGE = __name__.partition(".")[0]
-LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+_PLACES = (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), os.path.dirname(os.__file__))
+# The last has the parts of the standard library that are written in C, which may lie elsewhere.
+LIBRARIES = (*_PLACES, os.path.dirname(getattr(unicodedata, "__file__", os.__file__)))
 _INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 PREFIX = "user_file_"  # before the number of a loaded file's module
 SUFFIX = "_modules"  # after the name of a file's module, for the package that holds its others
@@ -48,8 +51,15 @@ def modules_beside(main: str) -> dict[str, ModuleType]:
 
 def file_of(rules: object) -> ModuleType | None:
     """Return the module of the loaded file that defines these rules, if one does."""
-    home = type(rules).__module__
-    return sys.modules.get(home) if home.startswith(PREFIX) else None
+    module = sys.modules.get(type(rules).__module__)
+    return module if module and is_of_loaded_file(vars(module)) else None
+
+
+def is_of_loaded_file(scope: dict[str, Any]) -> bool:
+    """Say whether these are the globals of a file that was loaded here, or of a module of its."""
+    given = scope.get("__builtins__")
+    importer = given.get("__import__") if isinstance(given, dict) else None
+    return isinstance(getattr(importer, "__self__", None), OwnModules)
 
 
 def hidden_neighbour(main: str) -> str:

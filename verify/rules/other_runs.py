@@ -24,14 +24,13 @@ from .user_code import watched
 
 Found = TypeVar("Found")
 
-SEEDS = (1, 2, 3)
 ENOUGH = 3  # seconds, after which no further seed is tried
 
 
 class Loading(NamedTuple):
     """How a puzzle was made from files."""
 
-    again: Callable[[], Any]  # it returns a new `Puzzle`, and can be pickled
+    again: Callable[..., Any]  # it returns a new `Puzzle`, and can be pickled
     modules: Sequence[ModuleType]  # of the rules, and of any solver
 
 
@@ -39,18 +38,18 @@ def in_other_runs(
     loading: Loading | None,
     work: Callable[[Any], Found],
     seconds: float | None = None,
-    at_least: int = 0,
+    runs: tuple[int, int] = (0, 3),
 ) -> Iterator[tuple[str, Found]]:
     """Yield a phrase that names each other run, and what `work` returned there for the puzzle.
 
     `work` is pickled. A run that takes more than `seconds`, or that fails, shows nothing.
-    There are `at_least` so many runs even if nothing in the files seems to vary.
+    `runs` says how many there are if nothing in the files seems to vary, and at most otherwise.
     """
     if not loading or not all(os.path.isfile(module.__file__ or "") for module in loading.modules):
         return  # a pipe can be read only once
-    seeds = SEEDS if any(map(_may_vary, loading.modules)) else SEEDS[:at_least]
+    count = max(runs) if any(map(_may_vary, loading.modules)) else min(runs)
     request, started = pickle.dumps((loading.again, work)), time.monotonic()
-    for seed in seeds:
+    for seed in range(1, count + 1):
         environment = python_environment() | {"PYTHONHASHSEED": str(seed)}
         with suppress(subprocess.SubprocessError):
             done = subprocess.run(

@@ -14,17 +14,18 @@ One change is allowed, which is to fill a memo. From then on `memos.py` checks t
 
 from __future__ import annotations
 
+import dis
 import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from enum import Flag
-from functools import cached_property, partial
-from types import FunctionType, MemberDescriptorType, ModuleType
+from functools import cached_property, lru_cache, partial
+from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from .caches import CACHE
-from .libraries import UNSET, is_generated, is_own
+from .libraries import UNSET, changed_setting, is_generated, is_own
 from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
@@ -59,6 +60,13 @@ class Methods:
 def _runs_code(member: object) -> bool:
     """Say whether a class's member is a descriptor other than a plain method or a slot."""
     return hasattr(type(member), "__get__") and type(member) not in PLAIN_MEMBERS
+
+
+@lru_cache(maxsize=1024)
+def _loaded_names(code: CodeType) -> set[str]:
+    """Return all the names that some code uses other than to assign an attribute."""
+    steps = (step for step in dis.get_instructions(code) if step.opcode in dis.hasname)
+    return {step.argval for step in steps if step.opname != "STORE_ATTR"}
 
 
 class Purity:
@@ -102,6 +110,8 @@ class Purity:
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
         if not self._doubt:
+            if setting := changed_setting(self._reach.homes):
+                self._give_up(f"some code has changed {setting}, which all files share")
             with self._doubting():
                 self._memos.repeat_calls()
             memos = self._memory.changes().memos
@@ -139,6 +149,19 @@ class Purity:
 
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
+
+    def shows_if_filled(self, name: str) -> bool:
+        """Say whether the methods could tell that hashing has given a state this attribute."""
+        readers = (code.co_name for code in self._reach.codes if name in _loaded_names(code))
+        return self._reach.reads_any_name or not {"__hash__", "__eq__"}.issuperset(readers)
+
+    def shows_if_cached(self, name: str) -> bool:
+        """Say whether they could tell that a state's `cached_property` has a value."""
+        return self._reach.reads_any_name or name in self._reach.deleted
+
+    def may_change(self, part: object) -> bool:
+        """Say whether they can get at this part of a state by a name too, and could change it."""
+        return self._reach.has(part) and bool(self._memory.size)
 
     @cached_property
     def has_own_equality(self) -> bool:

@@ -57,6 +57,7 @@ from .modules import PACKAGE, is_library_or_loaded
 from .special import CONSTRUCTORS, TYPE_HINTS
 from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import Table, as_table
+from .user_code import ASIDE
 
 HINT_MODULES = words("annotationlib typing")
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
@@ -100,17 +101,20 @@ class Reach(CodeReader):
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
         self.tables: list[tuple[Variable, Table]] = []  # those that are only read
         self.caches: list[Cache] = []
+        self.homes: set[str] = set()  # the packages that define what has been found
         self.has_iterator = False  # whether that is what is unknown
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met: dict[int, object] = {id(value): value for value in (rules, *without)}
         self._waiting: list[tuple[str, Any]] = []
-        self._holds_class = False  # whether a container or the like holds that of the rules
+        self._classes = {id(kind) for kind in type(rules).__mro__ if is_own(kind)}
+        self._holds_class = False  # whether the code may get one of those, other than for a member
+        self._can_construct = False  # whether it has a function that can find any object's class
         self._may_hold_slice = False  # as a value; `GRID[index]` may then hold whole rows
-        self._uses_numpy = False
+        self._hidden_names: dict[str, frozenset[str]] = {}  # the attributes that each thing bars
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         is_container = isinstance(rules, (*CONTAINERS, tuple, frozenset))
         self.unknown = "`self` (a container)" if is_container else ""
-        self._follow(type(rules).__name__, [type(rules)])
+        self._waiting.append((type(rules).__name__, type(rules)))
         self._search()
 
     @property
@@ -151,9 +155,9 @@ class Reach(CodeReader):
                         read = partial(_own_attribute, wrapper, key)
                         self._add(Variable(f"{name}.{key}", wrapper, key, read))
                 self._follow_exposed_tables()
-            if self._uses_numpy and not self._goes_on:
-                for key in sorted((self.attributes | self.texts) & special.HIDDEN_IN_NUMPY):
-                    raise Unknown(f"numpy together with the attribute `{key}`")
+            for what, hidden in () if self._goes_on else self._hidden_names.items():
+                for key in sorted((self.attributes | self.texts) & hidden):
+                    raise Unknown(f"{what} together with the name `{key}`")
         except Unknown as unknown:
             self.unknown = str(unknown)
 
@@ -161,32 +165,43 @@ class Reach(CodeReader):
         for value in values:
             if type(value) not in ATOMS:
                 self._waiting.append((name, value))
+                self._holds_class |= id(value) in self._classes
+                self._can_construct |= value is type or value is dataclasses.replace
                 if special.is_setter(value):  # it can then be called for an old object
                     self._use_attribute("__init__")
                 is_by_own_name = (value is getattr or value is hasattr) and name == value.__name__
                 if _reads_any_name(value) and not is_by_own_name:
                     self._name_beginnings.add("")
 
-    def _follow_held(self, name: str, values: Iterable[object]) -> None:
-        """The same for values that have no name of their own, and may be the rules' class."""
-        first = len(self._waiting)
-        self._follow(name, values)
-        self._holds_class |= any(value is type(self.rules) for _, value in self._waiting[first:])
-
     def _add(self, variable: Variable) -> None:
         if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
             is_member = isinstance(variable.owner, type)
-            if table := as_table(value := variable.read()):
+            value = variable.read()
+            is_setter = variable.key in special.SETTERS and special.is_setter(value)
+            is_for_super = variable.key == "__class__" and id(value) in self._classes
+            if table := as_table(value):
                 self.tables.append((variable, table))
-                self._follow_held(variable.name, table.objects)
-            elif special.is_setter(value) and is_member and variable.key in special.SETTERS:
+                self._follow(variable.name, table.objects)
+            elif is_for_super or (is_member and is_setter):  # which are where they belong
                 self._waiting.append((variable.name, value))
             else:
                 self._follow(variable.name, [value])
             if value is not UNSET and is_member:
                 self._note_member(variable.key, value)
+            if id(variable.owner) in self._classes and not special.is_pythons(value):
+                self._passes_rules |= not self._shows_use_of_rules(value)
             if variable.key == "split" and value is not UNSET:  # it is no text's, and so no copy
                 self.can_change_containers = True
+
+    def _shows_use_of_rules(self, member: Any) -> bool:
+        """Say whether the reading of a member of their class tells what it does with the rules."""
+        if type(member) is staticmethod or not hasattr(type(member), "__get__"):
+            return True
+        for name in "fget", "func", "__wrapped__":
+            member = member if type(member) is FunctionType else getattr(member, name, member)
+        if type(member) is not FunctionType:
+            return type(member) is MemberDescriptorType or is_inert(member)
+        return bool(self._parameter_for_rules(member.__code__))
 
     def _note_member(self, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""
@@ -213,8 +228,11 @@ class Reach(CodeReader):
         if _reads_any_name(value):
             self._read_any_name()
         self._may_hold_slice |= value is slice or kind is slice
-        if _is_from_numpy(value):
-            self._uses_numpy = self.can_change_containers = True  # it writes in many ways
+        is_defined = isinstance(value, ModuleType | type | FunctionType | BuiltinFunctionType)
+        self.homes.add(home := home_of(value if is_defined else kind))
+        if home == "numpy":
+            self._hidden_names["numpy"] = special.HIDDEN_IN_NUMPY
+            self.can_change_containers = True  # it writes in many ways
         if value is vars:
             self._use_attribute("__dict__")
         is_hint = kind.__module__ in HINT_MODULES or get_origin(value)
@@ -244,13 +262,19 @@ class Reach(CodeReader):
             self.assigned.add(value.attrname)
             self._follow(name, [value.func])
         elif kind in WRAPPERS:
-            is_print = kind is partial and value.func is print  # as a puzzle file's `print` is
-            self._follow_held(name, [] if is_print else gc.get_referents(value))
+            is_print = kind is partial and (value.func, value.args) == (print, ())
+            is_aside = is_print and value.keywords == {"file": ASIDE}  # as a puzzle file's is
+            self._follow(
+                name, [] if is_aside and not self.loads("keywords") else gc.get_referents(value)
+            )
             if _reads_any_name(value):
                 self._note_text(".".join(re.findall(r"\w+", repr(value))))
         elif is_hint:
             self._follow(name, [get_origin(value), *get_args(value)])
             self._owners += [] if is_own(kind) else [(kind.__name__, kind)]
+        elif value is ASIDE or value is sys.stderr:
+            self._hidden_names["standard error"] = special.HIDDEN_IN_STREAMS
+            self._wrappers.append((name, value))
         elif not is_inert(value):
             self._visit_object(name, value)
 
@@ -260,7 +284,7 @@ class Reach(CodeReader):
         if isinstance(value, type) and is_own(value):
             if home_of(value) != PACKAGE and (unusual := special.unusual_member(value)):
                 self._could_do_anything(unusual)
-            self._follow(name, [*value.__bases__, type(value)])
+            self._waiting += ((name, kind) for kind in (*value.__bases__, type(value)))
             self._follow(name, _members_so_far(value) if issubclass(value, Enum) else ())
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
                 self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
@@ -285,10 +309,10 @@ class Reach(CodeReader):
             read = partial(getattr, value, "default_factory")
             self._add(Variable(f"{name}.default_factory", value, "default_factory", read))
         if kind.__module__ != "builtins" and not is_numpy:
-            self._follow(name, [kind])
+            self._follow(name, [kind])  # another instance of the rules counts as their class
             if hasattr(value, "__dict__") or _slots(value.__class__):
                 self._owners.append((name, value))
-        self._follow_held(name, value if kind in (set, frozenset) else shape.parts(value))
+        self._follow(name, value if kind in (set, frozenset) else shape.parts(value))
 
     def _look_up_attributes(self, name: str, owner: Any) -> None:
         members = getattr(owner, "__dict__", {})
@@ -357,7 +381,8 @@ class Reach(CodeReader):
             home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
         )
         is_mixed = any(not is_own(base) and key in vars(base) for base in type(self.rules).__mro__)
-        if is_mixed or (self._passes_rules and not is_of_kind):  # as `dict` asks for `keys`
+        can_pass = self._passes_rules or self._holds_class or self.loads("__class__")
+        if is_mixed or (can_pass and not is_of_kind):  # as `dict` asks for `keys`
             return True
         may_call = key.startswith(tuple(self._name_beginnings))
         may_call |= self.reads_namespaces and self._can_get_class()
@@ -365,12 +390,10 @@ class Reach(CodeReader):
 
     def _can_get_class(self) -> bool:
         """Say whether the code has a way to the class of the rules, other than by any name."""
-        used = self._layers_passed.keys()
-        if self._holds_class or "type" in used or "__class__" in used:
+        if self._holds_class or self._can_construct or self.loads("__class__"):
             return True
-        ways = set(map(id, (*type(self.rules).__mro__, dataclasses.replace))) - {id(object)}
-        found = (variable.read() for variable in self.variables.values() if variable.key in used)
-        return any(id(value) in ways or isinstance(value, classmethod) for value in found)
+        found = (found.read() for found in self.variables.values() if self.loads(found.key))
+        return any(isinstance(value, classmethod) or id(value) in self._classes for value in found)
 
     # ---- Code
 
@@ -383,8 +406,10 @@ class Reach(CodeReader):
             scope = function.__globals__
             for key in USED_BY_DATACLASSES.intersection(code.co_names):
                 self._add(Variable(key, scope, key, partial(scope.get, key, UNSET)))
-            held = map(_contents, function.__closure__ or ())  # as by `recursive_repr`
-            self._follow(name, (part for part in held if type(part) is FunctionType))
+            for part in map(_contents, function.__closure__ or ()):
+                is_pythons = id(part) in self._classes or type(part).__module__ == "dataclasses"
+                if type(part) is FunctionType or (is_own(function) and not is_pythons):
+                    self._follow(name, [part])  # a default, or what `recursive_repr` wraps
             return
         if not (is_own(function) or is_pure(function)):
             self.can_change_containers = True
@@ -393,28 +418,28 @@ class Reach(CodeReader):
             self._add(Variable(key, cell, key, partial(_contents, cell)))
         if is_own(function):
             defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
-            self._follow_held(function.__qualname__, defaults)
-            self._read_code(code, function.__globals__)
+            self._follow(function.__qualname__, [*defaults, function.__doc__])
+            self._read_code(code, function.__globals__, self._parameter_for_rules(code))
 
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
         """In `sys.maxsize`, only that member of the module is reached."""
         value = scope.get(name)
-        if _is_plain_module(value) and after.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            variable = Variable(name, scope, name, partial(scope.get, name, UNSET))
-            self.variables.setdefault((id(scope), f"{name}."), variable)
-            key = after.argval
-            if (value, key) == (sys, "stderr"):  # which is only written to, and may be redirected
-                return
-            self._add(Variable(f"{name}.{key}", value, key, partial(getattr, value, key, UNSET)))
+        variable = Variable(name, scope, name, partial(scope.get, name, UNSET))
+        is_for_member = after.opname in ("LOAD_ATTR", "LOAD_METHOD")
+        if not (is_for_member and (_is_plain_module(value) or id(value) in self._classes)):
+            self._add(variable)
+            self._follow(name, [] if name in scope else [_builtins_of(scope).get(name)])
             return
-        self._add(Variable(name, scope, name, partial(scope.get, name, UNSET)))
-        if name not in scope:
-            self._follow(name, [getattr(builtins, name, None)])
+        self.variables.setdefault((id(scope), f"{name}."), variable)
+        key = after.argval
+        if (value, key) == (sys, "stderr"):  # which may be redirected
+            self._follow(f"{name}.{key}", [sys.stderr])
+        elif isinstance(value, ModuleType):
+            self._add(Variable(f"{name}.{key}", value, key, partial(getattr, value, key, UNSET)))
 
     def _import(self, name: str, members: Any, level: int, scope: dict[str, Any]) -> None:
         """Do an import that a function would do, unless that would run the user's code."""
-        given = scope.get("__builtins__", builtins)
-        importer = (given if isinstance(given, dict) else vars(given))["__import__"]
+        importer = _builtins_of(scope)["__import__"]
         try:
             is_safe = is_library_or_loaded("." * level + name, members or (), scope, importer)
             module = importer(name, scope, None, members, level) if is_safe else None
@@ -434,6 +459,11 @@ def _slots(kind: Any) -> list[str]:
     return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
 
 
+def _builtins_of(scope: dict[str, Any]) -> dict[str, Any]:
+    given = scope.get("__builtins__", builtins)
+    return given if isinstance(given, dict) else vars(given)
+
+
 def _reads_any_name(value: object) -> bool:
     return any(way is value or way is type(value) for way in READING_ANY_NAME)
 
@@ -445,11 +475,6 @@ def _members_so_far(kind: Any) -> list[Enum]:
 
 def _members_with(kind: Any, key: str) -> int:
     return sum(key in vars(member) for member in _members_so_far(kind))
-
-
-def _is_from_numpy(value: Any) -> bool:
-    is_defined = isinstance(value, ModuleType | type | FunctionType | BuiltinFunctionType)
-    return home_of(value if is_defined else type(value)) == "numpy"
 
 
 def _is_plain_module(value: object) -> bool:

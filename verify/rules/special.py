@@ -17,7 +17,8 @@ from .libraries import is_generated, is_machinery, is_own, words
 SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals)")
 # Attributes of library values that show the process, or that lead to something unwatched.
 HIDDEN_NAMES = words("_denominator _numerator cache_info obj today")
-HIDDEN_IN_NUMPY = words("base ctypes dump flags resize tofile")
+HIDDEN_IN_NUMPY = words("base ctypes dump flags resize tofile where=")  # it leaves items unset
+HIDDEN_IN_STREAMS = words("fileno getvalue isatty reconfigure seek seekable tell truncate")
 # Of a library's class or module. Enums offer two such names, and a hint's `evaluate` runs any text.
 PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+|evaluate")
 

@@ -293,10 +293,11 @@ def _paired_members(left: list[Any], right: list[Any]) -> tuple[list[Any], list[
     return members, partners
 
 
-def are_twins(first: Any, second: Any) -> bool:
+def are_twins(first: Any, second: Any, is_named: Callable[[object], bool] | None = None) -> bool:
     """Say whether two values are the same in structure, and in which of their parts are one object.
 
     Unlike `are_same`, it also enters functions, and objects that equal only themselves.
+    A part that can change and `is_named`, as by a global, has no twin but itself.
     """
     partners: dict[tuple[int, int], object] = {}  # by a side and an address
     waiting = [(first, second)]
@@ -314,6 +315,8 @@ def are_twins(first: Any, second: Any) -> bool:
                 return False
         if left is right or not is_new:
             continue
+        if is_named and shape.can_change and (is_named(left) or is_named(right)):
+            return False
         if kind in (set, frozenset) or (shape is OPAQUE and kind not in TWIN_PARTS):
             if not are_same([left], [right]):
                 return False

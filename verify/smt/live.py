@@ -53,6 +53,7 @@ AUTOMATIC = {
     *("__dataclass_params__", "__dataclass_fields__", "__match_args__", "__orig_bases__"),
     *("__slotnames__", "__classdictcell__"),
 }
+POSTPONED = __future__.annotations.compiler_flag
 CONSTANT = "A"  # the only one of the new enum with which a live one is compared
 
 
@@ -156,6 +157,8 @@ class Adoption:
         self._reserve(live.__kwdefaults__)
         scope = self.scope_of(live)
         node = _definition(live.__code__, scope.source)
+        if scope.source.code.co_flags & ~live.__code__.co_flags & POSTPONED:
+            raise Refusal(f"`{live.__name__}`, whose source is not the running code")
         declared = (part.names for part in ast.walk(node) if isinstance(part, ast.Global))
         require_builtins_for_dataclasses(name for names in declared for name in names)
         made: Function = self._keep(live, Function(self.executor, node, scope, {}))
@@ -273,22 +276,30 @@ def _dataclass_like(live: Any) -> type:
 
 def _written_members(live: type, new: type) -> dict[str, Any]:
     """The members that Python did not generate, as it did those of this new class."""
-    generated = {name: _origin(part) for name, part in vars(new).items()}
+    generated = {name: _origin(part, new) for name, part in vars(new).items()}
     if missing := generated.keys() - vars(live).keys() - AUTOMATIC - {CONSTANT}:
         raise Refusal(f"the class `{live.__name__}`, whose `{min(missing)}` has been deleted")
     return {
         name: part
         for name, part in vars(live).items()
-        if name not in AUTOMATIC and generated.get(name) != _origin(part)
+        if name not in AUTOMATIC and generated.get(name) != _origin(part, live)
     }
 
 
-def _origin(member: Any) -> object:
-    """Equal for two members that Python generated in the same way."""
+def _origin(member: Any, owner: type) -> object:
+    """Equal for two classes' members that Python generated in the same way."""
+
+    def captured(value: Any) -> object:
+        if value is owner or type(value) is set:  # of the objects that `__repr__` is within
+            return type(value)
+        if type(value) is FunctionType and inner.__name__ != "__init__":  # which has the factories
+            return _origin(value, owner)
+        is_plain = type(value) in (str, int, tuple) and inner.__name__ != "__init__"
+        return value if is_plain else id(value)
+
     inner = getattr(member, "__func__", member)
     if type(inner) is FunctionType:
-        cells = inner.__closure__ or () if inner.__name__ == "__init__" else ()  # the factories
-        held = [id(cell.cell_contents) for cell in cells]
+        held = [captured(cell.cell_contents) for cell in inner.__closure__ or ()]
         return inner.__code__.co_filename, _essence(inner.__code__), held
     if type(member).__name__ == "_tuplegetter":
         return member.__reduce__()[1][0]  # the place of a named tuple's field
@@ -315,7 +326,7 @@ def _definition(code: CodeType, source: Source) -> Definition:
 def _compiles_to(code: CodeType, before: list[Any], node: Any) -> bool:
     statement = ast.copy_location(ast.Expr(node), node) if isinstance(node, ast.Lambda) else node
     module = ast.Module([*before, statement], [])
-    flags = code.co_flags & __future__.annotations.compiler_flag
+    flags = code.co_flags & POSTPONED
     try:
         with warnings.catch_warnings(action="ignore"):
             compiled = compile(module, code.co_filename, "exec", flags, dont_inherit=True)

@@ -316,7 +316,7 @@ def holds_no_object(value: Any) -> bool:
     """Whether this is a number, a text or a tuple of those, which leads to nothing else."""
     if type(value) is tuple:
         return all(map(holds_no_object, value))
-    return isinstance(value, (*PLAIN, Number, Text))
+    return type(value) in PLAIN or isinstance(value, Number | Text)
 
 
 def _is_immutable(value: Any) -> bool:

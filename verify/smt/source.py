@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import codecs
 import linecache
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
@@ -45,7 +47,10 @@ KNOWN_FIELDS = words(
     "upper value values vararg"
 )
 MOST_THRESHOLDS = 4
-ASCII = bytes(range(128)) + rb"\n\u0041+AAo-"  # with what some encodings take for escapes
+# In these encodings ASCII stands for itself, and no line changes the meaning of a later one.
+ENCODINGS = re.compile(
+    r"utf-8(-sig)?|ascii|iso8859-\d+|cp(125\d|9[345]\d)|koi8-.|shift_jis|euc_(jp|kr)|gb(k|2312)|big5"
+)
 
 
 class Place(NamedTuple):
@@ -101,8 +106,10 @@ class Source(Constant):
         """The text of a file's bytes, if every way in which Python reads them gives that."""
         with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             source = Source(name, decode_source(data))
-            keeps_ascii = ASCII.decode(detect_encoding(BytesIO(data).readline)[0]) == ASCII.decode()
-            if keeps_ascii and source.code == compile(data, name, "exec", dont_inherit=True):
+            is_known = ENCODINGS.fullmatch(
+                codecs.lookup(detect_encoding(BytesIO(data).readline)[0]).name
+            )
+            if is_known and source.code == compile(data, name, "exec", dont_inherit=True):
                 return source
         raise NotUnderstood(Place(name, 1), "this file's encoding", "save it as UTF-8")
 

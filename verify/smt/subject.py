@@ -17,7 +17,7 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from ..rules.loading import is_main_block
-from ..rules.modules import PACKAGE, PREFIX
+from ..rules.modules import PACKAGE, is_of_loaded_file
 from .executor import Executor
 from .live import Adoption, require_agreement
 from .main_block import MainBlock, Slot, holds_no_object
@@ -169,7 +169,8 @@ class Subject:
         file = self._live.get("__file__")
         self._has_file = bool(names and file and Path(file).is_file())
         # A module that the caller has imported may have been changed since, or its file may.
-        self._has_file &= str(self._live.get("__name__")).startswith((PREFIX, f"{PACKAGE}."))
+        is_shipped = str(self._live.get("__name__")).startswith(f"{PACKAGE}.")
+        self._has_file &= is_shipped or is_of_loaded_file(self._live)
         self._names = names if self._has_file else [".function"]
         self._name = self._names[0]
         if not self._has_file:

@@ -59,7 +59,8 @@ def claims_about_rules(puzzle: InteractivePuzzle) -> tuple[Claim, Claim]:
             f"{puzzle.name}.minimal",
             strength,
             f"No strategy over the listed commands wins from every listed start{games} under a "
-            "lower limit than the fewest. The rules are held fixed, but for `self.limit`.",
+            "lower limit than the fewest. The rules are held fixed, but for `self.limit` and any "
+            "field that their constructor can work out from it.",
             method="The same search settles the game of each limit in turn, from 0.",
             trusts=("the rules", "the search; `check` confirms it without that trust", TRUSTED),
             covers=HELD_FIXED,

@@ -10,7 +10,7 @@ from __future__ import annotations
 import dis
 import inspect
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from types import CodeType
@@ -88,13 +88,13 @@ class Copy(NamedTuple):
     given: dict[str, Any]  # the arguments or attributes that were taken from the rules
 
 
-def with_limit(rules: Interactive[Any], value: int) -> Copy:
+def with_limit(rules: Interactive[Any], value: int, set_fields: Collection[str]) -> Copy:
     """Return a copy of the rules that has this limit.
 
     If their constructor does not make the same rules again, their attributes are copied.
     """
     kind, limit = type(rules), WatchedLimit(value, rules)
-    arguments, constructor = _needed_arguments(rules), _constructor_of(rules)
+    arguments, constructor = _needed_arguments(rules, set_fields), _constructor_of(rules)
     is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
     attributes = {} if is_made_alike else _attributes(rules)
     if "limit" in arguments or _is_made_by({**arguments, "limit": rules.limit}, rules):
@@ -112,9 +112,10 @@ def with_limit(rules: Interactive[Any], value: int) -> Copy:
             for name, attribute in attributes.items():
                 object.__setattr__(made, name, attribute)
         limit.is_being_made = False
+    has_limit = getattr(made, "__dict__", {}).get("limit", value) == value  # unless by a detour
     is_given = any("limit" in code.co_varnames for code in constructor.codes)
     derives = bool(limit.reads) or is_given or constructor.may_read("limit")
-    follows = not derives or (is_made_alike and not is_out_of_reach)
+    follows = has_limit and (not derives or (is_made_alike and not is_out_of_reach))
     return Copy(made, limit, derives, constructor.assigns_any_name, follows, arguments | attributes)
 
 
@@ -151,12 +152,13 @@ def _arguments(rules: object) -> dict[str, Any]:
     return {name: getattr(rules, name) for name in names if hasattr(rules, name)}
 
 
-def _needed_arguments(rules: object) -> dict[str, Any]:
+def _needed_arguments(rules: object, set_fields: Collection[str]) -> dict[str, Any]:
     """Leave out any that the constructor would work out by itself, perhaps from the limit."""
     arguments, parameters = _arguments(rules), inspect.signature(type(rules)).parameters
     for name, value in list(arguments.items()):
         default = parameters[name].default
-        if name != "limit" and default is not inspect.Parameter.empty and default is not value:
+        is_kept = name == "limit" or name in set_fields
+        if not is_kept and default is not inspect.Parameter.empty and default is not value:
             others = {other: given for other, given in arguments.items() if other != name}
             arguments = others if _is_made_by(others, rules) else arguments
     return arguments

@@ -8,10 +8,11 @@ that remembers nothing of another limit. Lastly, a table can show that the limit
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from math import inf
+from operator import eq
 from types import CodeType
 from typing import Any
 
@@ -40,6 +41,10 @@ FILLED = (
     "from then; make it a tuple or, if it is a memo, use functools.cache"
 )
 BYPASSED = "the rules read the limit of another instance, which stays as it is; read self.limit"
+ANOTHER_GAME = (
+    "the rules gave another game when they were made again with the same limit, so no other limit "
+    "can be tried; make each game from its constructor's arguments alone, and list them in order"
+)
 NOT_APART = (
     "the rules could not be made again with another limit; keep each argument of __init__ in an "
     "attribute of the same name, and have it make the same attributes every time"
@@ -72,16 +77,19 @@ class StatedTable(_TableOfLimit):
     """The table of the owner's own rules. `reload` gives them from a new run of their file."""
 
     def __init__(
-        self, owner: InteractiveGuard, reload: Callable[[], Interactive[Any]] | None
+        self,
+        owner: InteractiveGuard,
+        reload: Callable[[], Interactive[Any]] | None,
+        set_fields: Collection[str],
     ) -> None:
-        rules, self._reload = owner.rules, reload
+        rules, self._reload, self._set_fields = owner.rules, reload, set_fields
         self._limit = WatchedLimit(rules.limit, rules)
         reach = Reach(rules, METHODS, goes_on=True)
         self._unplayed = Memory(reach)
         self._limit_fills_more = False  # whether to read it leaves something else behind
         # What was worked out from the limit earlier may come from a memo, with no read.
         may_recall = reach.may_read("limit") and (reach.caches or self._unplayed.size)
-        may_read_unseen = reach.reads_namespaces or may_recall
+        may_read_unseen = reach.reads_namespaces or reach.reads_any_name or may_recall
         guard = InteractiveGuard(rules, owner.budget, owner.purity)
         super().__init__(guard, owner, self._limit.installed)
         self._first_read = 0 if self._limit.reads or may_read_unseen else inf
@@ -104,7 +112,23 @@ class StatedTable(_TableOfLimit):
             return self._copy(rules, self._limit.value).derives_from_limit
 
     def for_limit(self, limit: int) -> Table:
-        """Return the table of the game with another limit, or raise Undecided."""
+        """Return the table of the game with another limit, or raise Undecided.
+
+        As a control, a copy is made in the same way for the stated limit. It must be the same game.
+        """
+        table, depth = self._table_of_copy(limit), min(limit, self._limit.value)
+        table.grow(limit)
+        for compared in self, self._control:
+            compared.grow(depth)
+        if not _begin_alike(self, self._control):
+            raise Undecided(ANOTHER_GAME)
+        return table
+
+    @cached_property
+    def _control(self) -> Table:
+        return self._table_of_copy(self._limit.value)
+
+    def _table_of_copy(self, limit: int) -> Table:
         owner, rules = self._owner, self._fresh_rules()
         with self._unremembering(rules):
             copy = self._copy(rules, limit)
@@ -156,7 +180,7 @@ class StatedTable(_TableOfLimit):
         limit_of(rules)  # which may fill a cached_property
         self._limit_fills_more |= bool(set(unread.changes().names()) - {"self.limit"})
         with purity.while_copying(rules) if purity else nullcontext():
-            return with_limit(rules, limit)
+            return with_limit(rules, limit, self._set_fields)
 
     @contextmanager
     def _unremembering(self, rules: Interactive[Any]) -> Iterator[None]:
@@ -164,6 +188,13 @@ class StatedTable(_TableOfLimit):
         caches = Reach(rules, METHODS, goes_on=True).caches
         with emptied(self._unplayed.changes().memos), emptied_caches(caches):
             yield
+
+
+def _begin_alike(first: Table, second: Table) -> bool:
+    """Say whether two tables are the same, as far as both have been grown."""
+    heads = [(table.opening, table.starts, table.commands) for table in (first, second)]
+    parts = [(table.rows, table.after, table.replies) for table in (first, second)]
+    return heads[0] == heads[1] and all(all(map(eq, *pair)) for pair in zip(*parts, strict=True))
 
 
 def _inherited_memory(rules: object, copy: Copy, reach: Reach) -> list[str]:

@@ -70,7 +70,11 @@ class Pairing:
         if difference:
             self._refute(*difference)
         with recursion_limit(depth):
-            return self.puzzle.table_of(operations, self)
+            table = self.puzzle.table_of(operations, self)
+        if not _agree(table, least):
+            cause = "found that the machine's table differs from what the same calls first gave"
+            raise mistake(self.twin, f"{cause}, expected a == b only if b == a, and pure methods")
+        return table
 
     def _search_pairs(self, least: Table, operations: Word) -> tuple[Word, str] | None:
         """Return a shortest word after which the outputs differ, if any, and the twin's output."""
@@ -146,10 +150,7 @@ class Pairing:
     def classes(self) -> Sequence[int]:
         """Return, for each of the twin's states, the least machine's state that behaves alike."""
         least, table = self.puzzle.least.table, self.table
-        classes = array("i", [0]) * len(table.states)
-        for source in range(len(classes)):
-            for operation, targets in table.next.items():
-                classes[targets[source]] = least.next[operation][classes[source]]
+        classes = _classes(table, least)
         if not (self.starts_alike() or table.word_back_to_start()):
             classes[0] = len(least.states)  # a class of its own: no state behaves as this start
         return classes
@@ -157,3 +158,24 @@ class Pairing:
     def starts_alike(self) -> bool:
         """Say whether the two starts have the same output."""
         return self.table.label(0) == self.puzzle.table.label(0)
+
+
+def _classes(table: Table, least: Table) -> array[int]:
+    """Return, for each state, the least machine's state after some word that leads to it."""
+    classes = array("i", [0]) * len(table.states)
+    for source in range(len(classes)):
+        for operation, targets in table.next.items():
+            classes[targets[source]] = least.next[operation][classes[source]]
+    return classes
+
+
+def _agree(table: Table, least: Table) -> bool:
+    """Say whether two tables give the same output after every word but the empty one."""
+    classes = _classes(table, least)
+    for operation, targets in table.next.items():
+        expected = least.next[operation]
+        found = list(map(classes.__getitem__, targets))
+        if found[0] != expected[0] or found != list(map(expected.__getitem__, classes)):
+            return False
+    reached = range(0 if table.word_back_to_start() else 1, len(classes))
+    return all(table.label(state) == least.label(classes[state]) for state in reached)

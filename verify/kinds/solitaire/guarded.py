@@ -17,6 +17,7 @@ from ...progress import Budget, tell
 from ...rules.guard import Form, Listing, Sample, a_state, is_encodable, is_hashable
 from ...rules.merging import Answers, SeenStates
 from ...rules.purity import Purity
+from ...rules.structure import are_plain
 from ...rules.user_code import hurried, shown
 from .search import Graph, Moves, length_of, sorted_by_label
 
@@ -235,6 +236,8 @@ class GuardedGraph(Graph):
         return labels, [UNIT_LENGTH] * len(labels), afters.values()
 
     def _ask_costs(self, state: Any, labels: Sequence[str], is_due: bool) -> list[int]:
+        if self.guard.purity and not are_plain(labels):
+            self.guard.purity.require_constant("a label", labels)
         costs = [self._methods.move_cost(state, label) for label in labels]
         for place, cost in enumerate(costs):
             if type(cost) is not int or not 0 <= cost < COST_LIMIT:

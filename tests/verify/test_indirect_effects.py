@@ -1,0 +1,121 @@
+"""A proof also covers what the methods bring about without naming it, and what a search adds."""
+
+import decimal
+import sys
+
+import pytest
+from rule_files import checked, rule_writer
+
+from puzzleproof.errors import InputError
+
+
+@pytest.fixture
+def rules(write):
+    return rule_writer(write)
+
+
+@pytest.mark.parametrize(
+    "members, statement",
+    [
+        ("", "[dict(self) for _ in 'a']"),
+        ("", "max(self, key, key=lambda given: len(dict(given)) if given is self else 0)"),
+        ("ask = lambda me: dict(me)", "self.ask()"),
+        ("ask = lambda *all: dict(*all)", "self.ask()"),
+        ("ask = outside", "self.ask()"),
+        ("", "dict(Rules())"),
+        ("", "dict(self.__class__())"),
+    ],
+)
+def test_a_library_may_call_any_method_of_rules_that_it_is_given(members, statement, rules):
+    top = "L = []\ndef outside(given): return dict(given)"
+    members = f"keys = lambda self: L.append(1) or (); {members}"
+    strength, notes = checked(rules(top, f"{statement}\nreturn usual", members=members))
+    assert strength == "tested" and "changes L" in notes
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        "functools.partial(dataclasses.replace)",
+        "functools.lru_cache(0)(lambda given: type(given)())",
+    ],
+)
+def test_the_constructor_counts_if_it_can_be_called_again(made, rules):
+    top = f"L = []; again = {made}\n@dataclasses.dataclass(frozen=True)"
+    members = "def __post_init__(self): L.append(1)"
+    strength, notes = checked(rules(top, "again(self)\nreturn usual", members=members))
+    assert strength == "tested" and "changes L" in notes
+
+
+def test_a_library_is_known_by_its_place_and_not_by_its_name(rules, monkeypatch, write):
+    path = write("elsewhere.py", "L = []\ndef count(): L.append(1)\n")
+    module = type(sys)("graphlib")
+    module.__file__ = str(path)
+    exec(path.read_text(), vars(module))
+    monkeypatch.setitem(sys.modules, "graphlib", module)
+    counting = rules("from graphlib import count", "count()\nreturn usual")
+    assert "changes L" in checked(counting)[1]
+
+
+def test_a_setting_that_all_files_share_must_be_as_usual(rules):
+    file = rules("from decimal import Decimal", "Decimal(1) / 3\nreturn usual")
+    with decimal.localcontext():
+        assert checked(file)[0] == "proved"
+        decimal.getcontext().prec = 2
+        assert "changed the settings of decimal" in checked(file)[1]
+        assert checked(rules(name="other.py"))[0] == "proved"
+
+
+@pytest.mark.parametrize(
+    "member, use, doubt",
+    [
+        ("k = None\n def __hash__(s): s.k = 1; return s.n", "s.k", "__hash__ or __eq__ changed"),
+        ("k = functools.cached_property(lambda s: s.row.sort())", "s.k", "cached_property changed"),
+        ("k = functools.cached_property(lambda s: 1)", "s.k; 'k' in vars(s)", "is filled"),
+    ],
+)
+def test_what_only_the_search_fills_in_must_not_show(member, use, doubt, rules):
+    top = (
+        "class S:\n def __init__(s, n): s.n, s.row = n, [2, 1]\n"
+        f" def __eq__(s, other): return s.n == other.n\n def __hash__(s): return s.n\n {member}"
+    )
+    members = (
+        "start = lambda self: S(0); output = lambda self, s: s.n\n"
+        f"    def step(self, s, name): {use}; return S(1 - s.n)"
+    )
+    strength, notes = checked(rules(top, members=members))
+    assert strength == "tested" and doubt in notes
+
+
+def test_a_globals_list_in_a_state_differs_from_an_equal_one(rules):
+    top = (
+        "ROW = [0]\n@dataclasses.dataclass(frozen=True)\nclass S:\n"
+        " row: list = dataclasses.field(hash=False)"
+    )
+    members = (
+        "start = lambda self: S([0]); step = lambda self, s, name: S(ROW)\n"
+        "    def output(self, s): ROW[0] = 1; seen = s.row[0]; ROW[0] = 0; return seen"
+    )
+    with pytest.raises(InputError, match="equal by =="):
+        checked(rules(top, members=members))
+
+
+def test_a_label_may_not_carry_a_cost_that_can_change(rules):
+    members = "move_cost = lambda self, state, label: 1; moves = lambda self, s: [(L(1), (0, 0))]"
+    assert "a label is a L" in checked(rules("class L(str): pass", "pass", "Solitaire", members))[1]
+
+
+def test_a_second_machines_table_is_held_to_the_rules_too(rules):
+    """With this ==, the search of pairs merges states that the search for a table keeps apart."""
+    head = (
+        "start = lambda self: {}; output = lambda self, s: {}\n    step = lambda self, s, name: {}"
+    )
+    right = rules(members=head.format(0, "s == 0", "(2 * s + (name == 'b')) % 3"))
+    top = (
+        "class S:\n def __init__(s, r, new): s.r, s.new = r, new\n def __hash__(s): return s.r\n"
+        " def __eq__(s, other): return s.r == other.r and s.new <= other.new"
+    )
+    step = "S((2 * s.r + (name == 'b')) % 3, (s.r, name) == (1, 'b'))"
+    members = head.format("S(0, True)", "s.r == 0 and not s.new", step)
+    with pytest.raises(InputError, match="only if b == a"):
+        checked(right, rules(top, members=members, name="twin.py"))
