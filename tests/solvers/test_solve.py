@@ -122,7 +122,10 @@ def test_engines_agree_on_files_of_several_chunks(kind, write, cli):
     ["die examples/die/aoj.txt", "snakes examples/snakes/Map.txt examples/snakes/Play.txt"],
 )
 def test_small_input_imports_nothing_heavy(arguments):
-    script = "import sys; from puzzleproof.cli.main import main; main(); print(*sys.modules)"
+    script = (  # an installation's `.pth` files may import anything as Python starts
+        "import sys; first = set(sys.modules); from puzzleproof.cli.main import main; main(); "
+        "print(*sys.modules.keys() - first)"
+    )
     command = [sys.executable, "-c", script, "solve", *arguments.split()]
     modules = set(subprocess.check_output(command, text=True).split())
     assert f"puzzleproof.solvers.programs.{arguments.split()[0]}" in modules

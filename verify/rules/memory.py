@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 
 from .caches import Cache
 from .libraries import CONTAINERS, UNSET
-from .reach import Reach, Variable
+from .reach import Reach
 from .structure import is_numpy_data, layout_of
+from .variables import Variable
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
 SPOT_CHECKED, SPOT_CHECKED_A_CALL = 100_000, 2  # values
@@ -165,7 +166,7 @@ class Memory:
         """Leave these out of `is_rest_unchanged`."""
         places = {memo.place for memo in memos}
         self.is_rest_unchanged = _QuickLook(
-            [(v, value) for v, value in self._assigned if (id(_namespace(v)), v.key) not in places],
+            [(v, value) for v, value in self._assigned if (id(v.namespace), v.key) not in places],
             [found for found in self._changeable if (id(found.held), None) not in places],
         )
 
@@ -175,7 +176,7 @@ class Memory:
         for variable, value in self._variables:
             if variable.read() is value:
                 continue
-            namespace = _namespace(variable)
+            namespace = variable.namespace
             if namespace is not None and (value is None or value is UNSET):
                 found.memos.append(Memo(variable.name, namespace, value, variable.key))
             else:
@@ -251,14 +252,3 @@ class _ArrayView:
 
 def _layout(viewed: Any) -> object:
     return None if isinstance(viewed, array) else layout_of(viewed)
-
-
-def _namespace(variable: Variable) -> dict[str, Any] | None:
-    """Return the dict that holds a variable, unless it is a class's, a slot or a closure's."""
-    owner = variable.owner
-    if type(owner) is dict:
-        return owner
-    if callable(getattr(type(owner), variable.key, None)):  # to replace a method fills no memo
-        return None
-    is_in_dict = not isinstance(owner, type) and variable.key in getattr(owner, "__dict__", ())
-    return vars(owner) if is_in_dict else None

@@ -20,14 +20,13 @@ import operator
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
-from enum import Enum, EnumType, Flag
+from enum import Enum, Flag
 from functools import cached_property, cmp_to_key, lru_cache, partial, update_wrapper, wraps
 from string import Formatter
 from types import (
     BuiltinFunctionType,
-    CellType,
     FunctionType,
     GetSetDescriptorType,
     MappingProxyType,
@@ -36,16 +35,15 @@ from types import (
     MethodWrapperType,
     ModuleType,
 )
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 from . import special
-from .bytecode import CodeReader, Unknown
+from .bytecode import Unknown
 from .caches import CACHE, Cache
 from .libraries import (
     CONTAINERS,
     UNSET,
     USED_BY_DATACLASSES,
-    Substitute,
     home_of,
     is_generated,
     is_inert,
@@ -54,16 +52,26 @@ from .libraries import (
     words,
 )
 from .modules import PACKAGE, is_library_or_loaded
-from .special import CONSTRUCTORS, TYPE_HINTS
+from .special import TYPE_HINTS
 from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import Table, as_table
+from .unnamed import Findings
 from .user_code import ASIDE
+from .variables import (
+    Variable,
+    attribute,
+    cell_contents,
+    closure_variable,
+    flag_attribute,
+    global_variable,
+    members_so_far,
+    own_attribute,
+)
 
 HINT_MODULES = words("annotationlib typing")
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
-CONSTANTS = ATOMS | {float, complex, range, type(...), type(NotImplemented)}
 DESCRIPTORS = (MemberDescriptorType, GetSetDescriptorType, type(str.upper), type(str.__len__))
 # These only pass a call or a look-up on to what they hold.
 WRAPPERS: tuple[type, ...] = (
@@ -73,16 +81,7 @@ WRAPPERS: tuple[type, ...] = (
 )
 
 
-class Variable(NamedTuple):
-    """A name in a module, a class, an object or a closure."""
-
-    name: str  # for messages
-    owner: Any  # a module's globals, or else the class, object or cell
-    key: str
-    read: Callable[[], object]  # which gives UNSET if it has no value
-
-
-class Reach(CodeReader):
+class Reach(Findings):
     """`unknown` names the first thing found that is not understood, and is "" if there is none."""
 
     def __init__(
@@ -97,18 +96,14 @@ class Reach(CodeReader):
         The functions in `without` are not entered.
         """
         super().__init__(rules, methods, goes_on)
-        self.variables: dict[tuple[int, str], Variable] = {}  # by the owner's address and the key
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
         self.tables: list[tuple[Variable, Table]] = []  # those that are only read
         self.caches: list[Cache] = []
         self.homes: set[str] = set()  # the packages that define what has been found
         self.has_iterator = False  # whether that is what is unknown
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
-        self._met: dict[int, object] = {id(value): value for value in (rules, *without)}
+        self._met |= {id(value): value for value in without}
         self._waiting: list[tuple[str, Any]] = []
-        self._classes = {id(kind) for kind in type(rules).__mro__ if is_own(kind)}
-        self._holds_class = False  # whether the code may get one of those, other than for a member
-        self._can_construct = False  # whether it has a function that can find any object's class
         self._may_hold_slice = False  # as a value; `GRID[index]` may then hold whole rows
         self._hidden_names: dict[str, frozenset[str]] = {}  # the attributes that each thing bars
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
@@ -116,11 +111,6 @@ class Reach(CodeReader):
         self.unknown = "`self` (a container)" if is_container else ""
         self._waiting.append((type(rules).__name__, type(rules)))
         self._search()
-
-    @property
-    def reads_namespaces(self) -> bool:
-        """Whether the code can read an attribute from an object's dict, without asking for it."""
-        return self.has(vars) or "__dict__" in self._layers_passed
 
     def is_memo(self, name: str, container: object) -> bool:
         """Say whether this is a dict that the code changes under its own name."""
@@ -132,10 +122,6 @@ class Reach(CodeReader):
         return variable.key in self.assigned or (
             self.assigns_any_name and variable.read() is not UNSET
         )
-
-    def has(self, value: object) -> bool:
-        is_pattern = type(value) is re.Pattern and type(value.pattern) in CONSTANTS
-        return is_pattern or type(value) in CONSTANTS or id(value) in self._met
 
     def _search(self) -> None:
         """New code may name more attributes of what has been met, and those may hold more code."""
@@ -152,8 +138,8 @@ class Reach(CodeReader):
                 for name, wrapper in self._wrappers:
                     own = set(getattr(wrapper, "__dict__", ()))
                     for key in sorted(self.attributes & (self.assigned | own)):
-                        read = partial(_own_attribute, wrapper, key)
-                        self._add(Variable(f"{name}.{key}", wrapper, key, read))
+                        has_dict = hasattr(wrapper, "__dict__")  # a `TypeVar` may show none
+                        self._add((own_attribute if has_dict else attribute)(name, wrapper, key))
                 self._follow_exposed_tables()
             for what, hidden in () if self._goes_on else self._hidden_names.items():
                 for key in sorted((self.attributes | self.texts) & hidden):
@@ -192,16 +178,6 @@ class Reach(CodeReader):
                 self._passes_rules |= not self._shows_use_of_rules(value)
             if variable.key == "split" and value is not UNSET:  # it is no text's, and so no copy
                 self.can_change_containers = True
-
-    def _shows_use_of_rules(self, member: Any) -> bool:
-        """Say whether the reading of a member of their class tells what it does with the rules."""
-        if type(member) is staticmethod or not hasattr(type(member), "__get__"):
-            return True
-        for name in "fget", "func", "__wrapped__":
-            member = member if type(member) is FunctionType else getattr(member, name, member)
-        if type(member) is not FunctionType:
-            return type(member) is MemberDescriptorType or is_inert(member)
-        return bool(self._parameter_for_rules(member.__code__))
 
     def _note_member(self, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""
@@ -285,7 +261,7 @@ class Reach(CodeReader):
             if home_of(value) != PACKAGE and (unusual := special.unusual_member(value)):
                 self._could_do_anything(unusual)
             self._waiting += ((name, kind) for kind in (*value.__bases__, type(value)))
-            self._follow(name, _members_so_far(value) if issubclass(value, Enum) else ())
+            self._follow(name, members_so_far(value) if issubclass(value, Enum) else ())
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
                 self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
                 self.fields.add(field.name)
@@ -306,8 +282,7 @@ class Reach(CodeReader):
             self.can_change_containers |= base is defaultdict
             self._follow(name, [value.base] if is_numpy else [])  # which a view shares
         if base is defaultdict:
-            read = partial(getattr, value, "default_factory")
-            self._add(Variable(f"{name}.default_factory", value, "default_factory", read))
+            self._add(attribute(name, value, "default_factory"))
         if kind.__module__ != "builtins" and not is_numpy:
             self._follow(name, [kind])  # another instance of the rules counts as their class
             if hasattr(value, "__dict__") or _slots(value.__class__):
@@ -339,12 +314,10 @@ class Reach(CodeReader):
             if self._passes_rules:  # as to `asdict`
                 keys |= set(getattr(owner, "__dataclass_fields__", ()))
             for key in _slots(owner.__class__):
-                read = partial(getattr, owner, key, UNSET)
-                self._add(Variable(f"{name}.{key}", owner, key, read))
-        get = partial(_class_member, members) if isinstance(owner, type) else members.get
+                self._add(attribute(name, owner, key))
         for key in sorted(keys):
             if (id(owner), key) not in self.variables:
-                self._add(Variable(f"{name}.{key}", owner, key, partial(get, key, UNSET)))
+                self._add(own_attribute(name, owner, key))
 
     def _require_no_hidden_objects(self, name: str, owner: Any) -> None:
         """See that the code can change nothing that a library keeps for this class or module."""
@@ -352,48 +325,11 @@ class Reach(CodeReader):
             if self.assigns_any_name:
                 raise Unknown(f"the flag `{name}` together with attributes of any name")
             for key in sorted(self.assigned):
-                read = partial(_members_with, owner, key)
-                self._add(Variable(f"{name}(...).{key}", owner._value2member_map_, key, read))
+                self._add(flag_attribute(name, owner, key))
         if not is_own(owner):
             private = (key for key in self.attributes if special.PRIVATE_NAME.fullmatch(key))
             for key in sorted(vars(owner).keys() & private):
                 raise Unknown(f"`{name}.{key}`")
-
-    def _is_reached_unnamed(self, owner: Any, key: str) -> bool:
-        """Python and its libraries call methods by themselves, and `getattr` can reach any.
-
-        Only the rules' own class is spared that, since it also holds methods such as `inputs`.
-        """
-        is_of_rules, member = owner in type(self.rules).__mro__, vars(owner)[key]
-        if special.is_special(key):
-            if key in (*CONSTRUCTORS, "__init_subclass__") and is_of_rules:
-                # The constructor has run already, and counts only if it can be called again.
-                return home_of(owner) != PACKAGE and (self.reads_any_name or self._can_get_class())
-            if special.is_code(member):
-                return key not in TYPE_HINTS
-            is_kept = key in special.KEPT_BY_PYTHON or isinstance(owner, EnumType)
-            return self.reads_any_name and not is_kept
-        if home_of(owner) == PACKAGE:
-            return False
-        if not is_of_rules:  # which may be a module that is used as a value
-            return True
-        is_of_kind = any(
-            home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
-        )
-        is_mixed = any(not is_own(base) and key in vars(base) for base in type(self.rules).__mro__)
-        can_pass = self._passes_rules or self._holds_class or self.loads("__class__")
-        if is_mixed or (can_pass and not is_of_kind):  # as `dict` asks for `keys`
-            return True
-        may_call = key.startswith(tuple(self._name_beginnings))
-        may_call |= self.reads_namespaces and self._can_get_class()
-        return may_call or (self.reads_any_name and (key in self.texts or not is_of_kind))
-
-    def _can_get_class(self) -> bool:
-        """Say whether the code has a way to the class of the rules, other than by any name."""
-        if self._holds_class or self._can_construct or self.loads("__class__"):
-            return True
-        found = (found.read() for found in self.variables.values() if self.loads(found.key))
-        return any(isinstance(value, classmethod) or id(value) in self._classes for value in found)
 
     # ---- Code
 
@@ -405,8 +341,8 @@ class Reach(CodeReader):
         if is_generated(function):
             scope = function.__globals__
             for key in USED_BY_DATACLASSES.intersection(code.co_names):
-                self._add(Variable(key, scope, key, partial(scope.get, key, UNSET)))
-            for part in map(_contents, function.__closure__ or ()):
+                self._add(global_variable(key, scope))
+            for part in map(cell_contents, function.__closure__ or ()):
                 is_pythons = id(part) in self._classes or type(part).__module__ == "dataclasses"
                 if type(part) is FunctionType or (is_own(function) and not is_pythons):
                     self._follow(name, [part])  # a default, or what `recursive_repr` wraps
@@ -415,7 +351,7 @@ class Reach(CodeReader):
             self.can_change_containers = True
             raise Unknown(f"`{name}`")
         for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-            self._add(Variable(key, cell, key, partial(_contents, cell)))
+            self._add(closure_variable(key, cell))
         if is_own(function):
             defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
             self._follow(function.__qualname__, [*defaults, function.__doc__])
@@ -424,7 +360,7 @@ class Reach(CodeReader):
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
         """In `sys.maxsize`, only that member of the module is reached."""
         value = scope.get(name)
-        variable = Variable(name, scope, name, partial(scope.get, name, UNSET))
+        variable = global_variable(name, scope)
         is_for_member = after.opname in ("LOAD_ATTR", "LOAD_METHOD")
         if not (is_for_member and (_is_plain_module(value) or id(value) in self._classes)):
             self._add(variable)
@@ -435,7 +371,7 @@ class Reach(CodeReader):
         if (value, key) == (sys, "stderr"):  # which may be redirected
             self._follow(f"{name}.{key}", [sys.stderr])
         elif isinstance(value, ModuleType):
-            self._add(Variable(f"{name}.{key}", value, key, partial(getattr, value, key, UNSET)))
+            self._add(attribute(name, value, key))
 
     def _import(self, name: str, members: Any, level: int, scope: dict[str, Any]) -> None:
         """Do an import that a function would do, unless that would run the user's code."""
@@ -468,35 +404,8 @@ def _reads_any_name(value: object) -> bool:
     return any(way is value or way is type(value) for way in READING_ANY_NAME)
 
 
-def _members_so_far(kind: Any) -> list[Enum]:
-    """A flag keeps each combination once it has been made."""
-    return [*kind.__members__.values(), *kind._value2member_map_.values()]
-
-
-def _members_with(kind: Any, key: str) -> int:
-    return sum(key in vars(member) for member in _members_so_far(kind))
-
-
 def _is_plain_module(value: object) -> bool:
     """Say whether this is a module in which to look up a member runs no code of the user's."""
     if type(value) is not ModuleType:
         return False
     return "__getattr__" not in vars(value) or not is_own(value) or home_of(value) == PACKAGE
-
-
-def _own_attribute(value: object, key: str) -> object:
-    """Read an attribute that was put on the value. A `TypeVar` may show no dict of those."""
-    members = getattr(value, "__dict__", None)
-    return getattr(value, key, UNSET) if members is None else members.get(key, UNSET)
-
-
-def _class_member(members: Any, key: str, default: object) -> object:
-    member = members.get(key, default)
-    return member.replaced if issubclass(type(member), Substitute) else member
-
-
-def _contents(cell: CellType) -> object:
-    try:
-        return cell.cell_contents
-    except ValueError:
-        return UNSET

@@ -43,7 +43,6 @@ MOST_DEPTH = 40  # of calls
 PACKAGE = __name__.partition(".")[0]
 IN_PACKAGE = ".package"  # not `__package__`, whose value depends on how the file is run
 SOURCE, COLLECTED = ".source", ".list"  # the variables of a comprehension that is run as a `for`
-IN_A_LOOP = " and which a loop assigns"
 
 
 class Loop:
@@ -61,11 +60,8 @@ class Loop:
             advice = "give it one before the loop, under a name that the `for` does not use"
             unset = Unknown(f"`{name}`, which may have no value yet", advice)
             held = unset if name in targets else scope.owner(name).variables.get(name, unset)
-            if isinstance(held, Unknown):  # it must not pass for a variable that was left alone
-                is_marked = held is unset or held.what.endswith(IN_A_LOOP)
-                self._passing[name] = (
-                    held if is_marked else Unknown(held.what + IN_A_LOOP, held.advice)
-                )
+            if isinstance(held, Unknown):
+                self._passing[name] = Unknown(held.what, held.advice, is_assigned=True)
         self._forget()
 
     def _forget(self) -> None:

@@ -168,7 +168,7 @@ class Memory:
             if kind is frozenset:
                 return "frozenset", listed(_in_order(value), None)
             if kind is Unknown:
-                return "unknown", value.what, value.advice
+                return "unknown", value.what, value.advice, value.is_assigned
             if id(value) not in numbers and not first and _is_constant(value):
                 return "constant", value
             serial = numbers.setdefault(id(value), len(objects))
@@ -229,8 +229,8 @@ class Memory:
                     return record(build(owner), values) if owner else values
                 case "frozenset", parts:
                     return frozenset(map(build, parts))
-                case "unknown", what, advice:
-                    return Unknown(what, advice)
+                case "unknown", what, advice, is_assigned:
+                    return Unknown(what, advice, is_assigned)
                 case "at", serial:
                     return objects[serial]
             return shape[1]

@@ -82,7 +82,7 @@ class Baseline:
             for name, old in self.copies[identity].items():
                 new = self.objects[identity].get(name)
                 is_as_before = isinstance(new, Unknown) and new.what == getattr(old, "what", None)
-                if isinstance(old, Unknown) and not is_as_before:
+                if isinstance(old, Unknown) and (not is_as_before or new.is_assigned):
                     yield Slot(identity, (name,)), new
 
     def forget(self, slot: Slot, why: str, advice: str) -> None:

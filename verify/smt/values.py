@@ -104,8 +104,9 @@ class Unknown(StandIn):
 
     may_be_none = True
 
-    def __init__(self, what: str, advice: str = "") -> None:
-        self.what, self.advice = what, advice
+    def __init__(self, what: str, advice: str = "", is_assigned: bool = False) -> None:
+        """`is_assigned` says that it may be something that the current call has put there."""
+        self.what, self.advice, self.is_assigned = what, advice, is_assigned
 
 
 class Routine(StandIn):
