@@ -47,6 +47,7 @@ def test_a_notebooks_classes_are_followed(definition, text):
         *("P.__init__ = Q.__init__", "P.__eq__ = Q.__eq__", "del P.__eq__"),
         *("P.__init__ = R.__init__", "T.x, T.y = T.y, T.x", "del T.x"),
         *("P.__repr__ = Q.__repr__", "T.__repr__ = namedtuple('T', 'x').__repr__"),
+        *("P.__eq__ = P(2).__eq__", "P.__repr__ = staticmethod(P.__repr__)"),
         "T._make = classmethod(lambda kind, row: kind(0, 0))",
     ],
 )

@@ -264,6 +264,12 @@ KEEPING = SOLVER.replace("START", "1").replace(
     "    faces, result", "    global kept\n    faces, result"
 )
 WRONG_DICE = {
+    "a main block that uses `FIRST`": "from enum import Enum\nfrom dataclasses import dataclass\n"
+    "@dataclass(frozen=True)\nclass Loud:\n"
+    "    def clear(self): TURNS.clear()\n"
+    "class Way(Enum):\n    first = 1\n    copy = Loud()\nFIRST = Way.first\n"
+    + KEEPING
+    + MAIN.format("FIRST.copy.value.clear()"),
     "a main block that uses something": KEEPING.replace(
         "        result +=", "        kept = TURNS[op]\n        result +="
     )
@@ -513,6 +519,7 @@ def test_a_file_is_read_in_the_encoding_in_which_python_reads_it():
     for data in (
         b"# coding: utf-7\nx = 1 # +AAo-x = 2\n",  # in which the comment has a line end
         b"# coding: iso2022_jp\nx = 1\n",  # in which a line can change the meaning of the next
+        b"x = 1  # PK\x05\x06",  # which may make it an archive
         b"# coding: unicode_escape \\nx = 2\n",
         b"#\r#\r# coding: latin-1\nx = '\xc3\xa9'\n",  # in its third line, Python ignores that
     ):
@@ -524,3 +531,11 @@ def test_a_file_is_read_in_the_encoding_in_which_python_reads_it():
 def test_newer_syntax_may_not_change_what_a_statement_means():
     with pytest.raises(NotUnderstood, match="syntax of a newer Python"):
         Source("program.py", "lazy import math")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="older versions keep the scopes apart")
+def test_a_comprehension_may_not_take_the_name_of_an_outer_variable_that_is_read():
+    text = "def f(n):\n    def g(row): return [n for n in row], [k for k in row if k < {}]\n"
+    Source("file.py", text.format(1))
+    with pytest.raises(NotUnderstood, match="`n` is also an outer function's"):
+        Source("file.py", text.format("n"))

@@ -17,7 +17,7 @@ import warnings
 from abc import ABCMeta
 from collections import deque, namedtuple
 from functools import cache
-from types import CodeType, FunctionType, GenericAlias, ModuleType, UnionType
+from types import CodeType, FunctionType, GenericAlias, GetSetDescriptorType, ModuleType, UnionType
 from typing import Any
 
 from .console import PLAIN
@@ -279,6 +279,8 @@ def _written_members(live: type, new: type) -> dict[str, Any]:
     generated = {name: _origin(part, new) for name, part in vars(new).items()}
     if missing := generated.keys() - vars(live).keys() - AUTOMATIC - {CONSTANT}:
         raise Refusal(f"the class `{live.__name__}`, whose `{min(missing)}` has been deleted")
+    if type(vars(live).get("__dict__", vars(type)["__dict__"])) is not GetSetDescriptorType:
+        raise Refusal(f"the class `{live.__name__}`, which has a `__dict__` of its own")
     return {
         name: part
         for name, part in vars(live).items()
@@ -300,7 +302,7 @@ def _origin(member: Any, owner: type) -> object:
     inner = getattr(member, "__func__", member)
     if type(inner) is FunctionType:
         held = [captured(cell.cell_contents) for cell in inner.__closure__ or ()]
-        return inner.__code__.co_filename, _essence(inner.__code__), held
+        return type(member), inner.__code__.co_filename, _essence(inner.__code__), held
     if type(member).__name__ == "_tuplegetter":
         return member.__reduce__()[1][0]  # the place of a named tuple's field
     return id(member) if callable(member) else type(member)

@@ -121,7 +121,10 @@ class MainBlock:
         if type(value) in (tuple, frozenset, *MUTABLE):
             parts = _parts(value)
         elif isinstance(value, Member | Tagged) and not value.owner.members:
-            parts = list(value.fields.values())
+            siblings = getattr(
+                value.owner, "constants", {}
+            )  # which are a constant's attributes too
+            parts = [*value.fields.values(), *siblings.values()]
         elif isinstance(value, Function):
             self._follow(value)
         elif not _is_from_library(value):

@@ -262,9 +262,11 @@ class EnumClass(Class):
         return len(self.constants)
 
     def item(self, index: Any) -> Any:
-        if known(index) not in self.constants:
+        if type(known(index)) is not str:
+            self.refuse()
+        if index not in self.constants:
             raise Raised(KeyError)
-        return self.constants[index] if type(index) is str else self.refuse()
+        return self.constants[index]
 
     def iterator(self) -> Iterator:
         return Cursor(tuple(self.constants.values()), 0, 1)

@@ -46,6 +46,8 @@ KNOWN_FIELDS = words(
     "slice step str subject tag target targets test type type_comment type_ignores type_params "
     "upper value values vararg"
 )
+INLINES_COMPREHENSIONS = sys.version_info >= (3, 12)
+ZIP_END = b"PK\x05\x06"  # Python runs a file that has this as an archive, whatever its name
 MOST_THRESHOLDS = 4
 # In these encodings ASCII stands for itself, and no line changes the meaning of a later one.
 ENCODINGS = re.compile(
@@ -94,6 +96,9 @@ class Source(Constant):
                     place = Place(name, getattr(node, "lineno", 1))
                     raise NotUnderstood(place, f"syntax of a newer Python (`{field}`)")
         _mangle_private_names(self.tree)
+        for clash in _inlined_clashes(self.tree, frozenset()) if INLINES_COMPREHENSIONS else ():
+            what = f"a comprehension whose `{clash.id}` is also an outer function's variable"
+            raise NotUnderstood(self.place(clash), what, "give one of them another name")
         self.evaluates_annotations = sys.version_info < (3, 14) and not any(
             isinstance(node, ast.ImportFrom)
             and node.module == "__future__"
@@ -109,7 +114,11 @@ class Source(Constant):
             is_known = ENCODINGS.fullmatch(
                 codecs.lookup(detect_encoding(BytesIO(data).readline)[0]).name
             )
-            if is_known and source.code == compile(data, name, "exec", dont_inherit=True):
+            if (
+                is_known
+                and ZIP_END not in data
+                and source.code == compile(data, name, "exec", dont_inherit=True)
+            ):
                 return source
         raise NotUnderstood(Place(name, 1), "this file's encoding", "save it as UTF-8")
 
@@ -264,6 +273,41 @@ def names_of(node: Definition | ast.ClassDef) -> Names:
     outer = {name for part in parts if isinstance(part, ast.Nonlocal) for name in part.names}
     yields = any(isinstance(part, ast.Yield | ast.YieldFrom) for part in parts)
     return Names(own - declared - outer, frozenset(declared), yields)
+
+
+def _free_names(node: ast.AST) -> set[str]:
+    """The names that a node takes from the scope around it."""
+    if isinstance(node, ast.Name):
+        return {node.id}
+    free = set[str]().union(*map(_free_names, ast.iter_child_nodes(node)))
+    if isinstance(node, Comprehension):
+        return (free - _own_names(node)) | _free_names(node.generators[0].iter)
+    return (
+        (free - _own_names(node)) | _free_names(node.args) if isinstance(node, Definition) else free
+    )
+
+
+def _own_names(node: ast.AST) -> frozenset[str]:
+    if isinstance(node, Comprehension):
+        return frozenset(names_in((loop.target for loop in node.generators), ast.Store))
+    return names_of(node).own if isinstance(node, Definition) else frozenset()
+
+
+def _inlined_clashes(node: ast.AST, outer: frozenset[str]) -> Iterator[ast.Name]:
+    """Yield the targets of comprehensions in a function that also has them from an outer one.
+
+    Python compiles a comprehension into the function around it, and then mixes up the two.
+    """
+    if outer and isinstance(node, Definition | ast.GeneratorExp):
+        taken = _free_names(node) & outer
+        loops = (part for part in ast.walk(node) if isinstance(part, ast.comprehension))
+        for loop in loops:
+            if loop not in getattr(node, "generators", ()):
+                yield from (
+                    x for x in ast.walk(loop.target) if isinstance(x, ast.Name) and x.id in taken
+                )
+    for part in ast.iter_child_nodes(node):
+        yield from _inlined_clashes(part, outer | _own_names(node))
 
 
 def has_part(node: ast.AST, kinds: Any) -> bool:
