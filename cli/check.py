@@ -56,6 +56,8 @@ def main(parser: Parser, words: list[str]) -> int:
 def _with_model(model: Puzzle[Any], args: Arguments, checked: Certificate) -> list[str]:
     """Compare a valid certificate with a puzzle file's table, and return notes."""
     part = model.mismatch(checked) if checked["format"] == 2 else "format"
+    if part and checked["format"] == 2 and model.loading and model.doubt():
+        part = model.loading.again().mismatch(checked)  # an earlier one may have left something
     require(part is None, f"it is not about {args.model}: they differ in the {part}")
     _refuse_options_for_format_1(args)
     notes = [f"Its table is the one that {args.model} gives."]

@@ -11,6 +11,7 @@ import platform
 import tempfile
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -61,10 +62,11 @@ def require_room(moves: int, size: int) -> None:
 def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
     """Make a puzzle's certificates, unless a later `check --model` would reject one."""
     made = puzzle.certificates()
-    compare = partial(_first_mismatch, list(made.values()))
-    loading = puzzle.loading  # `check` loads the rules without any solver
-    alone = loading and loading._replace(again=partial(loading.again, solver=None))
-    for run, part in in_other_runs(alone, compare, runs=(1, 8)):
+    compare = partial(_first_mismatch, list(made.values()), bool(puzzle.doubt()))
+    loading = puzzle.loading
+    loadings = [loading and loading._replace(again=partial(loading.again, solver=None))]
+    loadings += [loading] if any(one["kind"] == "solver" for one in made.values()) else []
+    for run, part in chain(*(in_other_runs(way, compare, runs=(1, 8)) for way in loadings)):
         if part:
             found = f"found that the file gives another table {run}: they differ in the {part}"
             advice = "sort each set whose order matters, seed any random numbers, and keep no hash"
@@ -73,13 +75,19 @@ def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
     return made
 
 
-def _first_mismatch(made: Sequence[Certificate], puzzle: Puzzle[Any]) -> str | None:
-    as_read = (json.loads(json.dumps(certificate)) for certificate in made)
+def _first_mismatch(
+    made: Sequence[Certificate], is_doubted: bool, puzzle: Puzzle[Any]
+) -> str | None:
+    """Rules that may not be pure are loaded anew for each certificate, as `check` would do."""
     try:
         with watched():
-            return next(filter(None, map(puzzle.mismatch, as_read)), None)
+            for certificate in made:
+                if part := puzzle.mismatch(json.loads(json.dumps(certificate))):
+                    return part
+                puzzle = puzzle.loading.again() if is_doubted and puzzle.loading else puzzle
     except InputError as error:
         return f"rules, since there {error.cause}"
+    return None
 
 
 def solver_hash(puzzle: str) -> str:

@@ -180,7 +180,8 @@ def after(state): return State(max(state.left - 1, 0), [2, 1])
         ("HASH", "self.cards.sort()", False),
         ("EQ", "self.cards = sorted(self.cards)", False),
         ("EQ", "other.cards = self.cards", False),
-        ("HASH", "self.known = self.left", True),
+        ("HASH", "self.known = self.left", False),
+        ("HASH", "known = sorted(self.cards)", True),
     ],
 )
 def test_hashing_and_comparing_may_not_change_a_state(kind, method, line, is_harmless, write):

@@ -7,6 +7,9 @@ import pytest
 from rule_files import checked, rule_writer
 
 from puzzleproof.errors import InputError
+from puzzleproof.verify.certificates import certificates_of
+from puzzleproof.verify.progress import Budget
+from puzzleproof.verify.registry import load_puzzle
 
 
 @pytest.fixture
@@ -22,15 +25,21 @@ def rules(write):
         ("ask = lambda me: dict(me)", "self.ask()"),
         ("ask = lambda *all: dict(*all)", "self.ask()"),
         ("ask = outside", "self.ask()"),
+        ("", "dict(me := self)"),
+        ("def __init__(self): self.me = self", "dict(self.me)"),
+        (
+            "write = lambda self, text: L.append(1) or f'{len(text)} ' + ' '.join(text)",
+            "print(file=self)",
+        ),
         ("", "dict(Rules())"),
         ("", "dict(self.__class__())"),
     ],
 )
 def test_a_library_may_call_any_method_of_rules_that_it_is_given(members, statement, rules):
     top = "L = []\ndef outside(given): return dict(given)"
-    members = f"keys = lambda self: L.append(1) or (); {members}"
+    members = f"keys = lambda self: L.append(1) or ()\n    {members}"
     strength, notes = checked(rules(top, f"{statement}\nreturn usual", members=members))
-    assert strength == "tested" and "changes L" in notes
+    assert strength == "tested" and " L, which is not in the state" in notes
 
 
 @pytest.mark.parametrize(
@@ -62,7 +71,7 @@ def test_a_setting_that_all_files_share_must_be_as_usual(rules):
     with decimal.localcontext():
         assert checked(file)[0] == "proved"
         decimal.getcontext().prec = 2
-        assert "changed the settings of decimal" in checked(file)[1]
+        assert "changed decimal's context" in checked(file)[1]
         assert checked(rules(name="other.py"))[0] == "proved"
 
 
@@ -71,7 +80,7 @@ def test_a_setting_that_all_files_share_must_be_as_usual(rules):
     [
         ("k = None\n def __hash__(s): s.k = 1; return s.n", "s.k", "__hash__ or __eq__ changed"),
         ("k = functools.cached_property(lambda s: s.row.sort())", "s.k", "cached_property changed"),
-        ("k = functools.cached_property(lambda s: 1)", "s.k; 'k' in vars(s)", "is filled"),
+        ("k = functools.cached_property(lambda s: 1)", "s.k; 'k' in vars(s)", "has been cached"),
     ],
 )
 def test_what_only_the_search_fills_in_must_not_show(member, use, doubt, rules):
@@ -119,3 +128,30 @@ def test_a_second_machines_table_is_held_to_the_rules_too(rules):
     members = head.format("S(0, True)", "s.r == 0 and not s.new", step)
     with pytest.raises(InputError, match="only if b == a"):
         checked(right, rules(top, members=members, name="twin.py"))
+
+
+def test_a_file_may_have_settings_of_its_own_if_no_other_changes_them(rules, write):
+    top = "import decimal; decimal.getcontext().prec = 80; THIRD = int(decimal.Decimal(9) / 3)"
+    back = "import decimal; decimal.getcontext().prec = 28\nsolve = lambda text: 'First'"
+    for solver, doubt in (None, ""), (str(write("solver.py", back)), "decimal's context"):
+        with decimal.localcontext():
+            puzzle = load_puzzle(str(rules(top, kind="Game")), {}, Budget(), solver)
+            assert doubt in puzzle.purity.doubt() and bool(doubt) == bool(puzzle.purity.doubt())
+
+
+def test_a_cached_property_of_the_rules_may_not_read_what_a_call_changes_for_a_while(rules):
+    members = "k: int = 0; first = functools.cached_property(lambda self: self.k)"
+    hook = "self.k = int(key[2] == 'b'); seen = self.first; self.k = 0\nreturn usual[0], seen"
+    assert checked(rules("@dataclasses.dataclass", hook, members=members))[0] == "tested"
+
+
+def test_no_certificate_may_depend_on_the_ones_before_it(rules):
+    members = (
+        "size = 3; starts = lambda self: range(MEMO.setdefault(0, self.size))\n"
+        "    opening = lambda self: str(self.size)\n"
+        "    def __init__(self, size=3): self.size = size\n"
+        "    def small_games(self): return [Rules(2), Rules(1)]"
+    )
+    file = rules("MEMO = {}", kind="Interactive", members=members)
+    with pytest.raises(InputError, match="gives another table"):
+        certificates_of(load_puzzle(str(file), {}, Budget()))

@@ -593,5 +593,15 @@ def test_a_limit_may_be_read_by_a_computed_name(write):
 def test_a_copy_must_be_the_same_game_under_the_stated_limit(write):
     games = "    def small_games(self): game = Walk(); game.need.more = 2; return [game]\n"
     file = write("walk.py", FUEL.format("self.limit and state > self.need.more") + games)
-    minimal = puzzleproof.check_claims(file).claims[-1]
-    assert minimal["status"] == "undecided" and "gave another game" in minimal["reason"]
+    assert "could not be made again" in puzzleproof.check_claims(file).claims[-1]["reason"]
+    log = f"import logging\nlog = logging.getLogger({str(file)!r})\n"
+    loads = f"{log}log.addHandler(logging.NullHandler())\nLOADS = len(log.handlers)\n"
+    file = write("walk.py", loads + FUEL.format("self.limit and state > LOADS"))
+    assert "gave another game" in puzzleproof.check_claims(file).claims[-1]["reason"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"fuel": "None"}])
+def test_a_copy_gets_the_arguments_that_the_rules_got(settings, write):
+    clamped = FUEL.replace("self.limit if self.fuel is None else self.fuel", "max(self.limit, 2)")
+    file = write("walk.py", clamped.format("self.fuel in (3, 6)"))
+    assert load_puzzle(str(file), settings, Budget()).finder.fewest == 3

@@ -279,7 +279,10 @@ def test_a_copied_cache_is_seen_before_any_call_has_filled_it(rules):
         "start = lambda self: S(0); output = lambda self, s: s.shown\n"
         "    def step(self, s, name): s = copy.copy(s); s.n = 1 - s.n; return s"
     )
-    assert "is out of date" in checked(rules(top, members=members))[1]
+    assert "whether shown has been cached" in checked(rules(top, members=members))[1]
+    early = members.replace("copy.copy(s);", "S(s.n); s.shown;").replace("1 - s.n", "1")
+    with pytest.raises(InputError, match="equal by =="):
+        checked(rules(top, members=early))
 
 
 def test_a_list_that_occurs_twice_differs_from_two_equal_ones(rules):

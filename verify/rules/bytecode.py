@@ -19,6 +19,8 @@ from .special import CONSTRUCTORS, HIDDEN_NAMES, ONLY_WITHIN, PLAIN_SPECIAL_NAME
 from .tables import ALL, Uses
 
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
+LOOK_AHEAD = 6  # steps, within which `super()` is called and its attribute is asked for
+CALLING_SUPER = ("CALL", "PRECALL", "PUSH_NULL", "LOAD_DEREF", "LOAD_FAST", "LOAD_FAST_BORROW")
 FORMATTING = ("format", "format_map")
 
 
@@ -66,10 +68,12 @@ class CodeReader(ABC):
         self.codes.add(code)
         new_object, uses = _new_object(code, steps), Uses(code, scope)
         could_change = self.can_change_containers
-        for before, step, after in zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False):
+        neighbours = zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False)
+        for place, (before, step, after) in enumerate(neighbours, 1):
             action, _, target = step.opname.partition("_")
             name, is_change = step.argval, action in ("STORE", "DELETE")
             self._note_changes(code, new_object, rules, before, step)
+            self._passes_rules |= self._passes_on(rules, code, steps[place : place + LOOK_AHEAD])
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 if uses.changes(step):
                     self.changed.add(name)
@@ -133,7 +137,7 @@ class CodeReader(ABC):
         before: dis.Instruction,
         step: dis.Instruction,
     ) -> None:
-        """Note what a step changes, and whether it passes the rules on as a whole."""
+        """Note what a step changes."""
         action, _, target = step.opname.partition("_")
         name, is_change = step.argval, action in ("STORE", "DELETE")
         is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
@@ -148,10 +152,18 @@ class CodeReader(ABC):
             self.stored.add(name)
             self.deleted |= {name} if action == "DELETE" else set()
             self.stored_in_rules |= {name} if is_of_rules else set()
-        sets_field = step.opname == "LOAD_CONST" and "__setattr__" in code.co_names
-        is_for_attribute = target.endswith(("ATTR", "METHOD")) or action == "COPY" or sets_field
-        self._passes_rules |= is_of_rules and not is_for_attribute
-        self._passes_rules |= rules in _loaded_variables(step)[:-1]
+
+    def _passes_on(self, rules: str, code: CodeType, steps: Sequence[dis.Instruction]) -> bool:
+        """Say whether the first step loads the rules, other than to get at an attribute."""
+        first, *rest = steps
+        *below, top = _loaded_variables(first)
+        if rules and (first.opname, first.argval) == ("LOAD_GLOBAL", "super"):
+            rest = [step for step in rest if step.opname not in CALLING_SUPER]
+        elif top != rules:
+            return rules in below
+        use = next((step.opname for step in rest if step.opname != "COPY"), "")  # as for `+=`
+        sets_field = self._goes_on and use == "LOAD_CONST" and "__setattr__" in code.co_names
+        return rules in below or not (use.endswith(("ATTR", "METHOD")) or sets_field)
 
     def _parameter_for_rules(self, code: CodeType) -> str:
         """Name the parameter in which a function gets the rules, if it is defined as a method."""

@@ -21,7 +21,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from .libraries import CONTAINERS, is_own
+from .libraries import is_own
 from .purity import Purity
 from .structure import (
     POINTER,
@@ -104,9 +104,7 @@ class StateWatch:
         for name in shape_of(type(part)).caches:
             if self._purity and self._purity.reads_attribute(name):
                 if self._purity.shows_if_cached(name):
-                    self.doubt = (
-                        f"the methods can tell whether the cached_property {name} is filled"
-                    )
+                    self.doubt = f"a method or a copy could tell whether {name} has been cached yet"
                 with suppress(Exception):  # it need not make sense in every state
                     self._purity.watched(name, getattr(type(part), name).func)(part)
                     getattr(part, name)
@@ -144,26 +142,18 @@ class StateWatch:
     def leaving(self, given: object) -> Iterator[Sequence[Any]]:
         """See that hashing and comparing leave a value as it was given. Yield the user's objects.
 
-        They may give an empty attribute a value, as when a hash is cached, if only they read it.
+        Only a search hashes every state, so real play would not see such a change.
         """
         parts = [] if self.doubt else self._parts.new_within(given)
         objects = [part for part in parts if is_own(type(part))]
-        containers = Snapshot(part for part in parts if _is_container(part))
-        attributes = list(map(attributes_of, objects))
+        as_given, attributes = Snapshot(parts), list(map(attributes_of, objects))
         yield objects
-        changed = containers.changed()
+        changed = as_given.changed()
         for part, before in zip(objects, attributes, strict=True):
-            now = attributes_of(part)
-            names = [name for name in now | before if now.get(name) is not before.get(name)]
-            if any(before.get(name) is not None or self._shows(part, name) for name in names):
-                changed.append(part)
-        if changed:
-            self.doubt = f"__hash__ or __eq__ changed a part of a state to {described(changed[0])}"
-
-    def _shows(self, part: object, name: str) -> bool:
-        """Say whether the methods could tell that hashing has filled this attribute."""
-        is_cache = name in shape_of(type(part)).caches
-        return not is_cache and bool(self._purity and self._purity.shows_if_filled(name))
+            now = attributes_of(part)  # an equal list in place of another is a change too
+            changed += (part for name, old in before.items() if now.get(name) is not old)
+        for part in changed[:1]:
+            self.doubt = f"__hash__ or __eq__ changed a part of a state to {described(part)}"
 
     def count(self, values: int, states: int = 1) -> None:
         """Note that so many values, of so many states, have been compared."""
@@ -201,10 +191,6 @@ def _record_of(part: object) -> _Record:
 def size_of(part: Any) -> int:
     """Return about how many values a part holds, in the sense of the work of comparing it."""
     return (part.nbytes if is_numpy_data(type(part)) else sys.getsizeof(part)) // POINTER
-
-
-def _is_container(part: object) -> bool:
-    return isinstance(part, CONTAINERS) or is_numpy_data(type(part))
 
 
 def _filled_caches(part: object) -> Sequence[str]:

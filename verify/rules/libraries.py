@@ -8,8 +8,6 @@ import re
 import sys
 from array import array
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable, Container
-from contextvars import Context
 from functools import lru_cache
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -61,11 +59,6 @@ PURE_MEMBERS = {
     "time": words("sleep"),
     "types": words("SimpleNamespace UnionType"),
     "typing": words("Annotated Any Generic Union _TypedDictMeta assert_never assert_type cast"),
-}
-# What else some of those depend on. A new `Context` has the defaults.
-SETTINGS: dict[str, Callable[[Any], object]] = {
-    "decimal": lambda decimal: re.sub(r"flags=\[.*?\]", "", repr(decimal.getcontext())),
-    "numpy": lambda numpy: (numpy.geterr(), numpy.get_printoptions()),
 }
 ORDERING = re.compile(r"_[gl][et]_from_[gl][et]")  # the methods that `total_ordering` adds
 
@@ -163,22 +156,6 @@ def is_pure_member(home: str, name: str) -> bool:
     is_ufunc = type(getattr(sys.modules.get(home), "__dict__", {}).get(name)).__name__ == "ufunc"
     is_public = home in PURE_MODULES and not name.startswith("_")
     return is_ufunc or is_public or name in PURE_MEMBERS.get(home, ())
-
-
-def changed_setting(homes: Container[str]) -> str:
-    """Name a setting of the process that is not as at its start, and on which results may depend.
-
-    `homes` are the libraries that the code uses. Any loaded file may have changed the setting.
-    """
-    given = sys.flags.int_max_str_digits
-    usual = given if given >= 0 else sys.int_info.default_max_str_digits
-    if sys.get_int_max_str_digits() != usual:
-        return "the limit on the digits of a number"
-    for home, settings in SETTINGS.items():
-        library = sys.modules.get(home)
-        if home in homes and settings(library) != Context().run(settings, library):
-            return f"the settings of {home}"
-    return ""
 
 
 def is_inert(value: Any) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import operator
 from array import array
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -198,6 +198,14 @@ class Memory:
             if not _are_identical(chain(*views), contents):
                 found.others.append(name)
         return found
+
+    def could_change(self, reach: Reach, stored: Container[str]) -> bool:
+        """Say whether a call has the means to change something that this other code reads."""
+        assigned = (variable for variable, _ in self._assigned if variable.key in stored)
+        containers = visible_containers(reach)
+        return any(reach.loads(variable.key) for variable in assigned) or any(
+            id(found.held) in containers for found in self._changeable
+        )
 
     def largest(self) -> str:
         """Name the container that holds the most, with all that is found under its name."""

@@ -93,6 +93,7 @@ class OwnModules:
         self._folders = list(map(os.path.dirname, places))
         self._outer_path: list[str] | None = None  # `sys.path` from before the file began to run
         self._own_names: dict[str, bool] = {}
+        self.libraries: set[str] = set()  # the others that it has imported
         self.hidden: set[str] = set()  # its own modules that have given way to a library's
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(
@@ -155,6 +156,7 @@ class OwnModules:
     ) -> ModuleType:
         if level or not self.is_own(name):
             module = builtins.__import__(name, globals, locals, fromlist, level)
+            self.libraries.add(name.partition(".")[0])
             return self._importlib if module is importlib else module
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]

@@ -14,32 +14,35 @@ One change is allowed, which is to fill a memo. From then on `memos.py` checks t
 
 from __future__ import annotations
 
-import dis
+import copy
+import dataclasses
 import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from enum import Flag
-from functools import cached_property, lru_cache, partial
-from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
+from functools import cached_property, partial
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
+from . import settings
 from .caches import CACHE
-from .libraries import UNSET, changed_setting, is_generated, is_own
+from .libraries import UNSET, is_generated, is_own
 from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
-from .modules import hidden_neighbour
+from .modules import file_of, hidden_neighbour
 from .other_methods import OtherMethod, is_written_by_user
 from .reach import Reach
 from .structure import OPAQUE, ChangeableParts, are_twins, shape_of
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
-    "that no result depends on a set's order or an object's identity, "
+    "that no result depends on a set's order, an object's identity or an array's unset items, "
     "and that a memo which is right when empty and when full is right at all other times"
 )
 
+COPYING = (copy.copy, copy.deepcopy, dataclasses.asdict, dataclasses.astuple)
 PLAIN_MEMBERS = (FunctionType, staticmethod, classmethod, MemberDescriptorType, CACHE)
 
 MOST_COMPARED = 200_000_000  # values of the memory, over all calls; that takes some seconds
@@ -60,13 +63,6 @@ class Methods:
 def _runs_code(member: object) -> bool:
     """Say whether a class's member is a descriptor other than a plain method or a slot."""
     return hasattr(type(member), "__get__") and type(member) not in PLAIN_MEMBERS
-
-
-@lru_cache(maxsize=1024)
-def _loaded_names(code: CodeType) -> set[str]:
-    """Return all the names that some code uses other than to assign an attribute."""
-    steps = (step for step in dis.get_instructions(code) if step.opcode in dis.hasname)
-    return {step.argval for step in steps if step.opname != "STORE_ATTR"}
 
 
 class Purity:
@@ -110,8 +106,9 @@ class Purity:
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
         if not self._doubt:
-            if setting := changed_setting(self._reach.homes):
-                self._give_up(f"some code has changed {setting}, which all files share")
+            as_loaded = getattr(file_of(self._rules), settings.AS_LOADED, {})
+            if setting := settings.changed(self._reach.homes, as_loaded):
+                self._give_up(f"other code has changed {setting}, which all files share")
             with self._doubting():
                 self._memos.repeat_calls()
             memos = self._memory.changes().memos
@@ -150,14 +147,10 @@ class Purity:
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
 
-    def shows_if_filled(self, name: str) -> bool:
-        """Say whether the methods could tell that hashing has given a state this attribute."""
-        readers = (code.co_name for code in self._reach.codes if name in _loaded_names(code))
-        return self._reach.reads_any_name or not {"__hash__", "__eq__"}.issuperset(readers)
-
     def shows_if_cached(self, name: str) -> bool:
         """Say whether they could tell that a state's `cached_property` has a value."""
-        return self._reach.reads_any_name or name in self._reach.deleted
+        reach = self._reach
+        return reach.reads_any_name or name in reach.deleted or any(map(reach.has, COPYING))
 
     def may_change(self, part: object) -> bool:
         """Say whether they can get at this part of a state by a name too, and could change it."""
@@ -168,7 +161,8 @@ class Purity:
         """Whether to hash or compare a state may run code that the user wrote."""
         variables = self._reach.variables.values()
         methods = (found.read() for found in variables if found.key in ("__eq__", "__hash__"))
-        return not all(map(is_generated, filter(callable, methods)))
+        fields = (found.read() for found in variables if found.key in self._reach.fields)
+        return not all(map(is_generated, filter(callable, methods))) or any(map(_runs_code, fields))
 
     def changeable_parts(self) -> ChangeableParts:
         """Return a finder of what these methods could change, which may be a frozen dataclass."""
@@ -286,7 +280,7 @@ class Purity:
         if not memos or self._compared > MOST_COMPARED:
             large = f"{self._memory.largest()} is too large to be compared at every call"
             raise Doubt(f"{large}, and could change; tuples would need no comparing")
-        if all(map(self._is_property, memos)):
+        if all(map(self._is_constant_property, memos)):
             self._take_in_properties(memos)
         else:
             self._memory.set_aside(memos)
@@ -313,3 +307,9 @@ class Purity:
     def _is_property(self, memo: Memo) -> bool:
         member = getattr(type(self._rules), memo.key or "", None)
         return isinstance(member, cached_property) and memo.holder is vars(self._rules)
+
+    def _is_constant_property(self, memo: Memo) -> bool:
+        """One that reads what a call could change, if only for a while, is a memo like others."""
+        return self._is_property(memo) and not self._memory.could_change(
+            Reach(self._rules, [str(memo.key)], goes_on=True), self._reach.stored
+        )

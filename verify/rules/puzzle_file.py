@@ -9,7 +9,6 @@ import io
 import weakref
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from functools import partial
 from types import ModuleType, UnionType
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
@@ -17,7 +16,7 @@ from ...errors import InputError, quoted
 from ...models.kinds import LATER_MEMBERS
 from ..puzzle import Origin, Rules
 from ..registry import rule_classes
-from .user_code import ASIDE, load, mistake, run_file, watched
+from .user_code import PRINT, load, mistake, run_file, watched
 
 BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -25,7 +24,7 @@ BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "
 def load_rules(path: str, settings: Mapping[str, str]) -> Rules:
     """Load the rules in a puzzle file. `settings` are the texts that `--set` gives."""
     module = load(path)
-    vars(module).setdefault("print", partial(print, file=ASIDE))  # never into an answer
+    vars(module).setdefault("print", PRINT)  # never into an answer
     return rules_in(module, settings)
 
 
@@ -37,7 +36,7 @@ def fresh_rules(origin: Origin) -> Rules:
     with redirect_stderr(io.StringIO()) as unseen, redirect_stdout(unseen):
         modules = run_file(origin.path, unseen)
         rules = rules_in(modules.main, origin.settings)
-    modules.builtins["print"] = partial(print, file=ASIDE)
+    modules.builtins["print"] = PRINT
     when_freed(rules, modules.forget)
     return rules
 

@@ -19,6 +19,7 @@ import gc
 import operator
 import re
 import sys
+from abc import ABC
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
@@ -35,7 +36,7 @@ from types import (
     MethodWrapperType,
     ModuleType,
 )
-from typing import Any, get_args, get_origin
+from typing import Any, Generic, get_args, get_origin
 
 from . import special
 from .bytecode import Unknown
@@ -56,7 +57,7 @@ from .special import TYPE_HINTS
 from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import Table, as_table
 from .unnamed import Findings
-from .user_code import ASIDE
+from .user_code import ASIDE, PRINT
 from .variables import (
     Variable,
     attribute,
@@ -72,6 +73,7 @@ HINT_MODULES = words("annotationlib typing")
 ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
+PLAIN_BASES = (object, ABC, Generic)  # of the rules; another may read attributes unseen
 DESCRIPTORS = (MemberDescriptorType, GetSetDescriptorType, type(str.upper), type(str.__len__))
 # These only pass a call or a look-up on to what they hold.
 WRAPPERS: tuple[type, ...] = (
@@ -107,8 +109,8 @@ class Reach(Findings):
         self._may_hold_slice = False  # as a value; `GRID[index]` may then hold whole rows
         self._hidden_names: dict[str, frozenset[str]] = {}  # the attributes that each thing bars
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
-        is_container = isinstance(rules, (*CONTAINERS, tuple, frozenset))
-        self.unknown = "`self` (a container)" if is_container else ""
+        bases = (base for base in type(rules).__mro__ if not (is_own(base) or base in PLAIN_BASES))
+        self.unknown = next((f"`self` (a {base.__name__})" for base in bases), "")
         self._waiting.append((type(rules).__name__, type(rules)))
         self._search()
 
@@ -151,6 +153,7 @@ class Reach(Findings):
         for value in values:
             if type(value) not in ATOMS:
                 self._waiting.append((name, value))
+                self._passes_rules |= value is self.rules
                 self._holds_class |= id(value) in self._classes
                 self._can_construct |= value is type or value is dataclasses.replace
                 if special.is_setter(value):  # it can then be called for an old object
@@ -238,11 +241,9 @@ class Reach(Findings):
             self.assigned.add(value.attrname)
             self._follow(name, [value.func])
         elif kind in WRAPPERS:
-            is_print = kind is partial and (value.func, value.args) == (print, ())
-            is_aside = is_print and value.keywords == {"file": ASIDE}  # as a puzzle file's is
-            self._follow(
-                name, [] if is_aside and not self.loads("keywords") else gc.get_referents(value)
-            )
+            if value is PRINT:
+                self._hidden_names["`print`"] = frozenset({"keywords"})
+            self._follow(name, [] if value is PRINT else gc.get_referents(value))
             if _reads_any_name(value):
                 self._note_text(".".join(re.findall(r"\w+", repr(value))))
         elif is_hint:
@@ -335,6 +336,7 @@ class Reach(Findings):
 
     def _visit_function(self, name: str, function: FunctionType) -> None:
         code = function.__code__
+        defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
         self._owners.append((name, function))
         if function in (update_wrapper, wraps):  # they set any attribute of what they are given
             self._use_attribute("__setattr__")
@@ -342,10 +344,11 @@ class Reach(Findings):
             scope = function.__globals__
             for key in USED_BY_DATACLASSES.intersection(code.co_names):
                 self._add(global_variable(key, scope))
-            for part in map(cell_contents, function.__closure__ or ()):
-                is_pythons = id(part) in self._classes or type(part).__module__ == "dataclasses"
-                if type(part) is FunctionType or (is_own(function) and not is_pythons):
-                    self._follow(name, [part])  # a default, or what `recursive_repr` wraps
+            for part in *defaults, *map(cell_contents, function.__closure__ or ()):
+                is_running = type(part) is set and not is_own(function)  # of `recursive_repr`
+                is_marker = type(part).__module__ == "dataclasses"
+                if not (is_running or is_marker or id(part) in self._classes):
+                    self._follow(name, [part])
             return
         if not (is_own(function) or is_pure(function)):
             self.can_change_containers = True
@@ -353,7 +356,6 @@ class Reach(Findings):
         for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(closure_variable(key, cell))
         if is_own(function):
-            defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
             self._follow(function.__qualname__, [*defaults, function.__doc__])
             self._read_code(code, function.__globals__, self._parameter_for_rules(code))
 

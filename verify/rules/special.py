@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from abc import ABCMeta
 from enum import EnumType
+from io import StringIO, TextIOWrapper
 from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType
 from typing import Any
 
@@ -18,7 +19,9 @@ SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals
 # Attributes of library values that show the process, or that lead to something unwatched.
 HIDDEN_NAMES = words("_denominator _numerator cache_info obj today")
 HIDDEN_IN_NUMPY = words("base ctypes dump flags resize tofile where=")  # it leaves items unset
-HIDDEN_IN_STREAMS = words("fileno getvalue isatty reconfigure seek seekable tell truncate")
+HIDDEN_IN_STREAMS = frozenset(
+    name for name in (*dir(TextIOWrapper), *dir(StringIO)) if not name.startswith("_")
+) - words("flush mode name read write writelines")
 # Of a library's class or module. Enums offer two such names, and a hint's `evaluate` runs any text.
 PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+|evaluate")
 

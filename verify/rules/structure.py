@@ -75,10 +75,10 @@ CHANGEABLE_BASES: dict[type, Parts] = {
 }
 # These are the same only as themselves, but two of them can be twins.
 TWIN_PARTS: dict[type, Parts] = {
-    FunctionType: lambda f: (f.__code__, f.__closure__, f.__defaults__, f.__kwdefaults__),
+    FunctionType: lambda f: (f.__code__, f.__closure__, f.__defaults__, f.__kwdefaults__, vars(f)),
     MethodType: lambda method: (method.__func__, method.__self__),
     CellType: lambda cell: tuple(gc.get_referents(cell)),
-    partial: lambda call: (call.func, call.args, call.keywords),
+    partial: lambda call: (call.func, call.args, call.keywords, vars(call)),
     Random: Random.getstate,
     type(lru_cache(len)): lambda cache: (cache.__wrapped__,),
 }

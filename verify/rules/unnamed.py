@@ -22,6 +22,7 @@ from .special import CONSTRUCTORS, TYPE_HINTS
 from .structure import ATOMS
 from .variables import Variable
 
+OF_FILES = ("read", "write")  # a machine's methods, for which `print` and `json` also ask
 CONSTANTS = ATOMS | {float, complex, range, type(...), type(NotImplemented)}
 
 
@@ -63,9 +64,8 @@ class Findings(CodeReader):
         is_of_kind = any(
             home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
         )
-        is_mixed = any(not is_own(base) and key in vars(base) for base in type(self.rules).__mro__)
         can_pass = self._passes_rules or self._holds_class or self.loads("__class__")
-        if is_mixed or (can_pass and not is_of_kind):  # as `dict` asks for `keys`
+        if can_pass and (key in OF_FILES or not is_of_kind):
             return True
         may_call = key.startswith(tuple(self._name_beginnings))
         may_call |= self.reads_namespaces and self._can_get_class()

@@ -16,12 +16,14 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from itertools import takewhile
 from types import FrameType, ModuleType
 from typing import Any, NoReturn, TextIO
 
 from ...errors import InputError, Undecided, clipped
 from ...solvers.formats.decoding import open_file
+from . import settings
 from .modules import LIBRARIES, PACKAGE, OwnModules, compiled
 
 PATIENCE = 10  # the fewest seconds that one call of a user's function is given
@@ -51,13 +53,14 @@ def run_file(path: str, output: TextIO) -> OwnModules:
     except (SyntaxError, ValueError, RecursionError) as error:
         cause = f"found a syntax error: {getattr(error, 'msg', error)}"
         raise InputError(path, getattr(error, "lineno", None) or None, cause) from None
-    modules = OwnModules(path)
+    modules, unusual = OwnModules(path), settings.unusual()
     stdin, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO())
     try:
         with recursion_limit(USUAL_DEPTH), watched(), modules.running(), redirect_stdout(output):
             exec(code, vars(modules.main))
             depth = vars(modules.main)[DEPTH] = sys.getrecursionlimit()
         sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
+        vars(modules.main)[settings.AS_LOADED] = settings.as_if_alone(modules.libraries, unusual)
     finally:
         sys.stdin = stdin
     return modules
@@ -85,6 +88,7 @@ class _Aside(threading.local):
 
 
 ASIDE = _Aside()
+PRINT = partial(print, file=ASIDE)  # a puzzle file's
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
+from ..rules import settings
 from ..rules.loading import is_main_block
 from ..rules.modules import PACKAGE, is_of_loaded_file
 from .executor import Executor
@@ -162,6 +163,8 @@ class Subject:
             raise NotUnderstood(
                 None, "anything but a plain function, such as a wrapper or an object"
             )
+        if setting := settings.changed((), {}):
+            raise NotUnderstood(None, f"a change of {setting}, which all files share")
         self.executor, self.main_block = Executor(), MainBlock()
         self.start, self.scope_note = start_of(function), ""
         self._live = vars(home) if isinstance(home, ModuleType) else function.__globals__

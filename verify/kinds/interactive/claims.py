@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Container = Callable[[Sequence[str]], Sequence[str]]  # `list` or `tuple`
 
 ROUNDS = 3  # times that a solver plays every game, to catch state that is kept between games
-HELD_FIXED = "the rules, held fixed but for self.limit"
+HELD_FIXED = "the rules, held fixed but for self.limit and what their constructor makes of it"
 LOWER_LIMITS = "every strategy over the listed commands, at each limit below the fewest"
 ONLY_PLAYED = (
     "The claims cover only the small games. The large games are never searched: `judge` and "

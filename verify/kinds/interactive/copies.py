@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import dis
 import inspect
+import sys
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from ....models.kinds import Interactive
@@ -88,13 +89,45 @@ class Copy(NamedTuple):
     given: dict[str, Any]  # the arguments or attributes that were taken from the rules
 
 
-def with_limit(rules: Interactive[Any], value: int, set_fields: Collection[str]) -> Copy:
+class Calls:
+    """What has been called while a file was loaded."""
+
+    def __init__(self) -> None:
+        self.codes: set[CodeType] = set()
+        self._made: dict[int, tuple[object, dict[str, Any]]] = {}  # rules, with their arguments
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        self._made.clear()
+        earlier = sys.gettrace()
+        sys.settrace(self._note)
+        try:
+            yield
+        finally:
+            sys.settrace(earlier)
+
+    def _note(self, frame: FrameType, event: str, result: object) -> None:
+        self.codes.add(code := frame.f_code)
+        if code.co_name == "__init__" and code.co_argcount:
+            (first, *names), _, further, values = inspect.getargvalues(frame)
+            if isinstance(made := values[first], Interactive):
+                given = {name: values[name] for name in names} | values.get(further or "", {})
+                self._made.setdefault(id(made), (made, given))
+
+    def arguments_of(self, rules: object) -> dict[str, Any] | None:
+        """Return what their constructor was given, with its defaults, if that was seen."""
+        return self._made[id(rules)][1] if id(rules) in self._made else None
+
+
+def with_limit(rules: Interactive[Any], value: int, given: dict[str, Any] | None) -> Copy:
     """Return a copy of the rules that has this limit.
 
-    If their constructor does not make the same rules again, their attributes are copied.
+    `given` is what their constructor was called with, if that is known. If it does not make the
+    same rules again, their attributes are copied.
     """
     kind, limit = type(rules), WatchedLimit(value, rules)
-    arguments, constructor = _needed_arguments(rules, set_fields), _constructor_of(rules)
+    arguments = dict(given) if given and _is_made_by(given, rules) else _needed_arguments(rules)
+    constructor = _constructor_of(rules)
     is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
     attributes = {} if is_made_alike else _attributes(rules)
     if "limit" in arguments or _is_made_by({**arguments, "limit": rules.limit}, rules):
@@ -152,15 +185,20 @@ def _arguments(rules: object) -> dict[str, Any]:
     return {name: getattr(rules, name) for name in names if hasattr(rules, name)}
 
 
-def _needed_arguments(rules: object, set_fields: Collection[str]) -> dict[str, Any]:
+def _needed_arguments(rules: object) -> dict[str, Any]:
     """Leave out any that the constructor would work out by itself, perhaps from the limit."""
     arguments, parameters = _arguments(rules), inspect.signature(type(rules)).parameters
-    for name, value in list(arguments.items()):
-        default = parameters[name].default
-        is_kept = name == "limit" or name in set_fields
-        if not is_kept and default is not inspect.Parameter.empty and default is not value:
-            others = {other: given for other, given in arguments.items() if other != name}
-            arguments = others if _is_made_by(others, rules) else arguments
+    defaults = {name: parameters[name].default for name in arguments if name != "limit"}
+    optional = [
+        name
+        for name, default in defaults.items()
+        if default is not inspect.Parameter.empty and default is not arguments[name]
+    ]
+    unset = [name for name in optional if defaults[name] is None]  # which may go only together
+    for names in optional, unset, *([name] for name in optional):
+        others = {name: given for name, given in arguments.items() if name not in names}
+        if len(others) < len(arguments) and _is_made_by(others, rules):
+            arguments = others
     return arguments
 
 

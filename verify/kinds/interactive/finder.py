@@ -44,18 +44,14 @@ class StrategyFinder:
         purity: Purity | None = None,
         most_work: float = inf,
         reload: Callable[[], Interactive[Any]] | None = None,
-        set_fields: Collection[str] = (),
     ) -> None:
-        """`reload` gives the same rules from a new run of their file, if they have one.
-
-        The fields in `set_fields` were given by `--set`, and stay as they are under another limit.
-        """
+        """`reload` gives the same rules from a new run of their file, if they have one."""
         self.rules, self.budget, self.limit = rules, budget, limit_of(rules)
         self.guard = InteractiveGuard(rules, budget, purity)  # it has any search's doubt
         if purity:
             purity.watch_look_up("limit")
         self.most_work = most_work  # at which `forcing_command` gives up
-        self._reload, self._set_fields = reload, set_fields
+        self._reload = reload
         self._other_searches: dict[int, Search] = {}  # by limit; only the latest is kept
 
     @cached_property
@@ -94,7 +90,7 @@ class StrategyFinder:
     @cached_property
     def stated_table(self) -> StatedTable:
         """The table under the limit that the rules state, as far as it has been grown."""
-        return StatedTable(self.guard, self._reload, self._set_fields)
+        return StatedTable(self.guard, self._reload)
 
     @property
     def reads_limit(self) -> bool:

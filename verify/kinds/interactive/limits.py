@@ -7,13 +7,11 @@ that remembers nothing of another limit. Lastly, a table can show that the limit
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from math import inf
 from operator import eq
-from types import CodeType
 from typing import Any
 
 from ....errors import Undecided
@@ -24,7 +22,7 @@ from ...rules.purity import Purity
 from ...rules.reach import Reach
 from ...rules.special import CONSTRUCTORS
 from ...rules.structure import CHANGEABLE_BASES, FIXED_BASES, ChangeableParts
-from .copies import Copy, WatchedLimit, constructor_may_remember, with_limit
+from .copies import Calls, Copy, WatchedLimit, constructor_may_remember, with_limit
 from .guarded import METHODS, InteractiveGuard, limit_of
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up
 
@@ -77,12 +75,10 @@ class StatedTable(_TableOfLimit):
     """The table of the owner's own rules. `reload` gives them from a new run of their file."""
 
     def __init__(
-        self,
-        owner: InteractiveGuard,
-        reload: Callable[[], Interactive[Any]] | None,
-        set_fields: Collection[str],
+        self, owner: InteractiveGuard, reload: Callable[[], Interactive[Any]] | None
     ) -> None:
-        rules, self._reload, self._set_fields = owner.rules, reload, set_fields
+        rules, self._reload = owner.rules, reload
+        self._calls = Calls()  # during the latest loading
         self._limit = WatchedLimit(rules.limit, rules)
         reach = Reach(rules, METHODS, goes_on=True)
         self._unplayed = Memory(reach)
@@ -159,18 +155,14 @@ class StatedTable(_TableOfLimit):
         """Whether any code that the methods reach may have run before a copy is made."""
         if not self._reload:
             return True
-        called: set[CodeType] = set()
-        profiler = sys.getprofile()
-        sys.setprofile(lambda frame, event, result: called.add(frame.f_code))
-        try:
-            rules = self._reload()
-        finally:
-            sys.setprofile(profiler)
-        reached = Reach(rules, METHODS, goes_on=True).codes
-        return any(code.co_name not in CONSTRUCTORS for code in called & reached)
+        reached = Reach(self._fresh_rules(), METHODS, goes_on=True).codes
+        return any(code.co_name not in CONSTRUCTORS for code in self._calls.codes & reached)
 
     def _fresh_rules(self) -> Interactive[Any]:
-        return self._reload() if self._reload else self._owner.rules
+        if not self._reload:
+            return self._owner.rules
+        with self._calls.recording():
+            return self._reload()
 
     def _copy(self, rules: Interactive[Any], limit: int) -> Copy:
         purity = self._owner.purity
@@ -180,7 +172,7 @@ class StatedTable(_TableOfLimit):
         limit_of(rules)  # which may fill a cached_property
         self._limit_fills_more |= bool(set(unread.changes().names()) - {"self.limit"})
         with purity.while_copying(rules) if purity else nullcontext():
-            return with_limit(rules, limit, self._set_fields)
+            return with_limit(rules, limit, self._calls.arguments_of(rules))
 
     @contextmanager
     def _unremembering(self, rules: Interactive[Any]) -> Iterator[None]:

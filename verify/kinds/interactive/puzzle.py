@@ -115,8 +115,7 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
     def _finder_for(self, game: Interactive[Any], place: int | None = None) -> StrategyFinder:
         """`place` is that of a small game among the others."""
         reload = self._steady_origin and partial(_reloaded, self._steady_origin, place)
-        purity, fields = self.purity.for_copy(game), self.origin.settings if self.origin else ()
-        finder = StrategyFinder(game, self.budget, purity, reload=reload, set_fields=fields)
+        finder = StrategyFinder(game, self.budget, self.purity.for_copy(game), reload=reload)
         self._made_finders.append(finder)
         return finder
 

@@ -17,7 +17,7 @@ from typing import Any
 from ....errors import clipped
 from ....models.kinds import Machine, overrides
 from ...rules.libraries import is_generated, is_own
-from ...rules.special import TYPE_HINTS
+from ...rules.special import TYPE_HINTS, is_special
 from ...rules.structure import ATOMS, OPAQUE, shape_of
 
 DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
@@ -92,8 +92,9 @@ def _anatomy(value: Any, depth: int = DEEPEST) -> object:
     shape = shape_of(kind)
     if kind in ATOMS:
         return kind, value
-    if isinstance(value, Enum):
-        return _signature(kind), value.name, _anatomy(value.value, depth - 1)
+    if isinstance(value, Enum) and depth > 0:
+        added = {name: part for name, part in vars(value).items() if not is_special(name)}
+        return _signature(kind), value.name, _anatomy((value.value, added), depth - 1)
     if shape is OPAQUE or depth <= 0:
         return id(value), value
     parts = (_anatomy(part, depth - 1) for part in shape.parts(value))
@@ -109,9 +110,8 @@ def _signature(kind: Any) -> object:
     for base in filter(is_own, kind.__mro__):
         for name, member in vars(base).items():
             is_written = type(member) is FunctionType and not is_generated(member)
-            is_pythons = name.startswith("_") and name.endswith("_")
             is_method = is_written and is_own(member) and name not in TYPE_HINTS
-            if is_method or not (is_pythons or name in declared):
+            if is_method or not (is_special(name) or name in declared):
                 return kind
     bases = tuple(base.__name__ if is_own(base) else base for base in kind.__mro__)
     options = repr(getattr(kind, "__dataclass_params__", None))
