@@ -85,7 +85,7 @@ def test_one_that_the_same_call_undoes_is_harmless(kind, checked):
 
 def test_what_a_cached_property_holds_is_watched_too(checked):
     assert checked("Machine", "state.log[0] ^= 1")[0] == "tested"
-    assert checked("Machine", "state.log[0] += 0")[0] == "proved"
+    assert checked("Machine", "state.log[0]")[0] == "proved"
 
 
 def test_a_state_that_is_merged_away_may_not_have_a_stale_cache(write):

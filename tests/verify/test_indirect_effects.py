@@ -79,8 +79,8 @@ def test_a_setting_that_all_files_share_must_be_as_usual(rules):
     "member, use, doubt",
     [
         ("k = None\n def __hash__(s): s.k = 1; return s.n", "s.k", "__hash__ or __eq__ changed"),
-        ("k = functools.cached_property(lambda s: s.row.sort())", "s.k", "cached_property changed"),
-        ("k = functools.cached_property(lambda s: 1)", "s.k; 'k' in vars(s)", "has been cached"),
+        ("k = functools.cached_property(lambda s: s.row.sort())", "s.k", "could change while"),
+        ("k = functools.cached_property(lambda s: 1)", "s.k; 'k' in vars(s)", "could change while"),
     ],
 )
 def test_what_only_the_search_fills_in_must_not_show(member, use, doubt, rules):
@@ -155,3 +155,74 @@ def test_no_certificate_may_depend_on_the_ones_before_it(rules):
     file = rules("MEMO = {}", kind="Interactive", members=members)
     with pytest.raises(InputError, match="gives another table"):
         certificates_of(load_puzzle(str(file), {}, Budget()))
+
+
+HAND = (
+    "@dataclasses.dataclass(unsafe_hash=True)\nclass Hand:\n n: int\n"
+    " cards: list = dataclasses.field(default_factory=lambda: [2, 1], compare=False)"
+)
+
+
+def test_move_gain_may_not_change_a_state_that_is_merged_away(rules):
+    members = (
+        "start = lambda self, text: Hand(int(text)); player = lambda self, s: s.n % 2\n"
+        "    moves = lambda self, s: [Hand(s.n - 1)] * bool(s.n)\n"
+        "    def move_gain(self, state, after): after.cards.sort(); return 1"
+    )
+    assert "move_gain changed a part" in checked(rules(HAND, "pass", "Game", members))[1]
+
+
+def test_comparing_two_starts_may_not_change_them(rules):
+    top = f"{HAND}\n def __eq__(s, other): s is other or s.cards.sort(); return s.n == other.n"
+    members = (
+        "start = lambda self, text: Hand(int(text)); player = lambda self, s: 0\n"
+        "    moves = lambda self, s: []"
+    )
+    assert "__eq__ changed a part" in checked(rules(top, "pass", "Game", members))[1]
+
+
+@pytest.mark.parametrize("pair", ["(row, T)", "(row, frozenset([Hand(0, ROW)]))"])
+def test_a_list_may_be_shared_by_way_of_another_part(pair, rules):
+    """Only the start's two parts hold one list, and `output` could tell."""
+    top = f"{HAND}\ndef made(row, ROW, T): return Hand(0, {pair})"
+    members = (
+        "def start(self): row = [0]; return made(row, row, (row,))\n"
+        "    def step(self, s, name):\n"
+        "        [].append(0); held = next(iter(s.cards[1]))\n"
+        "        return made([0], getattr(held, 'cards', None), s.cards[1])\n"
+        "    output = lambda self, s: 0"
+    )
+    assert "not known to be the same inside" in checked(rules(top, members=members))[1]
+
+
+def test_a_generator_may_not_wait_while_a_global_is_changed(rules):
+    members = "def starts(self):\n        for n in 0, 1: L.append(n); yield n; L.pop()"
+    assert "changes L" in checked(rules("L = []", "return usual", "Interactive", members))[1]
+
+
+def test_a_solver_is_not_played_from_starts_that_a_generator_has_changed_back(rules, write):
+    members = (
+        "def starts(self):\n        cards = [0]\n"
+        "        for n in 0, 1: cards[0] = n; yield Hand(n, cards); cards[0] = 0\n"
+        "    act = lambda self, s, command: (LOST if s.cards[0] else WON, None)"
+    )
+    solver = write("solver.py", "def next_command(replies): return '! 0'")
+    with pytest.raises(InputError, match="yielded a state and then changed it"):
+        checked(rules(HAND, "pass", "Interactive", members), solver)
+
+
+@pytest.mark.parametrize(
+    "making, doubt",
+    [
+        ("global N; N = n", "a second time can change N"),
+        ("self.seen = SEEN; SEEN[n] = n", "after a game that uses it has been yielded"),
+    ],
+)
+def test_making_one_small_game_may_not_change_another(making, doubt, rules):
+    members = (
+        f"seen = None\n    def __init__(self, n=2): self.n = n; {making}\n"
+        "    opening = lambda self: str(self.n)\n"
+        "    def small_games(self): return map(Rules, (3, 4, 2))"
+    )
+    file = rules("N, SEEN = 0, {}", "N; str(self.seen); return usual", "Interactive", members)
+    assert doubt in checked(file)[1]

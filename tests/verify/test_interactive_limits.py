@@ -562,7 +562,7 @@ def test_small_games_may_not_share_the_place_where_their_limit_is_kept():
 
 
 FUEL = """\
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from puzzleproof import *
 NAME = "__dict__"
 @dataclass
@@ -605,3 +605,27 @@ def test_a_copy_gets_the_arguments_that_the_rules_got(settings, write):
     clamped = FUEL.replace("self.limit if self.fuel is None else self.fuel", "max(self.limit, 2)")
     file = write("walk.py", clamped.format("self.fuel in (3, 6)"))
     assert load_puzzle(str(file), settings, Budget()).finder.fewest == 3
+
+
+def test_a_small_game_may_have_got_a_field_that_was_worked_out_from_the_limit(write):
+    games = "    def small_games(self): return [replace(self)]\n"
+    report = puzzleproof.check_claims(write("walk.py", FUEL.format("self.fuel > 4") + games))
+    assert report.claims[-1]["strength"] == "tested" and "`fuel`" in " ".join(report.notes)
+
+
+def test_a_constructor_may_refuse_another_limit(write):
+    refusing = FUEL.replace("self.need.more = 0", "assert self.limit > 0").format("True")
+    wins, minimal = puzzleproof.check_claims(write("walk.py", refusing)).claims
+    assert wins["status"] == "holds" and "with limit = 0, the constructor" in minimal["reason"]
+
+
+def test_a_cache_of_the_constructors_remembers_no_other_limit():
+    half = cache(lambda: Halved.limit // 2)
+
+    class Halved(Punctual):
+        limit = 10
+
+        def __init__(self):
+            self.last = half()
+
+    assert StrategyFinder(Halved(), Budget()).fewest == 4

@@ -357,8 +357,11 @@ from copy import copy
         return pile"""
 
 
-@pytest.mark.parametrize("made, strength", [("Pile(0, 0)", "proved"), ("copy(self)", "tested")])
-def test_a_cached_property_must_follow_from_the_rest(made, strength, game):
+@pytest.mark.parametrize("made", ["Pile(0, 0)", "copy(self)", None])
+def test_a_cached_property_is_only_for_states_that_nothing_assigns(made, game):
+    top = CACHED.format(made)
+    if not made:
+        top = top[: top.index("pile = None")] + "return Pile(self.stones - k, 1 - self.turn)"
     moves = "return [state.after(k) for k in state.takes if k <= state.stones]"
-    report = puzzleproof.check_claims(game(top=CACHED.format(made), moves=moves))
-    assert report.claims[0]["strength"] == strength
+    report = puzzleproof.check_claims(game(top=top, moves=moves))
+    assert report.claims[0]["strength"] == ("tested" if made else "proved")

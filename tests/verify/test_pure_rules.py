@@ -163,7 +163,34 @@ NEVER_PROVED = {
         "`__code__`",
     ),
     "a way to be copied": ("class B: __reduce__ = lambda b: 0", "B", "`B.__reduce__`"),
-    "a key's object": ("K = functools.cmp_to_key(max)(0)", "K.obj += 1", "`obj`"),
+    "a key's object": ("K = functools.cmp_to_key(max)(0)", "K.obj += 1", "not known to be pure"),
+    "an error's object": (
+        "T = [[0]]",
+        "try: T[0].x\nexcept Exception as error: error.obj[0] ^= 1",
+        "`obj`",
+    ),
+    "a constructor's old object": (
+        "class B:\n n = 0\n def __init__(self): self = b; self.n += 1; lambda: self\n"
+        "b = object.__new__(B)",
+        "B()",
+        "changes b.n",
+    ),
+    "a class of no module": ("s = {}; exec('class B: n = 0', s); b = s['B']()", "b.n += 1", "b.n"),
+    "a library's new attribute": (
+        "S = re.Scanner([('a', lambda *_: 0)])",
+        "S.scan('a')",
+        "changes S",
+    ),
+    "a global named hash": (
+        "hash = [0]\nclass B:\n def __hash__(self): hash[0] ^= 1; return 0",
+        "{B()}",
+        "changes hash",
+    ),
+    "a memo's cached_property": (
+        "class B: log = functools.cached_property(lambda self: [])\nbox = functools.cache(B)",
+        "box().log.append(1)",
+        "changes box",
+    ),
     "an array of objects": ("import numpy; a = numpy.array([None])", "a", "records or objects"),
     "a docstring": ("def f(): pass\nf.__doc__ = [0]", "f.__doc__[0] ^= 1", "changes f"),
     "print's keywords": (
@@ -218,6 +245,7 @@ ORDINARY = {
         "p = P(); p.at = F.A | F.B",
     ),
     "fractions": ("from fractions import Fraction as F; H = [F(1, 2)]", "H[0] + F(key[0], 3)"),
+    "a field named obj": ("class P(typing.NamedTuple): obj: int", "P(1).obj"),
     "dispatch": ("", "getattr(self, 'out' + 'put')(key)"),
     "a cache": ("near = functools.cache(lambda key: [key])", "near(key); near(0)"),
     "a cache that loading has filled": (
@@ -279,7 +307,7 @@ def test_a_copied_cache_is_seen_before_any_call_has_filled_it(rules):
         "start = lambda self: S(0); output = lambda self, s: s.shown\n"
         "    def step(self, s, name): s = copy.copy(s); s.n = 1 - s.n; return s"
     )
-    assert "whether shown has been cached" in checked(rules(top, members=members))[1]
+    assert "has the cached_property shown" in checked(rules(top, members=members))[1]
     early = members.replace("copy.copy(s);", "S(s.n); s.shown;").replace("1 - s.n", "1")
     with pytest.raises(InputError, match="equal by =="):
         checked(rules(top, members=early))
@@ -341,7 +369,7 @@ def test_a_frozen_states_cache_may_not_change(rules):
         "    def step(self, s, name): s.log.append(name); return S(1 - s.n)"
     )
     strength, notes = checked(rules(top, members=members))
-    assert strength == "tested" and "log=['a'" in notes
+    assert strength == "tested" and "a part of a state became ['a'" in notes
 
 
 @pytest.mark.parametrize("made", ["frompyfunc(abs, 1, 1)", "vectorize(abs)", "poly1d([1, 0])"])

@@ -37,7 +37,6 @@ class CodeReader(ABC):
         self.assigned: set[str] = set()  # globals and attributes, also by a `cached_property`
         self.stored: set[str] = set()  # those of them that a statement assigns
         self.stored_in_rules: set[str] = set()  # those that are plainly the rules' attributes
-        self.deleted: set[str] = set()  # those that a statement deletes
         self.fields: set[str] = set()  # the attributes that constructors give to new objects
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self.can_change_containers = False  # whether the code has any means to
@@ -66,7 +65,7 @@ class CodeReader(ABC):
         """`rules` names the variable that holds the rules, if one does."""
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         self.codes.add(code)
-        new_object, uses = _new_object(code, steps), Uses(code, scope)
+        new_object, uses = _new_object(code), Uses(code, scope)
         could_change = self.can_change_containers
         neighbours = zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False)
         for place, (before, step, after) in enumerate(neighbours, 1):
@@ -88,7 +87,7 @@ class CodeReader(ABC):
             elif step.opname == "IMPORT_NAME":
                 self._import(name, before.argval, steps[steps.index(before) - 1].argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
-                if not (is_in_its_place or step.opname == "STORE_NAME"):
+                if not ((is_in_its_place and name not in scope) or step.opname == "STORE_NAME"):
                     self._look_up_global(name, scope, after)
                 if name in ("getattr", "hasattr"):
                     self._name_beginnings.add(uses.beginning_of_name(step))
@@ -150,7 +149,6 @@ class CodeReader(ABC):
         elif is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")):
             self.assigned.add(name)
             self.stored.add(name)
-            self.deleted |= {name} if action == "DELETE" else set()
             self.stored_in_rules |= {name} if is_of_rules else set()
 
     def _passes_on(self, rules: str, code: CodeType, steps: Sequence[dis.Instruction]) -> bool:
@@ -193,13 +191,23 @@ class CodeReader(ABC):
         self.can_change_containers |= name in CHANGING_NAMES or self.assigns_any_name
 
 
-def _new_object(code: CodeType, steps: list[dis.Instruction]) -> str:
+def _new_object(code: CodeType) -> str:
     """Return the name of a constructor's `self`, whose fields are no memory, or else ""."""
     if code.co_name not in CONSTRUCTORS or not code.co_argcount:
         return ""
     name = code.co_varnames[0]
-    stores = (step.argrepr.split(", ") for step in steps if step.opname.startswith("STORE_FAST"))
-    return "" if any(name in stored for stored in stores) else name
+    return "" if _assigns(code, name) else name
+
+
+def _assigns(code: CodeType, variable: str) -> bool:
+    """Say whether this code, or a function inside it, gives the variable another value."""
+    stores = (
+        s for s in dis.get_instructions(code) if s.opname.startswith(("STORE_FAST", "STORE_DEREF"))
+    )
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return any(variable in step.argrepr.split(", ") for step in stores) or any(
+        _assigns(part, variable) for part in inner if variable in part.co_freevars
+    )
 
 
 def _loaded_variables(step: dis.Instruction) -> Sequence[str | None]:

@@ -72,13 +72,9 @@ class StateWatch:
     def keep(self, state: object) -> None:
         """Record a state that the search keeps."""
         new, shared = self._parts.keep(state)
-        if with_caches := [part for part in new if shape_of(type(part)).caches]:
-            as_given = Snapshot([*new, *self._parts.inside(shared)])
-            for part in with_caches:
-                self._keep_caches(part)
-            for part in as_given.changed():
-                self.doubt = f"a cached_property changed a part of a state to {described(part)}"
         for part in new:
+            if shape_of(type(part)).caches:
+                self._keep_caches(part)
             self._records[id(part)] = _record_of(part)
         if self._records and not self.doubt:
             parts = [*new, *self._parts.inside(shared)]
@@ -88,6 +84,15 @@ class StateWatch:
     def changeable_within(self, value: object) -> list[Any]:
         """Return the parts of any value that the methods could change."""
         return self._at_risk(self._parts.within(value))
+
+    def is_pinned(self, parts: Sequence[Any], shared: Sequence[object]) -> bool:
+        """Say whether a part can be changed by way of a global, or of what two states share."""
+        bases = [part.base for part in parts if is_numpy_data(type(part)) and part.base is not None]
+        if self._purity and any(map(self._purity.may_change, [*parts, *bases])):
+            return True
+        own, inside = set(map(id, parts)), self._at_risk(self._parts.inside(shared))
+        viewed = set(map(id, bases))
+        return bool(own & viewed) or not (own | viewed).isdisjoint(map(id, inside))
 
     def _at_risk(self, parts: list[Any]) -> list[Any]:
         if self._purity and not self._purity.can_change_containers:
@@ -100,16 +105,21 @@ class StateWatch:
         return self._records[id(part)]
 
     def _keep_caches(self, part: Any) -> None:
-        """Fill a part's caches, since a copy takes along those that happen to be filled."""
-        for name in shape_of(type(part)).caches:
-            if self._purity and self._purity.reads_attribute(name):
-                if self._purity.shows_if_cached(name):
-                    self.doubt = f"a method or a copy could tell whether {name} has been cached yet"
-                with suppress(Exception):  # it need not make sense in every state
-                    self._purity.watched(name, getattr(type(part), name).func)(part)
-                    getattr(part, name)
+        """Fill a part's caches. Play cannot tell when that is done, if the part never changes."""
+        if not (purity := self._purity):
+            return
+        for name in filter(purity.reads_attribute, shape_of(type(part)).caches):
+            if any(map(purity.has_means_to_change, self._parts.within(part))):
+                kind = type(part).__name__
+                self.doubt = f"a {kind} could change while it has the cached_property {name}"
+            with suppress(Exception):  # it need not make sense in every state
+                purity.watched(name, getattr(type(part), name).func)(part)
+                getattr(part, name)
         values = tuple(vars(part)[name] for name in _filled_caches(part))
-        self._in_caches[id(part)] = self._parts.within(values)
+        held = self._in_caches[id(part)] = self._parts.within(values)
+        for inner in held:
+            if shape_of(type(inner)).caches and not self._parts.has(inner):
+                self.doubt = f"a cached_property holds a {type(inner).__name__} that has one too"
 
     def check_caches_within(self, states: Sequence[Any]) -> None:
         """Look at states that have just been given, whether or not the search has kept them."""
@@ -139,10 +149,10 @@ class StateWatch:
                     hash(part)
 
     @contextmanager
-    def leaving(self, given: object) -> Iterator[Sequence[Any]]:
-        """See that hashing and comparing leave a value as it was given. Yield the user's objects.
+    def leaving(self, given: object, doer: str = "__hash__ or __eq__") -> Iterator[Sequence[Any]]:
+        """See that some work leaves what no kept state has as it was. Yield the user's objects.
 
-        Only a search hashes every state, so real play would not see such a change.
+        Only a search hashes and compares every state, so play would not see such a change.
         """
         parts = [] if self.doubt else self._parts.new_within(given)
         objects = [part for part in parts if is_own(type(part))]
@@ -153,7 +163,7 @@ class StateWatch:
             now = attributes_of(part)  # an equal list in place of another is a change too
             changed += (part for name, old in before.items() if now.get(name) is not old)
         for part in changed[:1]:
-            self.doubt = f"__hash__ or __eq__ changed a part of a state to {described(part)}"
+            self.doubt = f"{doer} changed a part of a state to {described(part)}"
 
     def count(self, values: int, states: int = 1) -> None:
         """Note that so many values, of so many states, have been compared."""

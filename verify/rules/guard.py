@@ -35,6 +35,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from itertools import islice
 from types import GeneratorType
 from typing import Any, NamedTuple
@@ -118,6 +119,7 @@ class Guard:
         self.methods: Any = Methods(self._method)
         self.doubt = ""  # why the searches of these rules are only tests
         self.states_can_change = False  # whether one that can has been met
+        self.sort_sets: Callable[[Iterable[Any]], list[Any]] | None = None  # of any listing
         self.watch = StateWatch()  # each search brings a new one
         self._latest_listings: dict[str, Sequence[object]] = {}  # each method's arguments
         for name, method in vars(type(rules)).items():
@@ -203,7 +205,8 @@ class Guard:
             for value in values:
                 if expected := form.item(value):
                     raise self.wrong(method, arguments, f"gave {shown(value)}, expected {expected}")
-        return form.sort(values) if form.sort and isinstance(result, set | frozenset) else values
+        sort = form.sort or self.sort_sets
+        return sort(values) if sort and isinstance(result, set | frozenset) else values
 
     def expect_changes(self) -> None:
         """From here on, compare the states before each call, and what a generator yields.
@@ -264,12 +267,16 @@ class Guard:
     def confirm(self, method: str, arguments: Sequence[object], first: Any) -> Any:
         """Repeat a call that gave `first`, and return the second result, which must be equal."""
         second = self.call(method, *arguments)
-        if second is first or second == first:
-            return second
         form = self.forms[method]
-        if isinstance(form, Listing) and not form.sort and _have_same_members(first, second):
-            return second
-        raise self.inconsistent(method, arguments, first, second)
+        is_unordered = isinstance(form, Listing) and not form.sort
+        has_own_equality = self.purity and self.purity.has_own_equality
+        with self.watch.leaving((first, second)) if has_own_equality else nullcontext():
+            is_equal = second is first or second == first
+            is_equal = is_equal or (is_unordered and _have_same_members(first, second))
+        self.doubt = self.doubt or self.watch.doubt  # a start comes before its search's watch
+        if not is_equal:
+            raise self.inconsistent(method, arguments, first, second)
+        return second
 
     def wrong(self, method: str, arguments: Sequence[object], cause: str) -> InputError:
         """Return an error at the method's definition, which reads `method(arguments) cause`."""

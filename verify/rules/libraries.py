@@ -97,7 +97,9 @@ def home_of(value: Any) -> str:
     if isinstance(value, FunctionType):
         module = value.__globals__.get("__name__")
     else:
-        module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+        module = (
+            value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        )
     return str(module).partition(".")[0]
 
 
@@ -106,7 +108,11 @@ def is_own(value: object) -> bool:
     if not isinstance(value, ModuleType | type | FunctionType):
         return False
     is_class = isinstance(value, type) and value.__flags__ & HEAP_TYPE
-    if is_class and getattr(sys.modules.get(value.__module__), value.__name__, None) is not value:
+    if (
+        is_class
+        and getattr(sys.modules.get(getattr(value, "__module__", "")), value.__name__, None)
+        is not value
+    ):
         return True  # a class that `exec` or `type` made may name a library as its module
     if isinstance(value, FunctionType):
         named = sys.modules.get(str(value.__globals__.get("__name__")))
@@ -116,6 +122,11 @@ def is_own(value: object) -> bool:
     if file := getattr(sys.modules.get(home), "__file__", None):  # a script's may hide a library
         return home == PACKAGE or not file.startswith(LIBRARIES)
     return home not in sys.stdlib_module_names
+
+
+def is_computing_class(kind: type) -> bool:
+    """Say whether this is a class of a library that only computes, such as `re.Scanner`."""
+    return home_of(kind) in PURE_MODULES and not is_own(kind)
 
 
 def is_generated(method: object) -> bool:
@@ -171,4 +182,4 @@ def is_inert(value: Any) -> bool:
 
 def is_machinery(value: object) -> bool:
     kind = type(value)
-    return (kind.__module__.lstrip("_"), kind.__name__) in MACHINERY
+    return (home_of(kind).lstrip("_"), kind.__name__) in MACHINERY

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError, Undecided
 from .caches import Cache
 from .memory import Memo, Memory, emptied, spot_check_of
-from .structure import ChangeableParts, Snapshot, are_same, are_twins
+from .structure import ChangeableParts, Snapshot, are_plain, are_same, are_unlike
 from .user_code import failure_of, shown
 
 BATCH = 200_000  # recorded calls, which are then made again
@@ -158,10 +158,10 @@ class MemoCheck:
         before = {memo.place: memo.values() for memo in memos}
         held = [(memo.name, before[memo.place]) for memo in memos]
         held += ((cache.name, cache.values()) for cache, _ in self._limited)
-        dicts = (m for m in memos if not (m.key or id(m.holder) in self._cache_tables))
-        held += ((memo.name, tuple(memo.holder)) for memo in dicts)  # a key could change too
+        keys = ((memo.name, tuple(memo.holder)) for memo in memos if not memo.key)
+        held += (pair for pair in keys if not are_plain(pair[1]))  # a key could change too
         parts = self._parts()
-        inner = [(name, parts.keep(values)[0]) for name, values in held]
+        inner = [(name, parts.keep_with_caches(values)) for name, values in held]
         insides = [(name, Snapshot(found)) for name, found in inner]
         self._memory.set_aside(memos)
         visible = [memo for memo in memos if id(memo.holder) not in self._cache_tables]
@@ -272,14 +272,10 @@ def _require_first_results(calls: Sequence[_Call], results: Sequence[object], wh
 
 
 def _first_unlike(firsts: Sequence[object], seconds: Sequence[object]) -> int | None:
-    """Return the first place at which the values differ, if there is one.
-
-    An object that equals only itself, as a level may, is made anew once its memo is emptied. Such
-    values need only be twins.
-    """
+    """Return the first place at which the values differ, if there is one."""
     if are_same(firsts, seconds):
         return None
     for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
-        if not (are_same([first], [second]) or are_twins(first, second)):
+        if are_unlike(first, second):
             return number
     return None

@@ -151,8 +151,8 @@ class SeenStates(Numbering):
         if not are_same(firsts, seconds):
             return False
         # A method can tell a list that occurs twice from two equal ones, if only by `deepcopy`.
-        is_named = repeat(self._guard.purity.may_change if self._guard.purity else None)
-        return not self._watch.has_records or all(map(are_twins, firsts, seconds, is_named))
+        is_pinned = repeat(self._watch.is_pinned)
+        return not self._watch.has_records or all(map(are_twins, firsts, seconds, is_pinned))
 
     def _is_new(self, variant: Any) -> bool:
         """Say whether this is the first time that a state with this inside is met."""

@@ -14,27 +14,25 @@ One change is allowed, which is to fill a memo. From then on `memos.py` checks t
 
 from __future__ import annotations
 
-import copy
-import dataclasses
 import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from enum import Flag
 from functools import cached_property, partial
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from . import settings
 from .caches import CACHE
-from .libraries import UNSET, is_generated, is_own
+from .libraries import CONTAINERS, UNSET, is_generated, is_own
 from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, emptied
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import file_of, hidden_neighbour
 from .other_methods import OtherMethod, is_written_by_user
-from .reach import Reach
-from .structure import OPAQUE, ChangeableParts, are_twins, shape_of
+from .reach import Reach, constructor_of
+from .structure import OPAQUE, ChangeableParts, are_twins, attributes_of, is_numpy_data, shape_of
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
@@ -42,7 +40,6 @@ TRUSTED = (
     "and that a memo which is right when empty and when full is right at all other times"
 )
 
-COPYING = (copy.copy, copy.deepcopy, dataclasses.asdict, dataclasses.astuple)
 PLAIN_MEMBERS = (FunctionType, staticmethod, classmethod, MemberDescriptorType, CACHE)
 
 MOST_COMPARED = 200_000_000  # values of the memory, over all calls; that takes some seconds
@@ -101,7 +98,7 @@ class Purity:
 
     def as_loaded(self) -> AbstractContextManager[object]:
         """Empty the memos for a while, so that a copy of the rules takes along nothing of play."""
-        return emptied(self._first_memory.changes().memos)
+        return emptied(self.filled_memos())
 
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
@@ -135,22 +132,37 @@ class Purity:
         for name in memory.changes().names():
             self._give_up(f"making the rules a second time changes {name}")
 
+    def require_harmless_constructor(self) -> None:
+        """Doubt rules of which one instance, as it is made, can change what another's reads."""
+        constructor = constructor_of(self._rules)
+        for place, variable in self._reach.variables.items():
+            is_stored = variable.key in constructor.stored and variable.read() is not UNSET
+            is_changed = variable.key in constructor.changed - self._reach.changed  # unlike a memo
+            if place in constructor.variables and (is_stored or is_changed):
+                self._give_up(f"making the rules a second time can change {variable.name}")
+
     def as_given(self, games: Iterable[object]) -> Iterator[object]:
         """Pass on some instances of the rules, and doubt any that changes once it is given."""
         memories = []
         for game in games:
             memories.append(Memory(Reach(game, self._names)))
             yield game
-        for name in (name for memory in memories for name in memory.changes().others):
+        for name in (name for memory in memories for name in memory.changes().names()):
             self._give_up(f"{name} changes after a game that uses it has been yielded")
+
+    def filled_memos(self) -> list[Memo]:
+        return self._first_memory.changes().memos
 
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes
 
-    def shows_if_cached(self, name: str) -> bool:
-        """Say whether they could tell that a state's `cached_property` has a value."""
+    def has_means_to_change(self, part: object) -> bool:
+        """Say whether the methods could change this object, or a copy of it, even for a while."""
         reach = self._reach
-        return reach.reads_any_name or name in reach.deleted or any(map(reach.has, COPYING))
+        if isinstance(part, CONTAINERS) or is_numpy_data(type(part)):
+            return reach.can_change_containers
+        names = {*attributes_of(part), *dir(type(part))}
+        return reach.assigns_any_name or not names.isdisjoint(reach.stored)
 
     def may_change(self, part: object) -> bool:
         """Say whether they can get at this part of a state by a name too, and could change it."""
@@ -259,20 +271,34 @@ class Purity:
             return function
 
         def call(*arguments: object) -> Any:
-            look = self._memory.is_rest_unchanged
-            if look.size and not self._doubt:
-                self._compared += look.size
-                if not look() or self._compared > MOST_COMPARED:
-                    with self._doubting():
-                        self._notice_change()
+            self._compare_memory()
             # Memos are emptied only in the main thread, as the judge's threads share the rules.
             if self._memos.is_due and threading.current_thread() is threading.main_thread():
                 self.doubt()
             if self._doubt:
                 return function(*arguments)
-            return self._memos.call(name, function, arguments)
+            result = self._memos.call(name, function, arguments)
+            is_lazy = type(result) is GeneratorType and self._memory.is_rest_unchanged.size
+            return self._compared_at_each(result) if is_lazy else result
 
         return call
+
+    def _compared_at_each(self, values: Iterable[object]) -> Iterator[object]:
+        """Other calls may be made while a generator waits, so it must have put everything back."""
+        for value in values:
+            self._compared += self._memory.is_rest_unchanged.size
+            if not (self._doubt or self._memory.is_rest_unchanged()):
+                with self._doubting():
+                    require_unchanged(self._memory.changes().others)
+            yield value
+
+    def _compare_memory(self) -> None:
+        look = self._memory.is_rest_unchanged
+        if look.size and not self._doubt:
+            self._compared += look.size
+            if not look() or self._compared > MOST_COMPARED:
+                with self._doubting():
+                    self._notice_change()
 
     def _notice_change(self) -> None:
         memos, others = self._memory.changes()

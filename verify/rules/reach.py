@@ -46,6 +46,7 @@ from .libraries import (
     UNSET,
     USED_BY_DATACLASSES,
     home_of,
+    is_computing_class,
     is_generated,
     is_inert,
     is_own,
@@ -53,7 +54,7 @@ from .libraries import (
     words,
 )
 from .modules import PACKAGE, is_library_or_loaded
-from .special import TYPE_HINTS
+from .special import CONSTRUCTORS, TYPE_HINTS
 from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import Table, as_table
 from .unnamed import Findings
@@ -206,6 +207,8 @@ class Reach(Findings):
         kind = type(value)
         if _reads_any_name(value):
             self._read_any_name()
+        if any(way is value or way is kind for way in special.HAVE_OBJ):
+            self._hidden_names[f"`{name}`"] = frozenset({"obj"})
         self._may_hold_slice |= value is slice or kind is slice
         is_defined = isinstance(value, ModuleType | type | FunctionType | BuiltinFunctionType)
         self.homes.add(home := home_of(value if is_defined else kind))
@@ -214,7 +217,7 @@ class Reach(Findings):
             self.can_change_containers = True  # it writes in many ways
         if value is vars:
             self._use_attribute("__dict__")
-        is_hint = kind.__module__ in HINT_MODULES or get_origin(value)
+        is_hint = home_of(kind) in HINT_MODULES or get_origin(value)
         if is_hint or (kind in (CACHE, cached_property, *WRAPPERS) and hasattr(value, "__dict__")):
             self._wrappers.append((name, value))
         if isinstance(value, ModuleType | type):
@@ -284,10 +287,13 @@ class Reach(Findings):
             self._follow(name, [value.base] if is_numpy else [])  # which a view shares
         if base is defaultdict:
             self._add(attribute(name, value, "default_factory"))
-        if kind.__module__ != "builtins" and not is_numpy:
+        if is_own(kind) or not (home_of(kind) == "builtins" or is_numpy):
             self._follow(name, [kind])  # another instance of the rules counts as their class
             if hasattr(value, "__dict__") or _slots(value.__class__):
                 self._owners.append((name, value))
+            has_unread_methods = any(map(is_computing_class, kind.__mro__))
+            if has_unread_methods and hasattr(value, "__dict__"):  # they may set any attribute
+                self.containers[id(vars(value))] = name, vars(value)
         self._follow(name, value if kind in (set, frozenset) else shape.parts(value))
 
     def _look_up_attributes(self, name: str, owner: Any) -> None:
@@ -346,7 +352,7 @@ class Reach(Findings):
                 self._add(global_variable(key, scope))
             for part in *defaults, *map(cell_contents, function.__closure__ or ()):
                 is_running = type(part) is set and not is_own(function)  # of `recursive_repr`
-                is_marker = type(part).__module__ == "dataclasses"
+                is_marker = home_of(type(part)) == "dataclasses" and not is_own(type(part))
                 if not (is_running or is_marker or id(part) in self._classes):
                     self._follow(name, [part])
             return
@@ -389,6 +395,11 @@ class Reach(Findings):
                 raise Unknown(f"an import of `{'.' * level}{name}` that loading did not make")
         self.attributes.update(name.split("."))
         self._follow(name, [module])
+
+
+def constructor_of(rules: object) -> Reach:
+    """Return all that the making of another instance can reach."""
+    return Reach(object.__new__(type(rules)), (*CONSTRUCTORS, "__new__"), goes_on=True)
 
 
 @lru_cache(maxsize=1024)

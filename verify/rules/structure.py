@@ -32,6 +32,7 @@ from types import (
 from typing import Any, NamedTuple
 
 Parts = Callable[[Any], tuple[Any, ...]]
+Pinning = Callable[[list[Any], list[Any]], bool]
 
 PLAIN = frozenset({int, str, bytes, type(None)})  # equal values of any of these are the same
 ATOMS = PLAIN | {bool, date, timedelta}  # equal values of one of these are the same
@@ -136,7 +137,7 @@ shape_of: Callable[[type], Shape] = lru_cache(maxsize=1024)(_find_shape)
 
 def is_numpy_data(kind: type) -> bool:
     """Say whether this is numpy's type of arrays, or one of its types of numbers."""
-    if kind.__module__ != "numpy" or not hasattr(kind, "tobytes"):
+    if getattr(kind, "__module__", "") != "numpy" or not hasattr(kind, "tobytes"):
         return False
     return kind.__name__ == "ndarray" or not hasattr(kind, "__setitem__")  # as a record has
 
@@ -178,10 +179,15 @@ def has_stale_cache(value: object) -> bool:
     """Say whether a `cached_property` holds what it would not compute, as after `copy.copy`."""
     kind: Any = type(value)
     return any(
-        not are_same([vars(value)[name]], [getattr(kind, name).func(value)])
+        are_unlike(vars(value)[name], getattr(kind, name).func(value))
         for name in shape_of(kind).caches
         if name in vars(value)
     )
+
+
+def are_unlike(first: object, second: object) -> bool:
+    """Say whether two results differ. Objects that equal only themselves need only be twins."""
+    return not (are_same([first], [second]) or are_twins(first, second))
 
 
 def _with_attributes(
@@ -293,12 +299,15 @@ def _paired_members(left: list[Any], right: list[Any]) -> tuple[list[Any], list[
     return members, partners
 
 
-def are_twins(first: Any, second: Any, is_named: Callable[[object], bool] | None = None) -> bool:
+def are_twins(first: Any, second: Any, is_pinned: Pinning = lambda parts, shared: False) -> bool:
     """Say whether two values are the same in structure, and in which of their parts are one object.
 
-    Unlike `are_same`, it also enters functions, and objects that equal only themselves.
-    A part that can change and `is_named`, as by a global, has no twin but itself.
+    Unlike `are_same`, it also enters functions, and objects that equal only themselves. Parts that
+    both have are not entered, so `is_pinned` is given those, after the parts that can change and
+    that only one has. It says whether any of the latter can also be reached in another way.
     """
+    distinct: list[object] = []
+    shared: list[object] = []
     partners: dict[tuple[int, int], object] = {}  # by a side and an address
     waiting = [(first, second)]
     for left, right in waiting:
@@ -313,13 +322,15 @@ def are_twins(first: Any, second: Any, is_named: Callable[[object], bool] | None
                 return False
             if partners.setdefault((1, id(right)), left) is not left:
                 return False
+        shared += [left] if left is right else []
         if left is right or not is_new:
             continue
-        if is_named and shape.can_change and (is_named(left) or is_named(right)):
-            return False
+        distinct += [left, right] if shape.can_change else []
         if kind in (set, frozenset) or (shape is OPAQUE and kind not in TWIN_PARTS):
             if not are_same([left], [right]):
                 return False
+            if kind in (set, frozenset):
+                waiting += zip(*_paired_members([left], [right]) or (), strict=True)
             continue
         parts = list(map(TWIN_PARTS.get(kind, shape.parts), (left, right)))
         if len(parts[0]) != len(parts[1]):
@@ -328,7 +339,7 @@ def are_twins(first: Any, second: Any, is_named: Callable[[object], bool] | None
         for name in shape.caches:  # which may have been assigned
             if name in vars(left) or name in vars(right):
                 waiting.append((getattr(left, name), getattr(right, name)))
-    return True
+    return not (distinct and is_pinned(distinct, shared))
 
 
 # ---- Changes
@@ -397,6 +408,18 @@ class ChangeableParts:
             parts.pop(id(state), None)  # most states are part of no other, so save the room
         self._kept |= parts
         return found, shared
+
+    def keep_with_caches(self, value: object) -> list[Any]:
+        """Return its new parts that can change, also those that a `cached_property` holds."""
+        found = self.keep(value)[0]
+        for part in found:
+            if caches := shape_of(type(part)).caches:
+                found += self.keep(tuple(map(vars(part).get, caches)))[0]
+        return found
+
+    def has(self, part: object) -> bool:
+        """Say whether this is a part of a kept state."""
+        return id(part) in self._kept
 
     def new_within(self, state: object) -> list[Any]:
         """Return a state's parts that no kept state has. Numbers and texts are left out."""

@@ -42,6 +42,12 @@ class Findings(CodeReader):
         return is_pattern or type(value) in CONSTANTS or id(value) in self._met
 
     @property
+    def has_other_instance(self) -> bool:
+        """Whether the code can get at another object of the rules' class."""
+        others = (value for value in self._met.values() if value is not self.rules)
+        return any(type(value) is type(self.rules) for value in others)
+
+    @property
     def reads_namespaces(self) -> bool:
         """Whether the code can read an attribute from an object's dict, without asking for it."""
         return self.has(vars) or "__dict__" in self._layers_passed

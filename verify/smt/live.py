@@ -74,6 +74,12 @@ class Adoption:
         scope.variables = self._variables.setdefault(id(function.__globals__), {})
         return scope
 
+    def has_read(self, holder: object, key: str | None) -> bool:
+        """Whether this container has been copied, or with a key, that variable in it."""
+        if key is not None and id(holder) in self._variables:
+            return key in self._variables[id(holder)]
+        return id(holder) in self._copies
+
     def value(self, live: Any, name: str) -> Any:
         if type(live) in PLAIN and live == live:
             return live

@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 from ..rules import settings
 from ..rules.loading import is_main_block
+from ..rules.memory import Memo
 from ..rules.modules import PACKAGE, is_of_loaded_file
 from .executor import Executor
 from .live import Adoption, require_agreement
@@ -167,6 +168,7 @@ class Subject:
             raise NotUnderstood(None, f"a change of {setting}, which all files share")
         self.executor, self.main_block = Executor(), MainBlock()
         self.start, self.scope_note = start_of(function), ""
+        self.adoption: Adoption | None = None  # if the function has no file
         self._live = vars(home) if isinstance(home, ModuleType) else function.__globals__
         names = [name for name, value in self._live.items() if value is function]
         file = self._live.get("__file__")
@@ -191,7 +193,7 @@ class Subject:
             blocks = _main_blocks_at_end(source)
             self.module = self.executor.load(source, self._live["__name__"])
         else:
-            adoption = Adoption(self.executor)
+            adoption = self.adoption = Adoption(self.executor)
             self.module = adoption.scope_of(function)
             self.module.variables[self._name] = adoption.value(function, function.__name__)
         if path.questions:
@@ -278,14 +280,20 @@ class DryRun:
         except NotUnderstood as stop:
             self.subject = stop
 
-    def confirm(self, calls: Iterable[tuple[Sequence[str], object]]) -> str:
+    def confirm(
+        self, calls: Iterable[tuple[Sequence[str], object]], memos: Iterable[Memo] = ()
+    ) -> str:
         """Each call is a list or tuple with what the function really returned for it.
 
+        The `memos` have been filled by other code between those calls.
         Returns the subject's note on the scope. Raises NotUnderstood.
         """
         subject, listed = self.subject, list(calls)
         if isinstance(subject, NotUnderstood):
             raise subject
+        for memo in memos:
+            if subject.adoption and subject.adoption.has_read(memo.holder, memo.key):
+                raise NotUnderstood(subject.start, f"`{memo.name}`, which the rules change")
 
         def run(argument: Sequence[str], returned: object, _: object) -> None:
             result = subject.call(list(argument) if type(argument) is list else argument)

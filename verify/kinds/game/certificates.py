@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from ...certificates import Certificate, of_table, require_room
@@ -42,6 +43,7 @@ def mismatch(game: GuardedGame, checked: Certificate) -> str | None:
 def _search_in_order(game: GuardedGame) -> tuple[list[str], Solution]:
     """Number the states in a way that does not depend on the order of inputs or of moves."""
     texts = sorted(game.cases())
+    game.guard.sort_sets = partial(sorted, key=repr)  # for states that are spelled alike
     return texts, game.search(texts, order=spelled)
 
 

@@ -95,7 +95,11 @@ class GuardedGame(GuardedCases, Game[Any]):
         return verdict
 
     def move_gain(self, state: Any, after: Any) -> int:
-        gain = self._methods.move_gain(state, after)
+        if self.guard.states_can_change:  # `after` has no record if it equals a kept state
+            with self.guard.watch.leaving(after, "move_gain"):
+                gain = self._methods.move_gain(state, after)
+        else:
+            gain = self._methods.move_gain(state, after)
         if type(gain) is not int:  # the usual answer spares the guard
             gain = int(self.guard.check("move_gain", [state, after], gain))
         if self._sample.is_due():

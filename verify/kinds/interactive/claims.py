@@ -258,7 +258,7 @@ class SolverCheck:
         run.weaken_if(self.puzzle.doubt())
         try:
             calls = [(self.container(replies), line) for replies, line in self.lines.items()]
-            if scope_note := dry_run.confirm(calls):
+            if scope_note := dry_run.confirm(calls, self.puzzle.purity.filled_memos()):
                 run.notes.append(
                     f"The function was given as a value, so it is proved {scope_note}."
                 )

@@ -13,16 +13,19 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
 from functools import cached_property
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from ....errors import Undecided
 from ....models.kinds import Interactive
 from ...rules.libraries import UNSET, Substitute
-from ...rules.memory import visible_containers
-from ...rules.reach import Reach
+from ...rules.memory import emptied_caches, visible_containers
+from ...rules.reach import constructor_of
 from ...rules.special import CONSTRUCTORS
 from ...rules.structure import are_twins, attributes_of
+from ...rules.user_code import failure_of
 
 _CHANGING_A_CLASS = threading.RLock()
 
@@ -38,6 +41,7 @@ class WatchedLimit(Substitute):
         self.value, self.reads = value, 0
         self.copy: object = None
         self.is_being_made = False
+        self.was_overruled = False  # whether the constructor has tried to set another value
         self.is_bypassed = False  # whether a property has worked it out for another instance
         self._kind: Any = type(rules)
         self.replaced = vars(self._kind).get("limit", UNSET)
@@ -71,7 +75,8 @@ class WatchedLimit(Substitute):
         return member.__get__(rules, kind) if hasattr(member, "__get__") else member
 
     def __set__(self, rules: object, value: object) -> None:
-        value = self.value if rules is self.copy and self.is_being_made else value
+        if rules is self.copy and self.is_being_made and value != self.value:
+            value, self.was_overruled = self.value, True
         if inspect.isdatadescriptor(self._member):
             self.reads += not inspect.ismemberdescriptor(self._member)  # it may be kept anywhere
             member: Any = self._member
@@ -87,6 +92,7 @@ class Copy(NamedTuple):
     may_store_anywhere: bool  # as by `setattr`
     follows_limit: bool  # whether all that it derives has been made anew
     given: dict[str, Any]  # the arguments or attributes that were taken from the rules
+    unclear_argument: str = ""  # one that was left to the constructor, which makes a difference
 
 
 class Calls:
@@ -118,26 +124,48 @@ class Calls:
         """Return what their constructor was given, with its defaults, if that was seen."""
         return self._made[id(rules)][1] if id(rules) in self._made else None
 
+    def is_first(self, rules: object) -> bool:
+        """Say whether no other rules were made before these, from which to take an argument."""
+        return next(iter(self._made), None) == id(rules)
 
-def with_limit(rules: Interactive[Any], value: int, given: dict[str, Any] | None) -> Copy:
+
+def with_limit(rules: Interactive[Any], value: int, calls: Calls) -> Copy:
     """Return a copy of the rules that has this limit.
 
-    `given` is what their constructor was called with, if that is known. If it does not make the
-    same rules again, their attributes are copied.
+    An argument that came from other rules, as by `replace`, may have been worked out from their
+    limit. Those that the constructor would work out by itself are left to it.
     """
-    kind, limit = type(rules), WatchedLimit(value, rules)
-    arguments = dict(given) if given and _is_made_by(given, rules) else _needed_arguments(rules)
-    constructor = _constructor_of(rules)
+    given = calls.arguments_of(rules)
+    is_known = given is not None and _is_made_by(given, rules)
+    arguments = given if given is not None and is_known else _arguments(rules)
+    needed = arguments if is_known and calls.is_first(rules) else _needed(arguments, rules)
+    copy = _made_from(dict(needed), rules, value)
+    if copy.derives_from_limit and len(needed) < len(arguments):
+        with suppress(Exception):
+            other = _made_from(dict(arguments), rules, value).rules
+            if are_twins(other, copy.rules):
+                return copy
+        return copy._replace(unclear_argument=min(arguments.keys() - needed.keys()))
+    return copy
+
+
+def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -> Copy:
+    """If their constructor does not make the same rules again, their attributes are copied."""
+    kind, limit, constructor = type(rules), WatchedLimit(value, rules), constructor_of(rules)
     is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
     attributes = {} if is_made_alike else _attributes(rules)
     if "limit" in arguments or _is_made_by({**arguments, "limit": rules.limit}, rules):
         arguments["limit"] = value  # which `**options` may take
-    is_out_of_reach = "limit" not in arguments and any(map(_derives_from_limit, constructor.codes))
-    with limit.installed():
+    with limit.installed(), emptied_caches(constructor.caches):
         limit.is_being_made = True
         made = limit.copy = object.__new__(kind)
         if is_made_alike:
-            kind.__init__(made, **arguments)
+            try:
+                kind.__init__(made, **arguments)
+            except (AssertionError, ValueError) as error:
+                raise Undecided(
+                    f"with limit = {value}, the constructor {failure_of(error)}"
+                ) from None
         else:
             with suppress(Exception):
                 kind.__init__(made, **arguments)  # only to see whether it reads the limit
@@ -146,14 +174,14 @@ def with_limit(rules: Interactive[Any], value: int, given: dict[str, Any] | None
                 object.__setattr__(made, name, attribute)
         limit.is_being_made = False
     has_limit = getattr(made, "__dict__", {}).get("limit", value) == value  # unless by a detour
+    is_passed = "limit" in arguments and not limit.was_overruled
+    is_out_of_reach = not is_passed and any(map(_derives_from_limit, constructor.codes))
+    is_field = is_dataclass(kind) and "limit" in [field.name for field in fields(kind)]
     is_given = any("limit" in code.co_varnames for code in constructor.codes)
+    is_given |= "limit" in arguments and not is_field
     derives = bool(limit.reads) or is_given or constructor.may_read("limit")
     follows = has_limit and (not derives or (is_made_alike and not is_out_of_reach))
     return Copy(made, limit, derives, constructor.assigns_any_name, follows, arguments | attributes)
-
-
-def _constructor_of(rules: object) -> Reach:
-    return Reach(object.__new__(type(rules)), (*CONSTRUCTORS, "__new__"), goes_on=True)
 
 
 def _derives_from_limit(code: CodeType) -> bool:
@@ -166,7 +194,7 @@ def _derives_from_limit(code: CodeType) -> bool:
 
 def constructor_may_remember(rules: object) -> bool:
     """Say whether the constructor may keep something for later instances."""
-    reach = _constructor_of(rules)
+    reach = constructor_of(rules)
     outside = (
         variable for variable in reach.variables.values() if variable.owner is not reach.rules
     )
@@ -185,10 +213,14 @@ def _arguments(rules: object) -> dict[str, Any]:
     return {name: getattr(rules, name) for name in names if hasattr(rules, name)}
 
 
-def _needed_arguments(rules: object) -> dict[str, Any]:
+def _needed(arguments: dict[str, Any], rules: object) -> dict[str, Any]:
     """Leave out any that the constructor would work out by itself, perhaps from the limit."""
-    arguments, parameters = _arguments(rules), inspect.signature(type(rules)).parameters
-    defaults = {name: parameters[name].default for name in arguments if name != "limit"}
+    parameters = inspect.signature(type(rules)).parameters
+    defaults = {
+        name: parameters[name].default
+        for name in parameters
+        if name in arguments.keys() - {"limit"}
+    }
     optional = [
         name
         for name, default in defaults.items()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, is_dataclass
 from random import Random
@@ -13,7 +13,7 @@ from ...progress import Budget
 from ...rules.changes import StateWatch
 from ...rules.guard import Form, Guard, Listing, a_state
 from ...rules.purity import Purity
-from ...rules.structure import are_plain
+from ...rules.structure import ChangeableParts, are_plain
 from ...rules.user_code import mistake, shown
 from .dialogue import MAX_LINE, as_heard, as_sent, is_sendable
 from .strategy import unclear_pair
@@ -46,6 +46,8 @@ class InteractiveGuard(Guard):
 
     def starts(self) -> list[Any]:
         starts: list[Any] = self.call_twice("starts")
+        if not are_plain(starts) and ChangeableParts().within(tuple(starts)):
+            self.expect_changes()  # a generator may have changed what it had yielded
         self.budget.spend(len(starts), "starts")
         return starts
 
@@ -86,7 +88,9 @@ class InteractiveGuard(Guard):
         by_opening: dict[str | None, Interactive[Any]] = {}
         with self._as_loaded():
             given = self.methods.small_games()
-            if self.purity and isinstance(given, Iterator):
+            is_listing = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+            if self.purity and is_listing:
+                self.purity.require_harmless_constructor()
                 given = self.purity.as_given(given)
             games = self.check("small_games", (), given)
         for game in games:  # each is watched before any is called, as they may share a memo

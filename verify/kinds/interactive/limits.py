@@ -39,6 +39,10 @@ FILLED = (
     "from then; make it a tuple or, if it is a memo, use functools.cache"
 )
 BYPASSED = "the rules read the limit of another instance, which stays as it is; read self.limit"
+UNCLEAR = (
+    "the constructor can work out `{}` from the limit, and it is not known whether it should "
+    "follow another limit; make it a property, or a field with init=False"
+)
 ANOTHER_GAME = (
     "the rules gave another game when they were made again with the same limit, so no other limit "
     "can be tried; make each game from its constructor's arguments alone, and list them in order"
@@ -136,6 +140,10 @@ class StatedTable(_TableOfLimit):
             # A copy that leads back to the rules, as by a bound method, would read their limit.
             if not copy.follows_limit or reach.has(rules):
                 raise Undecided(NOT_APART)
+            if reach.has_other_instance:
+                owner.doubt = owner.doubt or BYPASSED
+            if copy.unclear_argument:
+                owner.doubt = owner.doubt or UNCLEAR.format(copy.unclear_argument)
             inherited = _inherited_memory(rules, copy, reach)
             if inherited and (self._limit_fills_more or self._may_have_been_played):
                 owner.doubt = owner.doubt or FILLED.format(inherited[0])
@@ -156,7 +164,12 @@ class StatedTable(_TableOfLimit):
         if not self._reload:
             return True
         reached = Reach(self._fresh_rules(), METHODS, goes_on=True).codes
-        return any(code.co_name not in CONSTRUCTORS for code in self._calls.codes & reached)
+        own = tuple(
+            f"{kind.__qualname__}.{name}"
+            for kind in type(self._owner.rules).__mro__
+            for name in CONSTRUCTORS
+        )
+        return any(code.co_qualname not in own for code in self._calls.codes & reached)
 
     def _fresh_rules(self) -> Interactive[Any]:
         if not self._reload:
@@ -172,7 +185,7 @@ class StatedTable(_TableOfLimit):
         limit_of(rules)  # which may fill a cached_property
         self._limit_fills_more |= bool(set(unread.changes().names()) - {"self.limit"})
         with purity.while_copying(rules) if purity else nullcontext():
-            return with_limit(rules, limit, self._calls.arguments_of(rules))
+            return with_limit(rules, limit, self._calls)
 
     @contextmanager
     def _unremembering(self, rules: Interactive[Any]) -> Iterator[None]:
