@@ -2,6 +2,7 @@
 
 import re
 import sys
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -11,7 +12,9 @@ from test_robot_solver import result_of
 from puzzleproof.verify.claims import Run, Settings, Undecided
 from puzzleproof.verify.puzzles.die.own_solver import Total
 from puzzleproof.verify.rules.user_code import load
-from puzzleproof.verify.smt.source import NotUnderstood, Source
+from puzzleproof.verify.smt.operations import native
+from puzzleproof.verify.smt.paths import Raised, Refusal
+from puzzleproof.verify.smt.source import NotUnderstood, Source, first_line
 from puzzleproof.verify.smt.subject import DryRun
 
 PIECES = """\
@@ -520,6 +523,7 @@ def test_a_file_is_read_in_the_encoding_in_which_python_reads_it():
         b"# coding: utf-7\nx = 1 # +AAo-x = 2\n",  # in which the comment has a line end
         b"# coding: iso2022_jp\nx = 1\n",  # in which a line can change the meaning of the next
         b"x = 1  # PK\x05\x06",  # which may make it an archive
+        b"#\r#\r# coding: latin-1\n# \xe9\n",
         b"# coding: unicode_escape \\nx = 2\n",
         b"#\r#\r# coding: latin-1\nx = '\xc3\xa9'\n",  # in its third line, Python ignores that
     ):
@@ -539,3 +543,37 @@ def test_a_comprehension_may_not_take_the_name_of_an_outer_variable_that_is_read
     Source("file.py", text.format(1))
     with pytest.raises(NotUnderstood, match="`n` is also an outer function's"):
         Source("file.py", text.format("n"))
+
+
+def test_a_file_that_rewrites_itself_as_it_loads_is_not_proved(write):
+    clean = TURNS + SOLVER.replace("START", "1")
+    path = write("die.py", f"{clean}open(__file__, 'w').write({clean!r})\n")
+    with pytest.raises(Undecided, match="not what its source file says now"):
+        Total(load(str(path)).total).prove(Run(Settings()))
+
+
+def test_an_error_of_the_translators_is_not_taken_for_the_programs():
+    with pytest.raises(Raised):
+        native(list, map(int, "x"))
+    with pytest.raises(Refusal, match="in the translator"):
+        native(list, map(first_line, [SimpleNamespace(decorator_list=map(int, "x"))]))
+
+
+@pytest.mark.parametrize(
+    "top, line",
+    [
+        (
+            "from enum import IntEnum\nclass K(IntEnum):\n    A = 1\n    B = 2",
+            "K(1) is K.A is not K.B",
+        ),
+        (
+            "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass D:\n    n: int",
+            "(last := frozenset([D(faces[0])]))",
+        ),
+    ],
+)
+def test_a_die_may_compare_constants_by_identity_and_keep_objects_in_a_set(top, line, write):
+    solver = SOLVER.replace("START", "1\n    last = None").replace(
+        "        result +=", f"        assert {line}\n        result +="
+    )
+    assert Total(load(str(write("die.py", f"{TURNS}{top}{solver}"))).total).prove(Run(Settings()))

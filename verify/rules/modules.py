@@ -52,14 +52,15 @@ def modules_beside(main: str) -> dict[str, ModuleType]:
 def file_of(rules: object) -> ModuleType | None:
     """Return the module of the loaded file that defines these rules, if one does."""
     module = sys.modules.get(type(rules).__module__)
-    return module if module and is_of_loaded_file(vars(module)) else None
+    return module if module and loading_of(vars(module)) else None
 
 
-def is_of_loaded_file(scope: dict[str, Any]) -> bool:
-    """Say whether these are the globals of a file that was loaded here, or of a module of its."""
+def loading_of(scope: dict[str, Any]) -> OwnModules | None:
+    """Return what has loaded the module with these globals, if it belongs to a user's file."""
     given = scope.get("__builtins__")
     importer = given.get("__import__") if isinstance(given, dict) else None
-    return isinstance(getattr(importer, "__self__", None), OwnModules)
+    owner = getattr(importer, "__self__", None)
+    return owner if isinstance(owner, OwnModules) else None
 
 
 def hidden_neighbour(main: str) -> str:
@@ -93,6 +94,7 @@ class OwnModules:
         self._folders = list(map(os.path.dirname, places))
         self._outer_path: list[str] | None = None  # `sys.path` from before the file began to run
         self._own_names: dict[str, bool] = {}
+        self.sources: dict[str, bytes] = {}  # of each file that has been run, by its path
         self.libraries: set[str] = set()  # the others that it has imported
         self.hidden: set[str] = set()  # its own modules that have given way to a library's
         self._importlib = ModuleType("importlib")
@@ -191,8 +193,9 @@ class _Loader(SourceFileLoader):
 
     def __init__(self, name: str, path: str, owner: OwnModules) -> None:
         super().__init__(name, path)
-        self.builtins = owner.builtins
+        self.builtins, self.sources = owner.builtins, owner.sources
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self.builtins
-        exec(compiled(self.get_data(self.path), self.path), vars(module))
+        source = self.sources.setdefault(self.path, self.get_data(self.path))
+        exec(compiled(source, self.path), vars(module))

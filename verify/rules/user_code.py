@@ -54,6 +54,7 @@ def run_file(path: str, output: TextIO) -> OwnModules:
         cause = f"found a syntax error: {getattr(error, 'msg', error)}"
         raise InputError(path, getattr(error, "lineno", None) or None, cause) from None
     modules, unusual = OwnModules(path), settings.unusual()
+    modules.sources[path] = source
     stdin, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO())
     try:
         with recursion_limit(USUAL_DEPTH), watched(), modules.running(), redirect_stdout(output):

@@ -119,6 +119,7 @@ class Executor(Statements):
         self.unbounded: set[ast.While] = set()  # known to have an unknown length
         self.modules: dict[str, Scope | None] = {}  # by file; None while it is being loaded
         self.libraries: set[str] = set()  # the standard modules that have surely been imported
+        self.is_one_file = False  # as in the judge, where a run could have rewritten any other
         self._read = cache(Source.read)
         self._is_loading = False
         library = Scope(LOOPS, LOOPS.tree, Names(), None)
@@ -202,6 +203,8 @@ class Executor(Statements):
             file = scope.source.file_beside(top) or ""
         if not file or (top != PACKAGE and Path(file).name != f"{top}.py"):
             raise Refusal(f"the module `{name}`", "do without it")
+        if top != PACKAGE and self.is_one_file:
+            raise Refusal(f"the module `{name}`, as a submission is one file", "copy it in")
         if top != PACKAGE and has_stale_bytecode(file):
             raise Refusal(f"the module `{name}`, whose bytecode is stale", "delete `__pycache__`")
         self.require_loading("an import")  # a snapshot has only the modules that are bound

@@ -237,6 +237,8 @@ class Memory:
 
         def is_hashed(shape: Shape) -> bool:
             """An object is filled before the dicts and sets in which it may be a key."""
+            if _makes_frozenset(shape[1:]):
+                return True
             if shape[0] is dict:
                 return any(name[0] != "atom" for name, _ in shape[1])
             return shape[0] is set
@@ -252,6 +254,12 @@ class Memory:
                 value.length, value.at = held.length, held.at
             elif kind is not None:
                 refill(vars(value), [(name, build(part)) for name, part in parts[0]])
+
+
+def _makes_frozenset(shape: object) -> bool:
+    if type(shape) is not tuple or shape[:1] == ("atom",):
+        return False
+    return shape[:1] == ("frozenset",) or any(map(_makes_frozenset, shape))
 
 
 def refill(container: Any, contents: Any) -> None:

@@ -206,7 +206,7 @@ class Class(Unique):
         if self.kind == RECORD:
             return record(self, fields.values())
         for name in names[len(arguments) :]:
-            if name not in named and isinstance(readable(fields[name]), Marked):
+            if name not in named and is_marked(readable(fields[name]), "field"):
                 fields[name] = call(fields[name].value)
         made = (Frozen if self.kind == FROZEN else Instance)(self, fields)
         return self._started(made, "__post_init__")
@@ -343,11 +343,11 @@ class Tagged:
 
 
 class IntMember(Tagged, int):
-    pass
+    is_enum_constant = True
 
 
 class StrMember(Tagged, str):
-    pass
+    is_enum_constant = True
 
 
 class Record(Tagged, tuple[Any, ...]):

@@ -10,6 +10,7 @@ import math
 import operator
 from collections import deque
 from collections.abc import Callable, Generator
+from traceback import walk_tb
 from typing import Any, NoReturn
 
 from .formulas import negation
@@ -57,6 +58,13 @@ def native(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> An
     try:
         result = function(*arguments, **named)
     except (ValueError, LookupError, ArithmeticError) as error:
+        # An argument may be lazy, and run the interpreter. Its own errors are not the program's.
+        frames = [frame for frame, _ in walk_tb(error.__traceback__)][1:]
+        codes = {
+            frame.f_code for frame in frames if frame.f_globals.get("__package__") == __package__
+        }
+        if codes - {getattr(function, "__code__", None)}:
+            raise Refusal(f"this step ({type(error).__name__} in the translator)") from None
         raise Raised(type(error)) from None
     except TypeError as error:
         raise Refusal(f"an operation that Python rejects ({error})") from None
@@ -137,6 +145,8 @@ def identical(a: Any, b: Any) -> bool:
         if isinstance(one, Number) and type(other) is bool:
             return integer(one) is not one.term and truth(one) == other
     if a is None or b is None or all(isinstance(x, Unique | bool | list | dict) for x in (a, b)):
+        return a is b
+    if all(getattr(type(x), "is_enum_constant", False) for x in (a, b)):
         return a is b
     if any(isinstance(x, Unique | bool) for x in (a, b)) and any(map(_is_native, (a, b))):
         return a is b

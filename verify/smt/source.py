@@ -111,9 +111,9 @@ class Source(Constant):
         """The text of a file's bytes, if every way in which Python reads them gives that."""
         with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             source = Source(name, decode_source(data))
-            is_known = ENCODINGS.fullmatch(
-                codecs.lookup(detect_encoding(BytesIO(data).readline)[0]).name
-            )
+            encoding = codecs.lookup(detect_encoding(BytesIO(data).readline)[0]).name
+            has_plain_lines = b"\r" not in data.replace(b"\r\n", b"")  # as that detection assumes
+            is_known = ENCODINGS.fullmatch(encoding) and (has_plain_lines or "utf" in encoding)
             if (
                 is_known
                 and ZIP_END not in data

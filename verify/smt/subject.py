@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 from ..rules import settings
 from ..rules.loading import is_main_block
 from ..rules.memory import Memo
-from ..rules.modules import PACKAGE, is_of_loaded_file
+from ..rules.modules import PACKAGE, loading_of
 from .executor import Executor
 from .live import Adoption, require_agreement
 from .main_block import MainBlock, Slot, holds_no_object
@@ -153,6 +153,13 @@ def _is_remark_or_new_function(node: ast.stmt, named: set[str]) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
+def _require_as_loaded(sources: dict[str, bytes]) -> None:
+    """A file may have been edited since it was run, or may have rewritten itself."""
+    for name, source in sources.items():
+        if not (file := Path(name)).is_file() or file.read_bytes() != source:
+            raise NotUnderstood(None, f"`{file.name}`, which is not what its source file says now")
+
+
 class Subject:
     """`home` is the module in which the function was found, if that may not be its own.
 
@@ -175,7 +182,10 @@ class Subject:
         self._has_file = bool(names and file and Path(file).is_file())
         # A module that the caller has imported may have been changed since, or its file may.
         is_shipped = str(self._live.get("__name__")).startswith(f"{PACKAGE}.")
-        self._has_file &= is_shipped or is_of_loaded_file(self._live)
+        loading = loading_of(self._live)
+        self._has_file &= is_shipped or bool(loading)
+        if loading and self._has_file:
+            _require_as_loaded(loading.sources)
         self._names = names if self._has_file else [".function"]
         self._name = self._names[0]
         if not self._has_file:

@@ -34,7 +34,9 @@ def _proof_for(task: Task, path: str, text: str, seed: int) -> Proof:
     from ....claims.runner import check_all
     from .whole_program import WholeProgram
 
-    claim = WholeProgram(task, path, text.encode(errors="surrogateescape")).claim("program")
+    program = WholeProgram(task, path, text.encode(errors="surrogateescape"))
+    program.is_one_file = True
+    claim = program.claim("program")
     settings = Settings(seed=seed, timeout=SECONDS)
     [(_, result)] = check_all([claim], settings, lambda claim: None, own_code=True)
     notes = tuple(result.notes)

@@ -295,9 +295,10 @@ def prove_function(run: Run, task: Task, subject: Subject) -> list[State]:
     return states
 
 
-def prove_program(run: Run, task: Task, source: Source) -> list[State]:
+def prove_program(run: Run, task: Task, source: Source, is_one_file: bool = False) -> list[State]:
     """Prove that a whole program prints the task's answer for every well-formed input."""
     executor = Executor(is_program=True)
+    executor.is_one_file = is_one_file
 
     def solve() -> None:
         path, length = current(), here().data_set.length

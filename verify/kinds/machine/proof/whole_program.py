@@ -111,6 +111,7 @@ class WholeProgram(Solver):
     """The program in a file. It runs only in processes of its own."""
 
     short_inputs = "data sets"
+    is_one_file = False  # whether it may not import a module beside it
 
     def __init__(self, task: Task, path: str, source: bytes, most_runs: int | None = None) -> None:
         self.task, self.path, self.source, self.name = task, path, source, Path(path).name
@@ -125,7 +126,7 @@ class WholeProgram(Solver):
         return claim_for(puzzle, self.path, self.task.multi, self.check)
 
     def prove(self, run: Run) -> list[State]:
-        return prove_program(run, self.task, self._parsed())
+        return prove_program(run, self.task, self._parsed(), self.is_one_file)
 
     def numbers(self) -> Sequence[int]:
         try:
