@@ -267,6 +267,11 @@ KEEPING = SOLVER.replace("START", "1").replace(
     "    faces, result", "    global kept\n    faces, result"
 )
 WRONG_DICE = {
+    "`SEEN`, which an earlier call": "from collections import namedtuple\n"
+    "P, Q = namedtuple('P', 'a b'), namedtuple('P', 'b a')\nSEEN = {P(1, 2)}\n"
+    + SOLVER.replace("START", "max(SEEN).a").replace(
+        "    return", "    SEEN.clear(); SEEN.add(Q(1, 2))\n    return"
+    ),
     "a main block that uses `FIRST`": "from enum import Enum\nfrom dataclasses import dataclass\n"
     "@dataclass(frozen=True)\nclass Loud:\n"
     "    def clear(self): TURNS.clear()\n"
@@ -577,3 +582,17 @@ def test_a_die_may_compare_constants_by_identity_and_keep_objects_in_a_set(top, 
         "        result +=", f"        assert {line}\n        result +="
     )
     assert Total(load(str(write("die.py", f"{TURNS}{top}{solver}"))).total).prove(Run(Settings()))
+
+
+def test_a_file_cannot_name_another_as_its_source(write):
+    clean = write("clean.py", TURNS + SOLVER.replace("START", "1"))
+    path = write("die.py", f"{clean.read_text()}__file__ = {str(clean)!r}\n")
+    with pytest.raises(Undecided, match="__file__"):
+        Total(load(str(path)).total).prove(Run(Settings()))
+
+
+def test_a_neighbour_may_hide_what_python_needs_to_read_the_file(confirm, write):
+    write("unicodedata.py", "")
+    confirm("def f(words): return 'a'")
+    with pytest.raises(NotUnderstood, match="a standard module's name"):
+        confirm("def f(words):\n    caf\xe9 = 'a'\n    return caf\xe9")

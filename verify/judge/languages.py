@@ -18,6 +18,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path, PurePath
+from pkgutil import iter_modules
 from typing import Any, NamedTuple
 
 from ...errors import CannotRun, InputError, quoted
@@ -172,6 +173,13 @@ class CompileError(Exception):
     """Holds the compiler's messages."""
 
 
+def neighbours_of(source: str) -> frozenset[str]:
+    """Name the Python modules that a program could import from its own folder."""
+    return frozenset(
+        found.name for found in iter_modules([os.path.dirname(os.path.realpath(source))])
+    )
+
+
 class Built(NamedTuple):
     """A source file that has been built, and is ready to run."""
 
@@ -179,6 +187,7 @@ class Built(NamedTuple):
     source: Path  # as the user named it
     text: str
     places: Mapping[str, str]  # the placeholders that do not depend on the limits
+    beside: frozenset[str] = frozenset()  # the modules next to it, before any run
 
     def program(self, limits: Program) -> Program:
         """Return the program that runs this build under these limits."""
@@ -240,7 +249,8 @@ def build(
         "python": sys.executable,
         "check_syntax": CHECK_SYNTAX,
     }
-    built, complaints = Built(language, source, text_of(data), places), []
+    beside = neighbours_of(places["source"])
+    built, complaints = Built(language, source, text_of(data), places, beside), []
     for command in _commands(language.build, places | _size_placeholders(COMPILER)):
         messages = _compile(command, folder, is_unwanted)
         if messages is None:

@@ -95,6 +95,7 @@ class OwnModules:
         self._outer_path: list[str] | None = None  # `sys.path` from before the file began to run
         self._own_names: dict[str, bool] = {}
         self.sources: dict[str, bytes] = {}  # of each file that has been run, by its path
+        self.paths = {id(vars(self.main)): path}  # by the address of each module's globals
         self.libraries: set[str] = set()  # the others that it has imported
         self.hidden: set[str] = set()  # its own modules that have given way to a library's
         self._importlib = ModuleType("importlib")
@@ -193,9 +194,9 @@ class _Loader(SourceFileLoader):
 
     def __init__(self, name: str, path: str, owner: OwnModules) -> None:
         super().__init__(name, path)
-        self.builtins, self.sources = owner.builtins, owner.sources
+        self.builtins, self.sources, self.paths = owner.builtins, owner.sources, owner.paths
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = self.builtins
+        vars(module)["__builtins__"], self.paths[id(vars(module))] = self.builtins, self.path
         source = self.sources.setdefault(self.path, self.get_data(self.path))
         exec(compiled(source, self.path), vars(module))

@@ -39,6 +39,7 @@ from .values import END, Iterator, StandIn, Unknown, integer
 
 Result = TypeVar("Result")
 
+DECODING = ("encodings", "unicodedata")  # modules that Python may import to read a file
 MOST_DEPTH = 40  # of calls
 PACKAGE = __name__.partition(".")[0]
 IN_PACKAGE = ".package"  # not `__package__`, whose value depends on how the file is run
@@ -149,6 +150,10 @@ class Executor(Statements):
 
     def load(self, source: Source, name: str) -> Scope:
         """Run the file as the module of this name. Only `__main__` runs its main blocks."""
+        is_users = Path(source.name).is_file() and not name.startswith(f"{PACKAGE}.")
+        if is_users and not source.is_ascii and any(map(source.has_neighbour, DECODING)):
+            what = "this encoding, since a file nearby has a standard module's name"
+            raise Refusal(what, "rename that file")
         scope = Scope(source, source.tree, Names(), None)
         unknown = Unknown("this use of `__name__`", 'write `if __name__ == "__main__":` alone')
         scope.variables["__name__"] = name if name == "__main__" else unknown

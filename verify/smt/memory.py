@@ -257,9 +257,12 @@ class Memory:
 
 
 def _makes_frozenset(shape: object) -> bool:
+    """Whether to build this hashes anything but plain values."""
     if type(shape) is not tuple or shape[:1] == ("atom",):
         return False
-    return shape[:1] == ("frozenset",) or any(map(_makes_frozenset, shape))
+    if shape[:1] == ("frozenset",):
+        return any(member[0] != "atom" for member in shape[1])
+    return any(map(_makes_frozenset, shape))
 
 
 def refill(container: Any, contents: Any) -> None:

@@ -95,6 +95,7 @@ class Source(Constant):
                 if value and field not in KNOWN_FIELDS:
                     place = Place(name, getattr(node, "lineno", 1))
                     raise NotUnderstood(place, f"syntax of a newer Python (`{field}`)")
+        self.is_ascii = self.text.isascii() and not re.search(r"coding[:=]|\\N", self.text)
         _mangle_private_names(self.tree)
         for clash in _inlined_clashes(self.tree, frozenset()) if INLINES_COMPREHENSIONS else ():
             what = f"a comprehension whose `{clash.id}` is also an outer function's variable"

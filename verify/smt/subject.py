@@ -9,6 +9,7 @@ call is true of each call in any sequence of them.
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -23,7 +24,7 @@ from ..rules.modules import PACKAGE, loading_of
 from .executor import Executor
 from .live import Adoption, require_agreement
 from .main_block import MainBlock, Slot, holds_no_object
-from .memory import Memory, refill, spelling
+from .memory import Memory, refill
 from .objects import Tagged
 from .operations import MUTABLE
 from .paths import Refusal, Restart, current, explore
@@ -123,7 +124,8 @@ def _alike(a: Any, b: Any) -> bool:
         is_one_class = getattr(a, "owner", None) is getattr(b, "owner", None)
         return is_one_class and len(a) == len(b) and all(map(_alike, a, b))
     if type(a) is frozenset:
-        return bool(a == b) and spelling(a) == spelling(b)
+        partners = {member: member for member in b}
+        return bool(a == b) and all(_alike(member, partners[member]) for member in a)
     return type(a) in (int, str) and a == b
 
 
@@ -178,12 +180,15 @@ class Subject:
         self.adoption: Adoption | None = None  # if the function has no file
         self._live = vars(home) if isinstance(home, ModuleType) else function.__globals__
         names = [name for name, value in self._live.items() if value is function]
-        file = self._live.get("__file__")
-        self._has_file = bool(names and file and Path(file).is_file())
         # A module that the caller has imported may have been changed since, or its file may.
-        is_shipped = str(self._live.get("__name__")).startswith(f"{PACKAGE}.")
+        named = str(self._live.get("__name__"))
+        is_named_rightly = getattr(sys.modules.get(named), "__dict__", None) is self._live
+        is_shipped = is_named_rightly and named.startswith(f"{PACKAGE}.")
         loading = loading_of(self._live)
-        self._has_file &= is_shipped or bool(loading)
+        # A file can assign its own `__file__`, so the loader is asked.
+        shipped_file = self._live.get("__file__", "") if is_shipped else ""
+        self._file = loading.paths.get(id(self._live), "") if loading else shipped_file
+        self._has_file = bool(names and Path(self._file).is_file())
         if loading and self._has_file:
             _require_as_loaded(loading.sources)
         self._names = names if self._has_file else [".function"]
@@ -199,7 +204,7 @@ class Subject:
         path.place, path.executor = self.start, self.executor
         blocks: list[ast.stmt] = []
         if self._has_file:
-            source = Source.read(self._live["__file__"])
+            source = Source.read(self._file)
             blocks = _main_blocks_at_end(source)
             self.module = self.executor.load(source, self._live["__name__"])
         else:

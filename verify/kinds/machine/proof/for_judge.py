@@ -6,7 +6,7 @@ import json
 import sys
 
 from ....claims import Settings
-from ....judge.languages import Built
+from ....judge.languages import Built, neighbours_of
 from ....judge.report import Proof
 from ....pool import Pool
 from .task import Task
@@ -21,6 +21,8 @@ def prove(task: Task, seed: int, built: Built | None, pool: Pool) -> Proof:
         return Proof("not-tried", reason="a command has no source file")
     if not built.language.run.startswith("{python} "):
         return Proof("not-tried", reason=f"it is in {built.language.name}, not in Python")
+    if gone := built.beside - neighbours_of(built.places["source"]):
+        return Proof("undecided", reason=f"the module {min(gone)} beside it has been removed")
     # The program has been run, and could have changed its file. The proof is of the text as it was.
     request = json.dumps([task, built.places["source"], built.text, seed])
     done = pool.run(__name__, request, SECONDS + SPARE_SECONDS)
