@@ -65,6 +65,8 @@ def checked(write):
 
     def check(kind, change, members=""):
         text = f"{HEAD}class Rules({kind}):{KINDS[kind]}{members}"
+        if "log" not in change:
+            text = text.replace("log = cached_property(lambda self: [0])", "")
         report = puzzleproof.check_claims(write("rules.py", text.replace("CHANGE", change)))
         return report.claims[0]["strength"], " ".join(report.notes)
 

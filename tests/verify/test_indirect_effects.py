@@ -198,6 +198,8 @@ def test_a_list_may_be_shared_by_way_of_another_part(pair, rules):
 def test_a_generator_may_not_wait_while_a_global_is_changed(rules):
     members = "def starts(self):\n        for n in 0, 1: L.append(n); yield n; L.pop()"
     assert "changes L" in checked(rules("L = []", "return usual", "Interactive", members))[1]
+    members = "now = None\n    def starts(self):\n        for self.now in 0, 1: yield self.now"
+    assert "changes self.now" in checked(rules("", "return usual", "Interactive", members))[1]
 
 
 def test_a_solver_is_not_played_from_starts_that_a_generator_has_changed_back(rules, write):
@@ -215,7 +217,9 @@ def test_a_solver_is_not_played_from_starts_that_a_generator_has_changed_back(ru
     "making, doubt",
     [
         ("global N; N = n", "a second time can change N"),
-        ("self.seen = SEEN; SEEN[n] = n", "after a game that uses it has been yielded"),
+        ("self.seen = SEEN; SEEN[n] = n", "SEEN"),
+        ("dict.update(*(SEEN, {0: n}))", "a second time can change SEEN"),
+        ("setattr(type(self), 'seen', n)", "a second time can change any variable"),
     ],
 )
 def test_making_one_small_game_may_not_change_another(making, doubt, rules):
@@ -224,5 +228,61 @@ def test_making_one_small_game_may_not_change_another(making, doubt, rules):
         "    opening = lambda self: str(self.n)\n"
         "    def small_games(self): return map(Rules, (3, 4, 2))"
     )
-    file = rules("N, SEEN = 0, {}", "N; str(self.seen); return usual", "Interactive", members)
+    file = rules(
+        "N, SEEN = 0, {}", "N; str([self.seen, SEEN]); return usual", "Interactive", members
+    )
     assert doubt in checked(file)[1]
+
+
+FROZEN = "@dataclasses.dataclass(frozen=True)\nclass S:\n n: int\n"
+WITH_STATES = (
+    "start = lambda self: S(0); output = lambda self, s: s.n\n    step = lambda self, s, name: {}"
+)
+
+
+@pytest.mark.parametrize(
+    "member, step, strength",
+    [
+        ("k = functools.cached_property(lambda s: [S(1 - s.n)])", "s.k[0]", "proved"),
+        (
+            "k = functools.cached_property(lambda s: 1 - s.n)\n"
+            " def __post_init__(s): object.__setattr__(s, 'n', abs(s.n))",
+            "S(s.k)",
+            "proved",
+        ),
+        ("k = functools.cached_property(lambda s: functools.cache(abs))", "S(s.k(0))", "tested"),
+    ],
+)
+def test_a_frozen_state_may_cache_whatever_can_be_watched(member, step, strength, rules):
+    assert checked(rules(f"{FROZEN} {member}", members=WITH_STATES.format(step)))[0] == strength
+
+
+def test_inputs_may_not_hide_a_default_that_the_rules_read(rules):
+    members = "def inputs(self): SETTINGS.most = 3; return ['4']"
+    top = "class Settings: most = 2\nSETTINGS = Settings()"
+    assert "SETTINGS.most" in checked(rules(top, "SETTINGS.most; return usual", "Game", members))[1]
+
+
+def test_a_label_is_compared_as_plain_text(rules):
+    top = (
+        "class L(str):\n __format__ = lambda s, _: s\n __eq__ = lambda s, other: True\n"
+        " __hash__ = lambda s: 0"
+    )
+    file = rules(top, members="output = lambda self, state: L(state[0])")
+    assert len(load_puzzle(str(file), {}, Budget()).least.table.states) == 10
+
+
+def test_a_games_certificate_tells_texts_of_its_own_class_apart_and_older_ones_still_match(rules):
+    members = (
+        "inputs = lambda self: ['c']; start = lambda self, text: B(text); player = lambda s, _: 0\n"
+        "    moves = lambda self, s: [B(x) for x in {{'c': {!r}, 'b': 'a'}}.get(s, '')]"
+    )
+    tables = []
+    for order in "ab", "ba":
+        file = rules("class B(str): pass", "pass", "Game", members.format(order), f"{order}.py")
+        puzzle = load_puzzle(str(file), {}, Budget())
+        (made,) = puzzle.certificates().values()
+        tables.append(made["statement"]["table"])
+    assert tables[0] == tables[1] == [[0, 1, 2], "Second", [0, 1]]
+    made["statement"]["table"] = [[0, 1, 2], [0, 2], "Second"]  # numbered as the moves were listed
+    assert puzzle.mismatch(made) is None

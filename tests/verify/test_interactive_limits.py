@@ -629,3 +629,26 @@ def test_a_cache_of_the_constructors_remembers_no_other_limit():
             self.last = half()
 
     assert StrategyFinder(Halved(), Budget()).fewest == 4
+
+
+def test_a_small_game_may_not_inherit_a_memo_that_its_constructor_fills(write):
+    text = FUEL.replace("fuel: int | None = None", "memo: dict = None").format("self.fuel > 4")
+    text = text.replace("self.limit if self.fuel is None else self.fuel", "self.recalled()")
+    text += """\
+    def recalled(self):
+        self.memo = self.memo or {}
+        return self.memo.setdefault(0, self.limit)
+    def small_games(self): return [replace(self)]
+"""
+    minimal = puzzleproof.check_claims(write("walk.py", text)).claims[-1]
+    assert (minimal["status"], minimal["strength"]) != ("holds", "proved")
+
+
+def test_a_set_of_small_games_is_sorted_in_every_copy(write):
+    text = FUEL.replace("@dataclass", "@dataclass(unsafe_hash=True)").format("self.limit > 1")
+    text += """\
+    def opening(self): return str(self.fuel)
+    def small_games(self): return {Walk(6, fuel) for fuel in range(5)}
+"""
+    minimal = puzzleproof.check_claims(write("walk.py", text)).claims[-1]
+    assert minimal["facts"]["fewest_by_opening"] == dict.fromkeys("01234", 2)

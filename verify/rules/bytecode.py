@@ -41,6 +41,7 @@ class CodeReader(ABC):
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self.can_change_containers = False  # whether the code has any means to
         self.reads_any_name = self.assigns_any_name = False
+        self.thaws = False  # whether it may do the latter to an object that is no longer new
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._name_beginnings: set[str] = set()  # of all that `getattr` may be asked for
         self._passes_rules = False  # whether a method uses `self` as a whole
@@ -98,9 +99,9 @@ class CodeReader(ABC):
                 if name in HIDDEN_NAMES and not self._goes_on:
                     raise Unknown(f"`{name}`")
                 is_from_base = name in CONSTRUCTORS and uses.is_of_base(step, new_object)
-                sets_own_field = is_in_its_place and after.argrepr.split(", ")[0] == new_object
+                sets_own_field = is_in_its_place and uses.is_given_first(step, new_object)
                 if not (new_object and (is_from_base or (self._goes_on and sets_own_field))):
-                    self._use_attribute(name)
+                    self._use_attribute(name, of_new_object=bool(new_object and sets_own_field))
                 if name in FORMATTING and before.opname != "LOAD_CONST":  # any template at all
                     self._read_any_name()
         for constant in code.co_consts:
@@ -184,10 +185,11 @@ class CodeReader(ABC):
         if not self._goes_on:
             self._use_attribute("__dict__")
 
-    def _use_attribute(self, name: str) -> None:
+    def _use_attribute(self, name: str, of_new_object: bool = False) -> None:
         self.attributes |= {name} - {"__dict__"}
         self.reads_any_name |= name == "__dict__"
-        self.assigns_any_name |= name in ("__dict__", "__setattr__", *CONSTRUCTORS)
+        if name in ("__dict__", "__setattr__", *CONSTRUCTORS):
+            self.assigns_any_name, self.thaws = True, self.thaws or not of_new_object
         self.can_change_containers |= name in CHANGING_NAMES or self.assigns_any_name
 
 

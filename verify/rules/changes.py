@@ -58,6 +58,7 @@ class StateWatch:
     def __init__(self, purity: Purity | None = None) -> None:
         self.doubt = ""
         self._parts = purity.changeable_parts() if purity else ChangeableParts()
+        self._cached_parts = purity.changeable_parts() if purity else ChangeableParts()
         self._purity = purity
         # Each of these is by address: of a part, of a part that has caches, and of a kept state.
         self._records: dict[int, _Record] = {}
@@ -109,17 +110,15 @@ class StateWatch:
         if not (purity := self._purity):
             return
         for name in filter(purity.reads_attribute, shape_of(type(part)).caches):
-            if any(map(purity.has_means_to_change, self._parts.within(part))):
+            if purity.could_change_even_briefly(self._parts.within(part)):
                 kind = type(part).__name__
                 self.doubt = f"a {kind} could change while it has the cached_property {name}"
             with suppress(Exception):  # it need not make sense in every state
                 purity.watched(name, getattr(type(part), name).func)(part)
                 getattr(part, name)
         values = tuple(vars(part)[name] for name in _filled_caches(part))
-        held = self._in_caches[id(part)] = self._parts.within(values)
-        for inner in held:
-            if shape_of(type(inner)).caches and not self._parts.has(inner):
-                self.doubt = f"a cached_property holds a {type(inner).__name__} that has one too"
+        self._in_caches[id(part)] = self._parts.within(values)
+        self._cached_parts.keep(values)  # which doubts any that cannot be seen into
 
     def check_caches_within(self, states: Sequence[Any]) -> None:
         """Look at states that have just been given, whether or not the search has kept them."""
@@ -180,6 +179,7 @@ class StateWatch:
         """Compare every part with its record, and say whether any has changed."""
         has_changed = self._doubt_any_change(list(self._records.values()))
         self._check_caches(self._records[address].part for address in self._in_caches)
+        self._check_caches(part for held in self._in_caches.values() for part in held)
         return has_changed
 
     def _doubt_any_change(self, records: Sequence[_Record]) -> bool:

@@ -119,7 +119,6 @@ class Guard:
         self.methods: Any = Methods(self._method)
         self.doubt = ""  # why the searches of these rules are only tests
         self.states_can_change = False  # whether one that can has been met
-        self.sort_sets: Callable[[Iterable[Any]], list[Any]] | None = None  # of any listing
         self.watch = StateWatch()  # each search brings a new one
         self._latest_listings: dict[str, Sequence[object]] = {}  # each method's arguments
         for name, method in vars(type(rules)).items():
@@ -205,8 +204,7 @@ class Guard:
             for value in values:
                 if expected := form.item(value):
                     raise self.wrong(method, arguments, f"gave {shown(value)}, expected {expected}")
-        sort = form.sort or self.sort_sets
-        return sort(values) if sort and isinstance(result, set | frozenset) else values
+        return form.sort(values) if form.sort and isinstance(result, set | frozenset) else values
 
     def expect_changes(self) -> None:
         """From here on, compare the states before each call, and what a generator yields.

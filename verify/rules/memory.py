@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from .caches import Cache
 from .libraries import CONTAINERS, UNSET
 from .reach import Reach
-from .structure import is_numpy_data, layout_of
-from .variables import Variable
+from .structure import attributes_of, is_numpy_data, layout_of
+from .variables import Variable, attribute
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
 SPOT_CHECKED, SPOT_CHECKED_A_CALL = 100_000, 2  # values
@@ -139,6 +139,7 @@ class Memory:
     def __init__(self, reach: Reach) -> None:
         self._variables = [(variable, variable.read()) for variable in reach.variables.values()]
         self._containers = [_recorded(name, held) for name, held in reach.containers.values()]
+        self._cache_tables = {id(cache.table) for cache in reach.caches}
         keyed_by_objects = {id(cache.table) for cache in reach.caches if cache.has_object_in_key}
         # These have entries already, which may be base cases or may come from earlier calls.
         self.filled_memos = [
@@ -199,6 +200,12 @@ class Memory:
                 found.others.append(name)
         return found
 
+    def visible_changes(self) -> list[str]:
+        """Name all that has changed, but for caches, into which no code can look."""
+        memos, others = self.changes()
+        shown = (memo.name for memo in memos if id(memo.holder) not in self._cache_tables)
+        return [*others, *shown]
+
     def could_change(self, reach: Reach, stored: Container[str]) -> bool:
         """Say whether a call has the means to change something that this other code reads."""
         assigned = (variable for variable, _ in self._assigned if variable.key in stored)
@@ -217,8 +224,14 @@ class Memory:
 
 def spot_check_of(parts: Iterable[Any]) -> SpotCheck:
     """Return a check that these containers and objects stay just as they are now."""
-    held = (it if isinstance(it, CONTAINERS) else getattr(it, "__dict__", []) for it in parts)
-    return SpotCheck([], [_recorded("", container) for container in held])
+    in_slots, containers = [], []
+    for part in parts:
+        members = getattr(part, "__dict__", {})
+        is_container = isinstance(part, CONTAINERS) or is_numpy_data(type(part))
+        containers.append(_recorded("", part if is_container else members))
+        for key in () if is_container else attributes_of(part).keys() - members.keys():
+            in_slots.append((slot := attribute("", part, key), slot.read()))
+    return SpotCheck(in_slots, containers)
 
 
 def filled_containers(reach: Reach) -> dict[int, str]:

@@ -50,7 +50,7 @@ class OtherMethod:
     def can_change(self) -> Iterator[str]:
         """Name all that it could change of what the searched methods can reach at present."""
         reach, own = self._searched, self._own
-        if own.assigns_any_name:
+        if own.assigns_any_name or own.has_iterator:  # which may run code that was not read
             yield "any variable"
         yield from self._variables()
         if self.name in OF_ANY_LENGTH:

@@ -20,19 +20,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from enum import Flag
 from functools import cached_property, partial
-from types import FunctionType, GeneratorType, MemberDescriptorType, ModuleType
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
-from . import settings
+from . import settings, special
 from .caches import CACHE
 from .libraries import CONTAINERS, UNSET, is_generated, is_own
 from .loading import import_machinery, used_by_main_block, varying_name
-from .memory import Memo, Memory, emptied
+from .memory import Memo, Memory, emptied, visible_containers
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import file_of, hidden_neighbour
 from .other_methods import OtherMethod, is_written_by_user
 from .reach import Reach, constructor_of
-from .structure import OPAQUE, ChangeableParts, are_twins, attributes_of, is_numpy_data, shape_of
+from .structure import OPAQUE, ChangeableParts, are_twins, is_numpy_data, shape_of
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
@@ -40,6 +40,7 @@ TRUSTED = (
     "and that a memo which is right when empty and when full is right at all other times"
 )
 
+COPYING = ("__copy__", "__deepcopy__")  # with which a copy may differ from its original
 PLAIN_MEMBERS = (FunctionType, staticmethod, classmethod, MemberDescriptorType, CACHE)
 
 MOST_COMPARED = 200_000_000  # values of the memory, over all calls; that takes some seconds
@@ -98,7 +99,7 @@ class Purity:
 
     def as_loaded(self) -> AbstractContextManager[object]:
         """Empty the memos for a while, so that a copy of the rules takes along nothing of play."""
-        return emptied(self.filled_memos())
+        return emptied(self._first_memory.changes().memos)
 
     def doubt(self) -> str:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
@@ -134,12 +135,17 @@ class Purity:
 
     def require_harmless_constructor(self) -> None:
         """Doubt rules of which one instance, as it is made, can change what another's reads."""
-        constructor = constructor_of(self._rules)
-        for place, variable in self._reach.variables.items():
+        constructor, reach = constructor_of(self._rules), self._reach
+        changeable = ["any variable"] if constructor.assigns_any_name else []
+        for place, variable in reach.variables.items():
             is_stored = variable.key in constructor.stored and variable.read() is not UNSET
-            is_changed = variable.key in constructor.changed - self._reach.changed  # unlike a memo
-            if place in constructor.variables and (is_stored or is_changed):
-                self._give_up(f"making the rules a second time can change {variable.name}")
+            changeable += [variable.name] if is_stored and place in constructor.variables else []
+        read = {id(held) for _, table in reach.tables for held in table.containers}
+        read |= {at for at, found in visible_containers(reach).items() if not reach.is_memo(*found)}
+        if constructor.can_change_containers:
+            changeable += (name for at, (name, _) in constructor.containers.items() if at in read)
+        for name in changeable:
+            self._give_up(f"making the rules a second time can change {name}")
 
     def as_given(self, games: Iterable[object]) -> Iterator[object]:
         """Pass on some instances of the rules, and doubt any that changes once it is given."""
@@ -147,22 +153,44 @@ class Purity:
         for game in games:
             memories.append(Memory(Reach(game, self._names)))
             yield game
-        for name in (name for memory in memories for name in memory.changes().names()):
+        for name in (name for memory in memories for name in memory.visible_changes()):
             self._give_up(f"{name} changes after a game that uses it has been yielded")
 
+    def require_steady_listing(self, method: str) -> None:
+        """Doubt a generator that waits with something changed, as a game may be played then."""
+        if self._doubt or not self._memory.size:
+            return
+        memory = Memory(self._reach)
+        for _ in getattr(self.methods, method)():
+            self._compared += memory.size
+            if self._compared > MOST_COMPARED:
+                self._give_up(f"{memory.largest()} is too large to be compared so often")
+            for name in () if self._doubt or memory.is_unchanged() else memory.visible_changes():
+                self._give_up(f"{method} changes {name} as it goes, which is not in the state")
+
     def filled_memos(self) -> list[Memo]:
-        return self._first_memory.changes().memos
+        """Return those of these rules, and of the other instances that are watched."""
+        memories = (purity._first_memory for purity in (self, *self._copies.values()))
+        return [memo for memory in memories for memo in memory.changes().memos]
 
     def reads_attribute(self, name: str) -> bool:
-        return name in self._reach.attributes
+        return name in self._reach.attributes or self._reach.reads_any_name
 
-    def has_means_to_change(self, part: object) -> bool:
-        """Say whether the methods could change this object, or a copy of it, even for a while."""
+    def could_change_even_briefly(self, parts: Iterable[object]) -> bool:
+        """Say whether the methods could change any of these parts, a copy of one, or the memory."""
+        is_container = (isinstance(it, CONTAINERS) or is_numpy_data(type(it)) for it in parts)
+        return self._can_change_more or (self._reach.can_change_containers and any(is_container))
+
+    @cached_property
+    def _can_change_more(self) -> bool:
         reach = self._reach
-        if isinstance(part, CONTAINERS) or is_numpy_data(type(part)):
-            return reach.can_change_containers
-        names = {*attributes_of(part), *dir(type(part))}
-        return reach.assigns_any_name or not names.isdisjoint(reach.stored)
+        has_hook = any(found.key in COPYING for found in reach.variables.values())
+        namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
+        has_container = reach.can_change_containers and any(
+            address not in namespaces and not reach.is_memo(*found)
+            for address, found in visible_containers(reach).items()
+        )
+        return bool(reach.thaws or reach.stored or has_hook or has_container)
 
     def may_change(self, part: object) -> bool:
         """Say whether they can get at this part of a state by a name too, and could change it."""
@@ -174,7 +202,9 @@ class Purity:
         variables = self._reach.variables.values()
         methods = (found.read() for found in variables if found.key in ("__eq__", "__hash__"))
         fields = (found.read() for found in variables if found.key in self._reach.fields)
-        return not all(map(is_generated, filter(callable, methods))) or any(map(_runs_code, fields))
+        return not all(map(is_generated, filter(special.is_code, methods))) or any(
+            map(_runs_code, fields)
+        )
 
     def changeable_parts(self) -> ChangeableParts:
         """Return a finder of what these methods could change, which may be a frozen dataclass."""
@@ -277,20 +307,9 @@ class Purity:
                 self.doubt()
             if self._doubt:
                 return function(*arguments)
-            result = self._memos.call(name, function, arguments)
-            is_lazy = type(result) is GeneratorType and self._memory.is_rest_unchanged.size
-            return self._compared_at_each(result) if is_lazy else result
+            return self._memos.call(name, function, arguments)
 
         return call
-
-    def _compared_at_each(self, values: Iterable[object]) -> Iterator[object]:
-        """Other calls may be made while a generator waits, so it must have put everything back."""
-        for value in values:
-            self._compared += self._memory.is_rest_unchanged.size
-            if not (self._doubt or self._memory.is_rest_unchanged()):
-                with self._doubting():
-                    require_unchanged(self._memory.changes().others)
-            yield value
 
     def _compare_memory(self) -> None:
         look = self._memory.is_rest_unchanged

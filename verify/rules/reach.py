@@ -22,7 +22,6 @@ import sys
 from abc import ABC
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext, suppress
 from enum import Enum, Flag
 from functools import cached_property, cmp_to_key, lru_cache, partial, update_wrapper, wraps
 from string import Formatter
@@ -103,6 +102,7 @@ class Reach(Findings):
         self.tables: list[tuple[Variable, Table]] = []  # those that are only read
         self.caches: list[Cache] = []
         self.homes: set[str] = set()  # the packages that define what has been found
+        self.passed_over = ""  # with `goes_on`: the first thing that is not understood
         self.has_iterator = False  # whether that is what is unknown
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met |= {id(value): value for value in without}
@@ -133,8 +133,7 @@ class Reach(Findings):
                 for name, value in self._waiting:
                     if not self.has(value):
                         self._met[id(value)] = value
-                        with suppress(Unknown) if self._goes_on else nullcontext():
-                            self._visit(name, value)
+                        self._visit_or_pass_over(name, value)
                 self._waiting = []
                 for name, owner in self._owners:
                     self._look_up_attributes(name, owner)
@@ -149,6 +148,14 @@ class Reach(Findings):
                     raise Unknown(f"{what} together with the name `{key}`")
         except Unknown as unknown:
             self.unknown = str(unknown)
+
+    def _visit_or_pass_over(self, name: str, value: object) -> None:
+        try:
+            self._visit(name, value)
+        except Unknown as unknown:
+            if not self._goes_on:
+                raise
+            self.passed_over = self.passed_over or str(unknown)
 
     def _follow(self, name: str, values: Iterable[object]) -> None:
         for value in values:
@@ -168,6 +175,8 @@ class Reach(Findings):
             is_member = isinstance(variable.owner, type)
             value = variable.read()
             is_setter = variable.key in special.SETTERS and special.is_setter(value)
+            if type(value) is FunctionType and value.__code__.co_name == "__hash__" != variable.key:
+                self._note_text("__hash__")  # under another name
             is_for_super = variable.key == "__class__" and id(value) in self._classes
             if table := as_table(value):
                 self.tables.append((variable, table))
@@ -217,7 +226,7 @@ class Reach(Findings):
             self.can_change_containers = True  # it writes in many ways
         if value is vars:
             self._use_attribute("__dict__")
-        is_hint = home_of(kind) in HINT_MODULES or get_origin(value)
+        is_hint = (home_of(kind) in HINT_MODULES or get_origin(value)) and not is_own(kind)
         if is_hint or (kind in (CACHE, cached_property, *WRAPPERS) and hasattr(value, "__dict__")):
             self._wrappers.append((name, value))
         if isinstance(value, ModuleType | type):
@@ -238,6 +247,7 @@ class Reach(Findings):
         elif kind is CACHE:
             self.caches.append(held := Cache(name, value))
             self._follow(name, [value.__wrapped__, *held.values()])
+            self._follow(name, held.table if held.has_object_in_key else ())
             if not held.is_limited:
                 self.containers[id(held.table)] = name, held.table
         elif kind is cached_property:
@@ -251,7 +261,7 @@ class Reach(Findings):
                 self._note_text(".".join(re.findall(r"\w+", repr(value))))
         elif is_hint:
             self._follow(name, [get_origin(value), *get_args(value)])
-            self._owners += [] if is_own(kind) else [(kind.__name__, kind)]
+            self._owners += [(kind.__name__, kind)]
         elif value is ASIDE or value is sys.stderr:
             self._hidden_names["standard error"] = special.HIDDEN_IN_STREAMS
             self._wrappers.append((name, value))
@@ -276,7 +286,7 @@ class Reach(Findings):
         base = next((base for base in CONTAINERS if isinstance(value, base)), None)
         is_opaque = shape is OPAQUE and not isinstance(value, Enum)
         if is_opaque or (base and kind.__iter__ is not base.__iter__):
-            self.has_iterator = isinstance(value, Iterator)
+            self.has_iterator |= isinstance(value, Iterator)
             raise Unknown(f"`{name}` (of type {kind.__name__})")
         is_numpy = is_numpy_data(kind)
         if is_numpy and (value.dtype.names or value.dtype.metadata or value.dtype.hasobject):
@@ -322,6 +332,10 @@ class Reach(Findings):
                 keys |= set(getattr(owner, "__dataclass_fields__", ()))
             for key in _slots(owner.__class__):
                 self._add(attribute(name, owner, key))
+        if hasattr(owner, "__dict__") and not isinstance(owner, ModuleType):
+            keys |= self.attributes & _defaults_of(
+                owner if isinstance(owner, type) else type(owner)
+            )
         for key in sorted(keys):
             if (id(owner), key) not in self.variables:
                 self._add(own_attribute(name, owner, key))
@@ -400,6 +414,15 @@ class Reach(Findings):
 def constructor_of(rules: object) -> Reach:
     """Return all that the making of another instance can reach."""
     return Reach(object.__new__(type(rules)), (*CONSTRUCTORS, "__new__"), goes_on=True)
+
+
+@lru_cache(maxsize=1024)
+def _defaults_of(kind: Any) -> set[str]:
+    """Name the data in a class and its bases, which an instance or a subclass may come to hide."""
+    members = (pair for base in filter(is_own, kind.__mro__) for pair in vars(base).items())
+    return {
+        key for key, value in members if not (special.is_code(value) or special.is_special(key))
+    }
 
 
 @lru_cache(maxsize=1024)

@@ -417,10 +417,6 @@ class ChangeableParts:
                 found += self.keep(tuple(map(vars(part).get, caches)))[0]
         return found
 
-    def has(self, part: object) -> bool:
-        """Say whether this is a part of a kept state."""
-        return id(part) in self._kept
-
     def new_within(self, state: object) -> list[Any]:
         """Return a state's parts that no kept state has. Numbers and texts are left out."""
         return list(_parts_within(state, self._kept)[0].values())

@@ -122,6 +122,14 @@ class Uses:
                 return self._global(called) is super and names in ([], [instance])
         return not self._names and "super" in self._global_names  # the source is not there
 
+    def is_given_first(self, step: Instruction, instance: str) -> bool:
+        """Say whether this is a method of a named class, which is called for that instance."""
+        node = self._node_of(step)
+        match self._parents.get(node) if node else None:
+            case ast.Call(ast.Attribute(owner) as called, [ast.Name(first), *_]) if called is node:
+                return first == instance and isinstance(self._global(owner), type)
+        return False
+
     def changes_only_its_own(self) -> bool:
         """Say whether all that the code changes in place is in locals that it gives new values."""
         nodes = [node for definition in self._definitions for node in ast.walk(definition)]

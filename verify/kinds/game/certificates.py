@@ -32,6 +32,8 @@ def mismatch(game: GuardedGame, checked: Certificate) -> str | None:
     if sorted(game.cases()) != [text for text, _, _ in theirs["inputs"]]:
         return "inputs"
     ours = _statement(*_search_in_order(game))
+    if ours != theirs and _statement(*_search_in_order(game, with_texts=False)) == theirs:
+        return None
     for number, (row, other) in enumerate(zip(ours["table"], theirs["table"], strict=False)):
         if row != other:
             return f"table, at state {number}"
@@ -40,11 +42,10 @@ def mismatch(game: GuardedGame, checked: Certificate) -> str | None:
     return None if ours == theirs else "inputs' states"
 
 
-def _search_in_order(game: GuardedGame) -> tuple[list[str], Solution]:
+def _search_in_order(game: GuardedGame, with_texts: bool = True) -> tuple[list[str], Solution]:
     """Number the states in a way that does not depend on the order of inputs or of moves."""
     texts = sorted(game.cases())
-    game.guard.sort_sets = partial(sorted, key=repr)  # for states that are spelled alike
-    return texts, game.search(texts, order=spelled)
+    return texts, game.search(texts, order=partial(spelled, with_texts=with_texts))
 
 
 def _statement(texts: list[str], solution: Solution) -> dict[str, Any]:

@@ -98,6 +98,7 @@ class GuardedGame(GuardedCases, Game[Any]):
         if self.guard.states_can_change:  # `after` has no record if it equals a kept state
             with self.guard.watch.leaving(after, "move_gain"):
                 gain = self._methods.move_gain(state, after)
+            self.guard.watch.check_caches_within([after])
         else:
             gain = self._methods.move_gain(state, after)
         if type(gain) is not int:  # the usual answer spares the guard

@@ -14,6 +14,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from functools import cached_property
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -24,7 +25,8 @@ from ...rules.libraries import UNSET, Substitute
 from ...rules.memory import emptied_caches, visible_containers
 from ...rules.reach import constructor_of
 from ...rules.special import CONSTRUCTORS
-from ...rules.structure import are_twins, attributes_of
+from ...rules.structure import are_twins, are_unlike, attributes_of
+from ...rules.unnamed import CONSTANTS
 from ...rules.user_code import failure_of
 
 _CHANGING_A_CLASS = threading.RLock()
@@ -88,11 +90,12 @@ class WatchedLimit(Substitute):
 class Copy(NamedTuple):
     rules: Interactive[Any]
     limit: WatchedLimit  # which must be installed while they are played
-    derives_from_limit: bool  # whether the constructor may do more with the limit than store it
-    may_store_anywhere: bool  # as by `setattr`
+    derives_from_limit: bool  # whether the constructor is given the limit, or may read it
+    uses_limit: bool  # whether it may do more with that than store it
+    may_store_anywhere: bool  # as by `setattr`, or in an object that is not understood
     follows_limit: bool  # whether all that it derives has been made anew
     given: dict[str, Any]  # the arguments or attributes that were taken from the rules
-    unclear_argument: str = ""  # one that was left to the constructor, which makes a difference
+    unclear_argument: str = ""  # one that may hold what was worked out from another limit
 
 
 class Calls:
@@ -124,6 +127,15 @@ class Calls:
         """Return what their constructor was given, with its defaults, if that was seen."""
         return self._made[id(rules)][1] if id(rules) in self._made else None
 
+    def worked_out(self) -> set[str]:
+        """Name the arguments that some constructor has replaced by a value of its own."""
+        return {
+            name
+            for rules, given in self._made.values()
+            for name, value in attributes_of(rules).items()
+            if name in given and are_unlike(given[name], value)
+        }
+
     def is_first(self, rules: object) -> bool:
         """Say whether no other rules were made before these, from which to take an argument."""
         return next(iter(self._made), None) == id(rules)
@@ -140,13 +152,36 @@ def with_limit(rules: Interactive[Any], value: int, calls: Calls) -> Copy:
     arguments = given if given is not None and is_known else _arguments(rules)
     needed = arguments if is_known and calls.is_first(rules) else _needed(arguments, rules)
     copy = _made_from(dict(needed), rules, value)
-    if copy.derives_from_limit and len(needed) < len(arguments):
-        with suppress(Exception):
-            other = _made_from(dict(arguments), rules, value).rules
-            if are_twins(other, copy.rules):
-                return copy
-        return copy._replace(unclear_argument=min(arguments.keys() - needed.keys()))
+    if copy.uses_limit and not (is_known and calls.is_first(rules)):
+        unclear = _unclear_arguments(arguments, rules, calls)
+        if len(needed) < len(arguments) and not _is_made_as(copy, arguments, rules):
+            unclear += sorted(arguments.keys() - needed.keys())
+        return copy._replace(unclear_argument=next(iter(unclear), ""))
     return copy
+
+
+def _unclear_arguments(arguments: dict[str, Any], rules: object, calls: Calls) -> list[str]:
+    """Name those that could hold what another instance has worked out from its limit."""
+    parameters, worked_out = inspect.signature(type(rules)).parameters, calls.worked_out()
+    return [
+        name
+        for name, value in arguments.items()
+        if name != "limit"
+        and not (name in parameters and value is parameters[name].default)
+        and (name in worked_out or name not in parameters or not _is_constant(value))
+    ]
+
+
+def _is_constant(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return all(map(_is_constant, value))
+    return type(value) in CONSTANTS or isinstance(value, Enum)
+
+
+def _is_made_as(copy: Copy, arguments: dict[str, Any], rules: Interactive[Any]) -> bool:
+    with suppress(Exception):
+        return are_twins(_made_from(dict(arguments), rules, copy.limit.value).rules, copy.rules)
+    return False
 
 
 def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -> Copy:
@@ -173,15 +208,36 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
             for name, attribute in attributes.items():
                 object.__setattr__(made, name, attribute)
         limit.is_being_made = False
-    has_limit = getattr(made, "__dict__", {}).get("limit", value) == value  # unless by a detour
+    is_field = is_dataclass(kind) and "limit" in [field.name for field in fields(kind)]
+    is_parameter = any("limit" in code.co_varnames for code in constructor.codes)
+    is_renamed = "limit" in arguments and not (is_field or is_parameter)  # as an InitVar may be
+    is_read = bool(limit.reads) or is_renamed or constructor.may_read("limit")
+    uses = is_read or not all(map(_only_stores_limit, constructor.codes))
+    derives = is_read or is_parameter
+
     is_passed = "limit" in arguments and not limit.was_overruled
     is_out_of_reach = not is_passed and any(map(_derives_from_limit, constructor.codes))
-    is_field = is_dataclass(kind) and "limit" in [field.name for field in fields(kind)]
-    is_given = any("limit" in code.co_varnames for code in constructor.codes)
-    is_given |= "limit" in arguments and not is_field
-    derives = bool(limit.reads) or is_given or constructor.may_read("limit")
+    if "limit" in arguments and limit.was_overruled:  # the rest may suit the limit that it wanted
+        is_out_of_reach |= not are_twins(_all_but_limit(made), _all_but_limit(rules))
+    has_limit = getattr(made, "__dict__", {}).get("limit", value) == value  # unless by a detour
     follows = has_limit and (not derives or (is_made_alike and not is_out_of_reach))
-    return Copy(made, limit, derives, constructor.assigns_any_name, follows, arguments | attributes)
+    may_remember = constructor.assigns_any_name or bool(uses and constructor.passed_over)
+    return Copy(made, limit, derives, uses, may_remember, follows, arguments | attributes)
+
+
+def _all_but_limit(rules: object) -> dict[str, Any]:
+    return {name: value for name, value in attributes_of(rules).items() if name != "limit"}
+
+
+def _only_stores_limit(code: CodeType) -> bool:
+    """Say whether all that this code does with a variable `limit` is `self.limit = limit`."""
+    steps = list(dis.get_instructions(code))
+    return all(
+        ("STORE_ATTR", "limit")
+        in [(later.opname, later.argval) for later in steps[place + 1 : place + 3]]
+        for place, step in enumerate(steps)
+        if step.opcode not in dis.hasname and "limit" in step.argrepr.split(", ")
+    )
 
 
 def _derives_from_limit(code: CodeType) -> bool:

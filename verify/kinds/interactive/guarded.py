@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, is_dataclass
 from random import Random
@@ -49,6 +49,8 @@ class InteractiveGuard(Guard):
         if not are_plain(starts) and ChangeableParts().within(tuple(starts)):
             self.expect_changes()  # a generator may have changed what it had yielded
         self.budget.spend(len(starts), "starts")
+        if self.purity:
+            self.purity.require_steady_listing("starts")
         return starts
 
     def commands(self) -> list[str]:
@@ -88,10 +90,10 @@ class InteractiveGuard(Guard):
         by_opening: dict[str | None, Interactive[Any]] = {}
         with self._as_loaded():
             given = self.methods.small_games()
-            is_listing = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
-            if self.purity and is_listing:
+            if self.purity:
                 self.purity.require_harmless_constructor()
-                given = self.purity.as_given(given)
+                if isinstance(given, Iterable) and not isinstance(given, str | Mapping | Set):
+                    given = self.purity.as_given(given)
             games = self.check("small_games", (), given)
         for game in games:  # each is watched before any is called, as they may share a memo
             if self.purity and type(game) is type(self.rules):

@@ -40,8 +40,8 @@ FILLED = (
 )
 BYPASSED = "the rules read the limit of another instance, which stays as it is; read self.limit"
 UNCLEAR = (
-    "the constructor can work out `{}` from the limit, and it is not known whether it should "
-    "follow another limit; make it a property, or a field with init=False"
+    "the argument `{}` may hold what a constructor has worked out from the stated limit; make it a "
+    "property or a field with init=False, or else a number, a text or a tuple"
 )
 ANOTHER_GAME = (
     "the rules gave another game when they were made again with the same limit, so no other limit "

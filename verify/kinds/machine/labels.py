@@ -28,7 +28,12 @@ Labeller = Callable[[Any], str]  # from an output to its label
 
 def labeller_for(rules: Machine[Any]) -> Labeller:
     """The default `answer` only prints an output. The rules' own may also tell 1 from "1"."""
-    return _OwnLabels() if overrides(rules, "answer") else format
+    return _OwnLabels() if overrides(rules, "answer") else as_printed
+
+
+def as_printed(value: object) -> str:
+    """A subclass of `str`, which `format` may give, could have an `==` of its own."""
+    return str.__str__(format(value))
 
 
 class _OwnLabels:

@@ -14,7 +14,7 @@ from ...rules.guard import Guard, Sample, is_encodable
 from ...rules.merging import BATCH, Answers, SeenStates
 from ...rules.purity import Purity
 from ...rules.user_code import shown
-from .labels import Labeller, labeller_for
+from .labels import Labeller, as_printed, labeller_for
 from .texts import Word, guard_on, operations_of
 
 CHECK_EVERY = 4096  # new states, between two looks at the budget
@@ -183,7 +183,7 @@ def _require_steady_labels(guard: Guard, table: Table, labeller: Labeller) -> No
         if not is_encodable(label):
             cause = f"returned {shown(value)}, expected what can be written in UTF-8"
             raise guard.wrong("output", (table.states[table.outputs.index(number)],), cause)
-        if shows_address or (labeller is format and _holds_set(value)):
+        if shows_address or (labeller is as_printed and _holds_set(value)):
             cause = f"returned {shown(value)}, expected what prints alike in every run"
             raise guard.wrong("output", (table.states[table.outputs.index(number)],), cause)
 
