@@ -23,17 +23,14 @@ from typing import Any, NamedTuple
 
 from .libraries import is_own
 from .purity import Purity
+from .shapes import POINTER, attributes_of, is_numpy_data, shape_of
 from .structure import (
-    POINTER,
     ChangeableParts,
     Snapshot,
     are_same,
-    attributes_of,
     contents_of,
     has_stale_cache,
     have_same_parts,
-    is_numpy_data,
-    shape_of,
 )
 from .user_code import shown
 

@@ -13,7 +13,7 @@ from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from .modules import LIBRARIES, PACKAGE
-from .structure import HEAP_TYPE
+from .shapes import HEAP_TYPE
 
 
 def words(text: str) -> frozenset[str]:

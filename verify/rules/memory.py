@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from .caches import Cache
 from .libraries import CONTAINERS, UNSET
 from .reach import Reach
-from .structure import attributes_of, is_numpy_data, layout_of
+from .shapes import attributes_of, is_numpy_data, layout_of
 from .variables import Variable, attribute
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows

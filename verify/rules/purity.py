@@ -32,7 +32,8 @@ from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import file_of, hidden_neighbour
 from .other_methods import OtherMethod, is_written_by_user
 from .reach import Reach, constructor_of
-from .structure import OPAQUE, ChangeableParts, are_twins, is_numpy_data, shape_of
+from .shapes import OPAQUE, is_numpy_data, shape_of
+from .structure import ChangeableParts, are_twins
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (

@@ -53,8 +53,8 @@ from .libraries import (
     words,
 )
 from .modules import PACKAGE, is_library_or_loaded
+from .shapes import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .special import CONSTRUCTORS, TYPE_HINTS
-from .structure import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .tables import Table, as_table
 from .unnamed import Findings
 from .user_code import ASIDE, PRINT

@@ -21,7 +21,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from .libraries import CHANGING_NAMES
-from .structure import ATOMS
+from .shapes import ATOMS
 
 LAYERS = (list, dict, set, tuple, frozenset)
 MOST_LAYERS = 8  # a deeper value may hold itself

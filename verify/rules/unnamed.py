@@ -18,8 +18,8 @@ from . import special
 from .bytecode import CodeReader
 from .libraries import home_of, is_inert, is_own
 from .modules import PACKAGE
+from .shapes import ATOMS
 from .special import CONSTRUCTORS, TYPE_HINTS
-from .structure import ATOMS
 from .variables import Variable
 
 OF_FILES = ("read", "write")  # a machine's methods, for which `print` and `json` also ask

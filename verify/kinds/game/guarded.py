@@ -12,7 +12,7 @@ from ...progress import Budget
 from ...rules.guard import Form, Listing, Sample, a_state
 from ...rules.merging import Answers, SeenStates
 from ...rules.purity import Purity
-from ...rules.structure import shape_of
+from ...rules.shapes import shape_of
 from ...rules.user_code import shown
 from .search import WORDS, Cycle, Solution, solved
 

@@ -24,8 +24,9 @@ from ....models.kinds import Interactive
 from ...rules.libraries import UNSET, Substitute
 from ...rules.memory import emptied_caches, visible_containers
 from ...rules.reach import constructor_of
+from ...rules.shapes import attributes_of
 from ...rules.special import CONSTRUCTORS
-from ...rules.structure import are_twins, are_unlike, attributes_of
+from ...rules.structure import are_twins, are_unlike
 from ...rules.unnamed import CONSTANTS
 from ...rules.user_code import failure_of
 

@@ -20,8 +20,9 @@ from ...rules.libraries import UNSET
 from ...rules.memory import Memory, emptied, emptied_caches, filled_containers
 from ...rules.purity import Purity
 from ...rules.reach import Reach
+from ...rules.shapes import CHANGEABLE_BASES, FIXED_BASES
 from ...rules.special import CONSTRUCTORS
-from ...rules.structure import CHANGEABLE_BASES, FIXED_BASES, ChangeableParts
+from ...rules.structure import ChangeableParts
 from .copies import Calls, Copy, WatchedLimit, constructor_may_remember, with_limit
 from .guarded import METHODS, InteractiveGuard, limit_of
 from .table import LOSES, RIGHT_ANSWER, WINS, WRONG_ANSWER, Table, sized_up

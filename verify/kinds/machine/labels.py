@@ -17,8 +17,8 @@ from typing import Any
 from ....errors import clipped
 from ....models.kinds import Machine, overrides
 from ...rules.libraries import is_generated, is_own
+from ...rules.shapes import ATOMS, OPAQUE, shape_of
 from ...rules.special import TYPE_HINTS, is_special
-from ...rules.structure import ATOMS, OPAQUE, shape_of
 
 DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
 OF_NAMED_TUPLES = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
