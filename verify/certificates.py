@@ -78,13 +78,17 @@ def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
 def _first_mismatch(
     made: Sequence[Certificate], is_doubted: bool, puzzle: Puzzle[Any]
 ) -> str | None:
-    """Rules that may not be pure are loaded anew for each certificate, as `check` would do."""
+    """Name the first part in which a certificate differs from the puzzle, if there is one.
+
+    Rules that may not be pure are loaded anew for each certificate, as `check` would do.
+    """
     try:
         with watched():
-            for certificate in made:
+            for place, certificate in enumerate(made):
+                if place and is_doubted and puzzle.loading:
+                    puzzle = puzzle.loading.again()
                 if part := puzzle.mismatch(json.loads(json.dumps(certificate))):
                     return part
-                puzzle = puzzle.loading.again() if is_doubted and puzzle.loading else puzzle
     except InputError as error:
         return f"rules, since there {error.cause}"
     return None

@@ -173,6 +173,10 @@ class CompileError(Exception):
     """Holds the compiler's messages."""
 
 
+def is_python(language: Language) -> bool:
+    return language.run.startswith("{python} ")
+
+
 def neighbours_of(source: str) -> frozenset[str]:
     """Name the Python modules that a program could import from its own folder."""
     return frozenset(
@@ -187,7 +191,7 @@ class Built(NamedTuple):
     source: Path  # as the user named it
     text: str
     places: Mapping[str, str]  # the placeholders that do not depend on the limits
-    beside: frozenset[str] = frozenset()  # the modules next to it, before any run
+    beside: frozenset[str] = frozenset()  # a Python program's neighbours, before any run
 
     def program(self, limits: Program) -> Program:
         """Return the program that runs this build under these limits."""
@@ -249,7 +253,7 @@ def build(
         "python": sys.executable,
         "check_syntax": CHECK_SYNTAX,
     }
-    beside = neighbours_of(places["source"])
+    beside = neighbours_of(places["source"]) if is_python(language) else frozenset()
     built, complaints = Built(language, source, text_of(data), places, beside), []
     for command in _commands(language.build, places | _size_placeholders(COMPILER)):
         messages = _compile(command, folder, is_unwanted)

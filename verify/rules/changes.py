@@ -146,9 +146,9 @@ class StateWatch:
 
     @contextmanager
     def leaving(self, given: object, doer: str = "__hash__ or __eq__") -> Iterator[Sequence[Any]]:
-        """See that some work leaves what no kept state has as it was. Yield the user's objects.
+        """Doubt the result if the work in this block changes a value that has no record yet.
 
-        Only a search hashes and compares every state, so play would not see such a change.
+        `doer` names that work in the message. The user's objects in the value are yielded.
         """
         parts = [] if self.doubt else self._parts.new_within(given)
         objects = [part for part in parts if is_own(type(part))]

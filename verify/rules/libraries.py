@@ -13,7 +13,7 @@ from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from .modules import LIBRARIES, PACKAGE
-from .shapes import HEAP_TYPE
+from .shapes import HEAP_TYPE, is_numpy_data
 
 
 def words(text: str) -> frozenset[str]:
@@ -90,6 +90,10 @@ class Substitute:
     """A base for what this package puts into a user's class for a while, which is no change."""
 
     replaced: object  # the member that it stands for, or UNSET
+
+
+def is_container(value: object) -> bool:
+    return isinstance(value, CONTAINERS) or is_numpy_data(type(value))
 
 
 def home_of(value: Any) -> str:

@@ -14,7 +14,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from .caches import Cache
-from .libraries import CONTAINERS, UNSET
+from .libraries import UNSET, is_container
 from .reach import Reach
 from .shapes import attributes_of, is_numpy_data, layout_of
 from .variables import Variable, attribute
@@ -139,7 +139,7 @@ class Memory:
     def __init__(self, reach: Reach) -> None:
         self._variables = [(variable, variable.read()) for variable in reach.variables.values()]
         self._containers = [_recorded(name, held) for name, held in reach.containers.values()]
-        self._cache_tables = {id(cache.table) for cache in reach.caches}
+        self._cache_tables = reach.cache_tables
         keyed_by_objects = {id(cache.table) for cache in reach.caches if cache.has_object_in_key}
         # These have entries already, which may be base cases or may come from earlier calls.
         self.filled_memos = [
@@ -203,8 +203,11 @@ class Memory:
     def visible_changes(self) -> list[str]:
         """Name all that has changed, but for caches, into which no code can look."""
         memos, others = self.changes()
-        shown = (memo.name for memo in memos if id(memo.holder) not in self._cache_tables)
-        return [*others, *shown]
+        return [*others, *(memo.name for memo in self.visible(memos))]
+
+    def visible(self, memos: Iterable[Memo]) -> list[Memo]:
+        """Leave out the memos that are caches."""
+        return [memo for memo in memos if id(memo.holder) not in self._cache_tables]
 
     def could_change(self, reach: Reach, stored: Container[str]) -> bool:
         """Say whether a call has the means to change something that this other code reads."""
@@ -227,9 +230,8 @@ def spot_check_of(parts: Iterable[Any]) -> SpotCheck:
     in_slots, containers = [], []
     for part in parts:
         members = getattr(part, "__dict__", {})
-        is_container = isinstance(part, CONTAINERS) or is_numpy_data(type(part))
-        containers.append(_recorded("", part if is_container else members))
-        for key in () if is_container else attributes_of(part).keys() - members.keys():
+        containers.append(_recorded("", part if is_container(part) else members))
+        for key in () if is_container(part) else attributes_of(part).keys() - members.keys():
             in_slots.append((slot := attribute("", part, key), slot.read()))
     return SpotCheck(in_slots, containers)
 
@@ -242,8 +244,15 @@ def filled_containers(reach: Reach) -> dict[int, str]:
 
 def visible_containers(reach: Reach) -> dict[int, tuple[str, Any]]:
     """Leave out the tables of caches, which no code can get hold of."""
-    hidden = {id(cache.table) for cache in reach.caches}
+    hidden = reach.cache_tables
     return {address: found for address, found in reach.containers.items() if address not in hidden}
+
+
+def data_containers(reach: Reach) -> list[tuple[str, Any]]:
+    """List the visible containers, but for the dicts in which objects keep their attributes."""
+    namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
+    visible = visible_containers(reach)
+    return [found for address, found in visible.items() if address not in namespaces]
 
 
 def _are_identical(values: Iterable[object], expected: Iterable[object]) -> bool:

@@ -71,7 +71,6 @@ class MemoCheck:
         parts: Callable[[], ChangeableParts],
     ) -> None:
         self._memory, self._parts = memory, parts
-        self._cache_tables = {id(cache.table) for cache in caches}  # which no code can look into
         self.is_in_use = bool(caches or memory.filled_memos)  # whether any memo is known
         limited = [cache for cache in caches if cache.is_limited]
         self._limited = [(c, held.setdefault(c.function, dict(c.entries()))) for c in limited]
@@ -142,7 +141,7 @@ class MemoCheck:
 
     def _calls_before_growth(self, memos: Sequence[Memo]) -> Sequence[_Call]:
         """Return the earlier calls if a memo has grown. No code can see what a cache holds."""
-        visible = [memo for memo in memos if id(memo.holder) not in self._cache_tables]
+        visible = self._memory.visible(memos)
         before, self._entries = self._entries, sum(len(memo.values()) for memo in visible)
         if self._entries == before:
             return ()
@@ -164,7 +163,7 @@ class MemoCheck:
         inner = [(name, parts.keep_with_caches(values)) for name, values in held]
         insides = [(name, Snapshot(found)) for name, found in inner]
         self._memory.set_aside(memos)
-        visible = [memo for memo in memos if id(memo.holder) not in self._cache_tables]
+        visible = self._memory.visible(memos)
         holders = [memo.holder for memo in visible]
         contents = spot_check_of(chain(holders, *(found for _, found in inner)))
         results, sizes = [], list(map(len, holders))

@@ -25,14 +25,14 @@ from typing import Any
 
 from . import settings, special
 from .caches import CACHE
-from .libraries import CONTAINERS, UNSET, is_generated, is_own
+from .libraries import UNSET, is_container, is_generated, is_own
 from .loading import import_machinery, used_by_main_block, varying_name
-from .memory import Memo, Memory, emptied, visible_containers
+from .memory import Memo, Memory, data_containers, emptied, visible_containers
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import file_of, hidden_neighbour
 from .other_methods import OtherMethod, is_written_by_user
 from .reach import Reach, constructor_of
-from .shapes import OPAQUE, is_numpy_data, shape_of
+from .shapes import OPAQUE, shape_of
 from .structure import ChangeableParts, are_twins
 
 # What a claim still trusts, once there is no doubt.
@@ -170,7 +170,7 @@ class Purity:
                 self._give_up(f"{method} changes {name} as it goes, which is not in the state")
 
     def filled_memos(self) -> list[Memo]:
-        """Return those of these rules, and of the other instances that are watched."""
+        """Return the memos that calls have filled, in these rules or in another instance."""
         memories = (purity._first_memory for purity in (self, *self._copies.values()))
         return [memo for memory in memories for memo in memory.changes().memos]
 
@@ -179,22 +179,20 @@ class Purity:
 
     def could_change_even_briefly(self, parts: Iterable[object]) -> bool:
         """Say whether the methods could change any of these parts, a copy of one, or the memory."""
-        is_container = (isinstance(it, CONTAINERS) or is_numpy_data(type(it)) for it in parts)
-        return self._can_change_more or (self._reach.can_change_containers and any(is_container))
+        has_container = self._reach.can_change_containers and any(map(is_container, parts))
+        return has_container or self._can_change_more
 
     @cached_property
     def _can_change_more(self) -> bool:
         reach = self._reach
         has_hook = any(found.key in COPYING for found in reach.variables.values())
-        namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
-        has_container = reach.can_change_containers and any(
-            address not in namespaces and not reach.is_memo(*found)
-            for address, found in visible_containers(reach).items()
+        has_container = reach.can_change_containers and not all(
+            reach.is_memo(*found) for found in data_containers(reach)
         )
         return bool(reach.thaws or reach.stored or has_hook or has_container)
 
     def may_change(self, part: object) -> bool:
-        """Say whether they can get at this part of a state by a name too, and could change it."""
+        """Say whether the methods could change this part of a state by way of a name for it."""
         return self._reach.has(part) and bool(self._memory.size)
 
     @cached_property
@@ -203,9 +201,8 @@ class Purity:
         variables = self._reach.variables.values()
         methods = (found.read() for found in variables if found.key in ("__eq__", "__hash__"))
         fields = (found.read() for found in variables if found.key in self._reach.fields)
-        return not all(map(is_generated, filter(special.is_code, methods))) or any(
-            map(_runs_code, fields)
-        )
+        has_own_method = not all(map(is_generated, filter(special.is_code, methods)))
+        return has_own_method or any(map(_runs_code, fields))  # as a field that is a property does
 
     def changeable_parts(self) -> ChangeableParts:
         """Return a finder of what these methods could change, which may be a frozen dataclass."""
@@ -293,8 +290,6 @@ class Purity:
             self.watched(name, partial(member.func, rules))()
         elif _runs_code(member):
             self.watched(name, partial(member.__get__, rules, type(rules)))()
-        elif hasattr(type(rules), "__getattr__"):
-            self.watched(name, partial(getattr, rules, name))()
 
     def watched(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         """Watch the calls of a method, or of a function such as `format` that runs their code."""
@@ -302,7 +297,12 @@ class Purity:
             return function
 
         def call(*arguments: object) -> Any:
-            self._compare_memory()
+            look = self._memory.is_rest_unchanged
+            if look.size and not self._doubt:
+                self._compared += look.size
+                if not look() or self._compared > MOST_COMPARED:
+                    with self._doubting():
+                        self._notice_change()
             # Memos are emptied only in the main thread, as the judge's threads share the rules.
             if self._memos.is_due and threading.current_thread() is threading.main_thread():
                 self.doubt()
@@ -311,14 +311,6 @@ class Purity:
             return self._memos.call(name, function, arguments)
 
         return call
-
-    def _compare_memory(self) -> None:
-        look = self._memory.is_rest_unchanged
-        if look.size and not self._doubt:
-            self._compared += look.size
-            if not look() or self._compared > MOST_COMPARED:
-                with self._doubting():
-                    self._notice_change()
 
     def _notice_change(self) -> None:
         memos, others = self._memory.changes()
@@ -355,7 +347,10 @@ class Purity:
         return isinstance(member, cached_property) and memo.holder is vars(self._rules)
 
     def _is_constant_property(self, memo: Memo) -> bool:
-        """One that reads what a call could change, if only for a while, is a memo like others."""
+        """Say whether this is a `cached_property` that reads nothing which a call could change.
+
+        Any other is checked as an ordinary memo, since its value may depend on when it is made.
+        """
         return self._is_property(memo) and not self._memory.could_change(
             Reach(self._rules, [str(memo.key)], goes_on=True), self._reach.stored
         )

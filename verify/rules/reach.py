@@ -103,7 +103,7 @@ class Reach(Findings):
         self.caches: list[Cache] = []
         self.homes: set[str] = set()  # the packages that define what has been found
         self.passed_over = ""  # with `goes_on`: the first thing that is not understood
-        self.has_iterator = False  # whether that is what is unknown
+        self.has_iterator = False  # whether one is among the things that are not understood
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met |= {id(value): value for value in without}
         self._waiting: list[tuple[str, Any]] = []
@@ -114,6 +114,11 @@ class Reach(Findings):
         self.unknown = next((f"`self` (a {base.__name__})" for base in bases), "")
         self._waiting.append((type(rules).__name__, type(rules)))
         self._search()
+
+    @property
+    def cache_tables(self) -> set[int]:
+        """The addresses of the caches' own dicts, into which no code can look."""
+        return {id(cache.table) for cache in self.caches}
 
     def is_memo(self, name: str, container: object) -> bool:
         """Say whether this is a dict that the code changes under its own name."""

@@ -285,7 +285,7 @@ def _written_members(live: type, new: type) -> dict[str, Any]:
     generated = {name: _origin(part, new) for name, part in vars(new).items()}
     if missing := generated.keys() - vars(live).keys() - AUTOMATIC - {CONSTANT}:
         raise Refusal(f"the class `{live.__name__}`, whose `{min(missing)}` has been deleted")
-    if type(vars(live).get("__dict__", vars(type)["__dict__"])) is not GetSetDescriptorType:
+    if "__dict__" in vars(live) and type(vars(live)["__dict__"]) is not GetSetDescriptorType:
         raise Refusal(f"the class `{live.__name__}`, which has a `__dict__` of its own")
     return {
         name: part

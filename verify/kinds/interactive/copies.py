@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 from ....errors import Undecided
 from ....models.kinds import Interactive
 from ...rules.libraries import UNSET, Substitute
-from ...rules.memory import emptied_caches, visible_containers
+from ...rules.memory import data_containers, emptied_caches
 from ...rules.reach import constructor_of
 from ...rules.shapes import attributes_of
 from ...rules.special import CONSTRUCTORS
@@ -138,7 +138,7 @@ class Calls:
         }
 
     def is_first(self, rules: object) -> bool:
-        """Say whether no other rules were made before these, from which to take an argument."""
+        """Say whether these rules were made first, so that no argument came from other rules."""
         return next(iter(self._made), None) == id(rules)
 
 
@@ -148,21 +148,23 @@ def with_limit(rules: Interactive[Any], value: int, calls: Calls) -> Copy:
     An argument that came from other rules, as by `replace`, may have been worked out from their
     limit. Those that the constructor would work out by itself are left to it.
     """
-    given = calls.arguments_of(rules)
-    is_known = given is not None and _is_made_by(given, rules)
-    arguments = given if given is not None and is_known else _arguments(rules)
-    needed = arguments if is_known and calls.is_first(rules) else _needed(arguments, rules)
+    arguments = calls.arguments_of(rules)
+    if arguments is None or not _is_made_by(arguments, rules):
+        arguments = _arguments(rules)
+    elif calls.is_first(rules):
+        return _made_from(dict(arguments), rules, value)
+    needed = _needed(arguments, rules)
     copy = _made_from(dict(needed), rules, value)
-    if copy.uses_limit and not (is_known and calls.is_first(rules)):
-        unclear = _unclear_arguments(arguments, rules, calls)
-        if len(needed) < len(arguments) and not _is_made_as(copy, arguments, rules):
-            unclear += sorted(arguments.keys() - needed.keys())
-        return copy._replace(unclear_argument=next(iter(unclear), ""))
-    return copy
+    if not copy.uses_limit:
+        return copy
+    unclear = _unclear_arguments(arguments, rules, calls)
+    if len(needed) < len(arguments) and not _is_made_as(copy, arguments, rules):
+        unclear += sorted(arguments.keys() - needed.keys())
+    return copy._replace(unclear_argument=next(iter(unclear), ""))
 
 
 def _unclear_arguments(arguments: dict[str, Any], rules: object, calls: Calls) -> list[str]:
-    """Name those that could hold what another instance has worked out from its limit."""
+    """Name the arguments that may hold what another instance has worked out from its limit."""
     parameters, worked_out = inspect.signature(type(rules)).parameters, calls.worked_out()
     return [
         name
@@ -180,13 +182,17 @@ def _is_constant(value: object) -> bool:
 
 
 def _is_made_as(copy: Copy, arguments: dict[str, Any], rules: Interactive[Any]) -> bool:
+    """Say whether these arguments, with the copy's limit, give a twin of the copy."""
     with suppress(Exception):
         return are_twins(_made_from(dict(arguments), rules, copy.limit.value).rules, copy.rules)
     return False
 
 
 def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -> Copy:
-    """If their constructor does not make the same rules again, their attributes are copied."""
+    """Make a copy with this limit, by calling the constructor with these other arguments.
+
+    If those do not make the same rules again, the rules' attributes are copied instead.
+    """
     kind, limit, constructor = type(rules), WatchedLimit(value, rules), constructor_of(rules)
     is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
     attributes = {} if is_made_alike else _attributes(rules)
@@ -256,10 +262,9 @@ def constructor_may_remember(rules: object) -> bool:
         variable for variable in reach.variables.values() if variable.owner is not reach.rules
     )
     has_variable = any(v.key in reach.assigned and v.read() is not UNSET for v in outside)
-    namespaces = {id(getattr(v.owner, "__dict__", None)) for v in reach.variables.values()}
-    visible = visible_containers(reach).items()
-    containers = (held for at, (_, held) in visible if at not in namespaces)
-    has_container = reach.can_change_containers and any(map(len, containers))
+    has_container = reach.can_change_containers and any(
+        len(held) for _, held in data_containers(reach)
+    )
     has_cache = any(cache.has_object_in_key for cache in reach.caches)
     return has_variable or has_container or has_cache
 
@@ -271,7 +276,7 @@ def _arguments(rules: object) -> dict[str, Any]:
 
 
 def _needed(arguments: dict[str, Any], rules: object) -> dict[str, Any]:
-    """Leave out any that the constructor would work out by itself, perhaps from the limit."""
+    """Leave out each argument that the constructor would work out by itself."""
     parameters = inspect.signature(type(rules)).parameters
     defaults = {
         name: parameters[name].default

@@ -6,7 +6,7 @@ import json
 import sys
 
 from ....claims import Settings
-from ....judge.languages import Built, neighbours_of
+from ....judge.languages import Built, is_python, neighbours_of
 from ....judge.report import Proof
 from ....pool import Pool
 from .task import Task
@@ -19,7 +19,7 @@ def prove(task: Task, seed: int, built: Built | None, pool: Pool) -> Proof:
     """Prove a program that the judge has accepted, as `verify --solver` would."""
     if built is None:
         return Proof("not-tried", reason="a command has no source file")
-    if not built.language.run.startswith("{python} "):
+    if not is_python(built.language):
         return Proof("not-tried", reason=f"it is in {built.language.name}, not in Python")
     if gone := built.beside - neighbours_of(built.places["source"]):
         return Proof("undecided", reason=f"the module {min(gone)} beside it has been removed")
