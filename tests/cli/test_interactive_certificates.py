@@ -54,3 +54,38 @@ def test_a_lower_bound_must_cover_every_limit(cli, tmp_path):
     (tmp_path / "robot-minimal.json").write_text(json.dumps(made))
     done = cli("check", tmp_path, "--model", file)
     assert done.returncode == 1 and "differ in the table for a limit of 4" in done.stdout
+
+
+HANDS = """\
+from puzzleproof import LOST, WON, Interactive
+class Hand:
+    def __init__(self, cards): self.cards = frozenset(cards)
+    def __eq__(self, other): return isinstance(other, Hand) and self.cards == other.cards
+    def __hash__(self): return hash(self.cards)
+    def __repr__(self): return SHOWN
+class Hands(Interactive):
+    limit = 3
+    def starts(self): return [Hand(cards) for cards in ("az", "by", "cx", "dw")]
+    def commands(self): return [kind + card for kind in "?!" for card in "abcd"]
+    def act(self, hand, command):
+        is_held = command[1] in hand.cards
+        return (hand, str(is_held)) if command[0] == "?" else (WON if is_held else LOST, None)
+"""
+
+
+def test_a_repr_that_shows_a_sets_order_changes_no_certificate(write, tmp_path):
+    file, written = write("hands.py", HANDS.replace("SHOWN", "''.join(self.cards)")), set()
+    for seed in "123":
+        words = "puzzleproof", "certify", file, "-o", tmp_path / seed
+        subprocess.run(words, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+        written.add((tmp_path / seed / "hands-wins.json").read_text())
+    assert len(written) == 1
+
+
+def test_a_stored_certificate_has_its_starts_in_the_order_of_repr(cli, write, tmp_path):
+    stored = ROOT / "tests/data/format-2/hands-wins.json"
+    file = write("hands.py", HANDS.replace("SHOWN", "max(self.cards)"))
+    assert cli("check", stored, "--model", file).returncode == 0
+    cli("certify", file, "-o", tmp_path / "new")
+    new = json.loads((tmp_path / "new/hands-wins.json").read_text())
+    assert new["statement"] != json.loads(stored.read_text())["statement"]

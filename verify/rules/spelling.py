@@ -1,6 +1,6 @@
 """Write a state as a text that is the same in every run, which its `repr` need not be.
 
-A game's certificate numbers its states in the order of these texts, so they must never change.
+Certificates number their states in the order of these texts, so they must never change.
 """
 
 from __future__ import annotations

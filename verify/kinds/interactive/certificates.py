@@ -6,19 +6,22 @@ or one for them all, with the belief states among which an adversary can keep th
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from ....errors import Undecided
 from ...certificates import Certificate, of_table
 from ...checker import MAX_BYTES
 from ...checker.values import Invalid
+from ...rules.spelling import spelled
 from ...rules.user_code import mistake, shown
 from .finder import NO_SMALL_GAMES, StrategyFinder, naming_game
-from .guarded import spelled
+from .guarded import spelled as by_repr
 from .search import Belief, Recalled, Search
 from .strategy import Step
 from .table import LOSES, WINS, Table
+
+StartOrder = Callable[[object], str]  # the starts are numbered in the order of these texts
 
 
 class WrittenTable(NamedTuple):
@@ -26,7 +29,7 @@ class WrittenTable(NamedTuple):
     numbers: dict[int, int]  # from the table's numbers for states to the statement's
 
 
-def written(table: Table, limit: int) -> WrittenTable:
+def written(table: Table, limit: int, text_of: StartOrder = spelled) -> WrittenTable:
     """Write the table in an order that depends on nothing but the rules.
 
     A state that lies beyond the limit is written as `lost`, which it is.
@@ -36,7 +39,7 @@ def written(table: Table, limit: int) -> WrittenTable:
         most = f"the {MAX_BYTES // 2**20} MiB of a certificate"
         raise Undecided(f"a table of {entries:,} entries does not fit in {most}")
     columns = sorted(range(len(table.commands)), key=table.commands.__getitem__)
-    order = sorted(table.starts, key=lambda state: spelled(table.states[state]))
+    order = sorted(table.starts, key=lambda state: text_of(table.states[state]))
     numbers = {state: number for number, state in enumerate(order)}
     outcomes: dict[tuple[object, str | None], int] = {}
     codes: dict[int, int] = {}  # from the table's numbers for outcomes to the statement's
@@ -97,7 +100,9 @@ def wins(name: str, finder: StrategyFinder, steps: Sequence[Step]) -> Certificat
     return of_table(name, "wins", statement, evidence)
 
 
-def _stated_table(finder: StrategyFinder, used: Sequence[str]) -> dict[str, Any]:
+def _stated_table(
+    finder: StrategyFinder, used: Sequence[str], text_of: StartOrder = spelled
+) -> dict[str, Any]:
     """Write the stated limit's table, with any of these commands that only `accepts` admits."""
     rules = finder.rules
     unlisted = (command for command in dict.fromkeys(used) if command not in finder.command_set)
@@ -107,7 +112,7 @@ def _stated_table(finder: StrategyFinder, used: Sequence[str]) -> dict[str, Any]
         table.grow(finder.limit)
     else:
         table = finder.table(finder.limit)
-    return written(table, finder.limit).statement
+    return written(table, finder.limit, text_of).statement
 
 
 def minimal(name: str, finder: StrategyFinder, fewest: int) -> Certificate:
@@ -179,23 +184,26 @@ def mismatch(finders: Sequence[StrategyFinder], checked: Certificate) -> str | N
     likeliest_first = sorted(finders, key=lambda finder: finder.opening != opening)
     parts = []
     for finder in likeliest_first[:1] if checked["kind"] == "wins" else likeliest_first:
-        parts.append(_mismatch_with_game(finder, checked))
-        if parts[-1] is None:
+        parts.append(_mismatch_with_game(finder, checked, spelled))
+        # Older certificates have their starts in the order of `repr`, which may show a set's.
+        if parts[-1] is None or _mismatch_with_game(finder, checked, by_repr) is None:
             return None
     is_one_game = len(finders) == 1 or any(finder.opening == opening for finder in finders)
     return parts[0] if is_one_game else "opening"
 
 
-def _mismatch_with_game(finder: StrategyFinder, checked: Certificate) -> str | None:
+def _mismatch_with_game(
+    finder: StrategyFinder, checked: Certificate, text_of: StartOrder
+) -> str | None:
     statement = checked["statement"]
     if checked["kind"] == "wins":
-        return _difference(statement, _stated_table(finder, statement["commands"]))
+        return _difference(statement, _stated_table(finder, statement["commands"], text_of))
     covered = 0  # the limits before this one
     for table in statement["tables"]:
         limit = table["limit"]
         if limit > covered and not finder.ignores_limit_within(limit):  # it skips some limits
             return f"table for a limit of {covered}"
-        if part := _difference(table, written(finder.table(limit), limit).statement):
+        if part := _difference(table, written(finder.table(limit), limit, text_of).statement):
             return part
         covered = limit + 1
     return None

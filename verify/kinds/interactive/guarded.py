@@ -175,7 +175,7 @@ def an_outcome(value: object) -> str | None:
 def spelled(value: object) -> str:
     """Like `repr`, but the same in every process: sets are sorted, and there is no address.
 
-    Certificates number their states in the order of these texts, so they must never change.
+    Older certificates number their starts in the order of these texts, so they must never change.
     Exported programs carry this function and the next.
     """
     kind = type(value)
