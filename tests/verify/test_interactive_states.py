@@ -113,6 +113,22 @@ def test_a_solver_is_not_proved_on_rules_that_change_things():
         assert report.claims[0]["strength"] == "tested" and doubt in " ".join(report.notes)
 
 
+def test_a_start_that_is_changed_only_before_a_memo_has_it():
+    made = {}
+
+    class Dealt(FarGoal):
+        def starts(self):
+            if not made:
+                yield (walker := Walker(trail=["go"]))
+                walker.trail.clear()
+                made[0] = walker
+            else:
+                yield made[0]
+
+    with pytest.raises(InputError, match="yielded a state and then changed it"):
+        puzzleproof.check_claims(Dealt(""))
+
+
 def test_a_secret_on_self_is_doubted_but_a_cache_is_not():
     class Cached(Interactive):
         limit, names = 1, None

@@ -2,6 +2,7 @@
 
 import decimal
 import importlib
+import zipfile
 
 import pytest
 from rule_files import checked, rule_writer
@@ -51,6 +52,14 @@ def test_a_module_that_gives_way_to_a_library_is_a_doubt(place, rules, tmp_path)
     importlib.invalidate_caches()
     strength, notes = checked(file)
     assert strength == "tested" and "`import string` gave the library" in notes
+
+
+def test_a_module_from_an_archive_is_a_doubt(rules, tmp_path):
+    with zipfile.ZipFile(tmp_path / "lib.zip", "w") as archive:
+        archive.writestr("zipped.py", "MOST = 3")
+    file = rules(f"sys.path.insert(0, {str(tmp_path / 'lib.zip')!r}); from zipped import MOST")
+    strength, notes = checked(file)
+    assert strength == "tested" and "`zipped` is not a file of Python source" in notes
 
 
 def test_an_import_that_a_method_never_makes_is_not_made_for_it(rules, write):

@@ -190,7 +190,7 @@ class Guard:
             given: Iterable[Any] = islice(result, self.budget.max_states + 1)
             if form.of_pairs:
                 given = (tuple(pair) if isinstance(pair, list) else pair for pair in given)
-            if self.states_can_change:
+            if self.states_can_change or (self.purity and self.purity.may_remember):
                 values = self._as_given(method, arguments, given)
             else:
                 values = list(given)
@@ -210,7 +210,7 @@ class Guard:
         """From here on, compare the states before each call, and what a generator yields.
 
         That takes time, so it begins with the first state that can change. The listings that may
-        have given that state are repeated.
+        have given that state are repeated. Where a repeat could differ, they were watched at once.
         """
         if not self.states_can_change:
             self.states_can_change = True

@@ -63,10 +63,10 @@ def loading_of(scope: dict[str, Any]) -> OwnModules | None:
     return owner if isinstance(owner, OwnModules) else None
 
 
-def hidden_neighbour(main: str) -> str:
-    """Name a module that a loaded file has imported from a library, though it has its own."""
+def doubt_about_imports(main: str) -> str:
+    """Say why a loaded file may have got other modules than it would get as a script, if so."""
     owner = _Finder.owners.get(main.partition(".")[0].removesuffix(SUFFIX) + SUFFIX)
-    return min(owner.hidden, default="") if owner else ""
+    return min(owner.doubts, default="") if owner else ""
 
 
 def is_library_or_loaded(
@@ -97,7 +97,7 @@ class OwnModules:
         self.sources: dict[str, bytes] = {}  # of each file that has been run, by its path
         self.paths = {id(vars(self.main)): path}  # by the address of each module's globals
         self.libraries: set[str] = set()  # the others that it has imported
-        self.hidden: set[str] = set()  # its own modules that have given way to a library's
+        self.doubts: set[str] = set()  # see `doubt_about_imports`
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(
             import_module=self._import_module,
@@ -146,7 +146,7 @@ class OwnModules:
             self._own_names[top] = not (library or top in sys.stdlib_module_names)
             is_another_file = found.origin not in (None, library, os.path.abspath(self._path))
             if is_another_file and not self._own_names[top]:
-                self.hidden.add(top)
+                self.doubts.add(f"`import {top}` gave the library, not the module beside the file")
         return self._own_names[top]
 
     def _import(
@@ -186,6 +186,8 @@ class _Finder:
         spec = PathFinder.find_spec(name, path if "." in inner else owner.folders())
         if spec and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _Loader(name, spec.loader.path, owner)
+        elif spec and spec.origin:  # compiled, or in an archive: its own imports are Python's
+            owner.doubts.add(f"the module `{inner}` is not a file of Python source")
         return spec
 
 

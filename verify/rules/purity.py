@@ -29,7 +29,7 @@ from .libraries import UNSET, is_container, is_generated, is_own
 from .loading import import_machinery, used_by_main_block, varying_name
 from .memory import Memo, Memory, data_containers, emptied, visible_containers
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
-from .modules import file_of, hidden_neighbour
+from .modules import doubt_about_imports, file_of
 from .other_methods import OtherMethod, is_written_by_user
 from .reach import Reach, constructor_of
 from .shapes import OPAQUE, shape_of
@@ -78,8 +78,9 @@ class Purity:
         self._compared = 0
         self._remember_memory()
         self._first_memory = self._memory
-        needs_watch = not self._doubt and (self._memory.size or self._memos.is_in_use)
-        self.methods: Any = Methods(self._method) if needs_watch else rules
+        # Whether a call may leave something behind, so that the next need not do the same.
+        self.may_remember = not self._doubt and bool(self._memory.size or self._memos.is_in_use)
+        self.methods: Any = Methods(self._method) if self.may_remember else rules
 
     def _remember_memory(self) -> None:
         self._reach = Reach(self._rules, self._names)
@@ -228,8 +229,7 @@ class Purity:
 
     def require_plain_imports(self, module: ModuleType) -> None:
         """Doubt a file that would import another module, were it run as a script."""
-        if name := hidden_neighbour(module.__name__):
-            self._give_up(f"`import {name}` gave the library, not the module beside the file")
+        self._give_up(doubt_about_imports(module.__name__))
         if name := import_machinery(module):
             self._give_up(f"the file uses `{name}`, so it may import other modules as a script")
 

@@ -17,6 +17,7 @@ Term = Any  # a Z3 expression (the package has no type annotations), or a bool
 Result = TypeVar("Result")
 
 MOST_REMEMBERED = 20_000  # results of one function
+MOST_DIGITS = 1000  # of a number that is taken from Z3, as Python refuses to read a much longer one
 
 
 def identity(value: Any) -> object:
@@ -57,7 +58,8 @@ def simplified(term: Term, replacements: tuple[tuple[Term, Term], ...] = ()) -> 
     term = z3.simplify(z3.substitute(term, *pairs) if pairs else term)
     if z3.is_true(term) or z3.is_false(term):
         return z3.is_true(term)
-    return term.as_long() if z3.is_int_value(term) else term
+    is_short = z3.is_int_value(term) and len(term.as_string()) <= MOST_DIGITS
+    return term.as_long() if is_short else term
 
 
 def _connect(make: Callable[..., Term], unit: bool, terms: Iterable[Term]) -> Term:

@@ -12,14 +12,13 @@ from typing import Any, NamedTuple, NoReturn
 
 import z3
 
-from .formulas import Term, all_of, identity, implies, negation, remembered, simplified
+from .formulas import MOST_DIGITS, Term, all_of, identity, implies, negation, remembered, simplified
 from .source import NotUnderstood, Place
 
 MOST_PATHS = 500
 MOST_STEPS = 200_000  # on one path
 MOST_EFFORT = 1_000_000  # in Z3's own units, for one question on the way
 MOST_VALUES = 32  # of an unknown number that is used as an index
-MOST_DIGITS = 1000  # of each of them, as Python refuses to read a much longer number
 
 
 class Refusal(Exception):
