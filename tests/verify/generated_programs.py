@@ -2,7 +2,7 @@
 
 A template's holes are `$e` (an integer that may depend on the arguments), `$k` (a known one), `$i`
 (an index with few values), `$t` (a test), `$r` (a row of integers), `$w` (a known text), `$v` (any
-value) and `$s` (a statement).
+value), `$g` (a generator of integers) and `$s` (a statement).
 """
 
 import re
@@ -71,6 +71,14 @@ def f(a, b):
         nonlocal b
         b += 1
         return x + y
+    def walk(values, last=None):
+        for x in values:
+            log.append(x)
+            if x == last:
+                return
+            yield x
+            log.append(b)
+        yield a
 %s
     return a, b, row, alias, box.n, bytes(data), table, list(ring), sorted(seen), log, count
 """
@@ -118,7 +126,7 @@ TEMPLATES = {
         row.copy()  ¦  [x - $e for x in $r]  ¦  (x + y for x in $r for y in (0, 1) if $t)
         list($r)  ¦  tuple($r)  ¦  sorted($r)  ¦  sorted($r, key=abs, reverse=True)
         reversed(row)  ¦  range($k, 3)  ¦  map(helper, $r)  ¦  map(max, $r, $r)  ¦  filter(None, $r)
-        range($k, 3, 1)
+        range($k, 3, 1)  ¦  tuple($g)  ¦  [x + 1 for x in $g]
         filter(lambda x: $t, $r)  ¦  [n * 2 + x for n, x in enumerate($r, $e)]
         [x - y for x, y in zip($r, $r)]  ¦  ring.copy()  ¦  table.values()  ¦  table.copy()
         [n + x for n, x in table.items()]  ¦  deque($r)  ¦  {n: $e for n in (2, 1)}.values()
@@ -127,6 +135,11 @@ TEMPLATES = {
         copy.deepcopy([row, {1: box}])[0]  ¦  [x.value for x in Side]
         map(sum, itertools.product([$e, 1], repeat=2))
         map(sum, itertools.permutations([$e, 1]))  ¦  (table | {5: $e}).values()
+    """),
+    "g": lines("""
+        walk($r)  ¦  walk($g, $e)  ¦  (x + y for x in $g if $t for y in $g)  ¦  map(helper, $g)
+        (n * x for n, x in enumerate($g, start=$k))  ¦  itertools.accumulate($g)
+        itertools.accumulate($r, helper, initial=$e)  ¦  itertools.accumulate(row, func=None)
     """),
     "w": lines("""
         $w.lower()  ¦  $w.upper()  ¦  $w.strip()  ¦  $w.lstrip("a")  ¦  $w.rstrip()  ¦  $w.title()
@@ -189,6 +202,10 @@ BLOCKS = [
     "for k in range(2):\n    $s\n    if $t:\n        break\nelse:\n    $s",
     "for k, x in enumerate(row[:2]):\n    if $t:\n        continue\n    a += x * k",
     "for x in row:\n    log.append(x)\n    if len(log) < 2:\n        $s",
+    "for x in $g:\n    $s\n    if $t:\n        break\nelse:\n    $s",
+    "for x in $g:\n    if $t:\n        continue\n    if $t:\n        return x, log\n    b += x",
+    "try:\n    for x in $g:\n        log.append(row[x % 5])\nexcept IndexError:\n    $s",
+    "lazy = $g\n$s\nlog.append(sum(lazy))",
     "for x in table:\n    table[x] = $e",
     "k = 0\nwhile k < 2:\n    k += 1\n    $s\nelse:\n    $s",
     "it = iter($r)\n$s\nlog.append(next(it, None))\n$s\nlog.extend(it)",
@@ -205,6 +222,7 @@ LEAVES = {
     "i": ["0", "1", "-1", "(a % 2)", "(b & 1)", "(a < b)"],
     "t": ["(a < b)", "(a == 1)"],
     "r": ["row", "[b, 1]", "(a, b)"],
+    "g": ["walk([b, 1])", "walk((2, a), 1)"],
     "w": ["'a b'", "'12'", "'b'"],
     "v": ["a", "None"],
     "s": ["a += 1", "row.append(b)"],
@@ -224,7 +242,7 @@ def filled(template, rng, depth=0):
 
 def programs(rng):
     """Each template in turn is the heart of a statement, and a program has three statements."""
-    uses = {"s": "{}", "r": "log.append(list({}))", "v": "print({})"}
+    uses = {"s": "{}", "v": "print({})"} | dict.fromkeys("gr", "log.append(list({}))")
     statements = BLOCKS + [
         uses.get(kind, "log.append({})").format(template)
         for kind, templates in TEMPLATES.items()

@@ -112,6 +112,27 @@ def total(operations: Iterable[str]) -> int:
         result += die.top
     return result
 """,
+    "slots, and a check of the argument": TURNS
+    + """
+from dataclasses import dataclass
+
+class Die:
+    __slots__ = ("faces",)
+    def __init__(self): self.faces = (1, 2, 3, 4, 5, 6)
+
+@dataclass(slots=True)
+class Score:
+    points: int = 1
+
+def total(operations):
+    if not isinstance(operations, (list, tuple)):
+        raise TypeError("expected a list")
+    die, score = Die(), Score()
+    for op in operations:
+        die.faces = tuple(die.faces[k] for k in TURNS[op])
+        score.points += die.faces[0]
+    return score.points
+""",
     "a deque": """
 from collections import deque
 RINGS = {"North": ((0, 1, 5, 4), -1), "South": ((0, 1, 5, 4), 1), "East": ((0, 2, 5, 3), 1),

@@ -1,6 +1,7 @@
 """Whole programs, from standard input to standard output: what is proved, and what never is."""
 
 import csv
+import importlib
 import json
 import py_compile
 import re
@@ -17,6 +18,7 @@ from puzzleproof.verify.claims import Refuted, Run, Settings, Undecided
 from puzzleproof.verify.kinds.machine.proof import for_judge, induction, whole_program
 from puzzleproof.verify.kinds.machine.proof.task import Task
 from puzzleproof.verify.kinds.machine.proof.whole_program import Outline, WholeProgram
+from puzzleproof.verify.rules.libraries import USED_BY_DATACLASSES
 from puzzleproof.verify.smt.library import MODULES
 from puzzleproof.verify.smt.source import FOREIGN, Source
 
@@ -42,8 +44,22 @@ def solve(operations):
 READ = "solve(input() for _ in range(n))"
 EACH = "at = 0\nfor _ in range(int(input())):\n    at = (at + STEP[input()]) % 3\n"
 
+GAINS = """def gains(operations, at=0):
+    yield 1
+    for name in operations:
+        yield GAIN[at := (at + STEP[name]) % 3]
+"""
+DATA_SETS = "def data_sets():\n    while n := int(input()): yield [input() for _ in range(n)]\n"
+
 RIGHT = {
     "single": [
+        "print(solve(input() for _ in range(int(input()), 0, -1)))",
+        f"{GAINS}print(sum(gains(input() for _ in range(int(input())))))",
+        "from itertools import *\nfrom math import *\nfrom sys import *\nfrom typing import *\n"
+        "import decimal, fractions, logging, threading\n"
+        "ops: List[str] = stdin.read().split()[1:]\n"
+        "states = accumulate(ops, lambda at, name: (at + STEP[name]) % 3, initial=0)\n"
+        "print(sum(GAIN[at] for at in states))",
         f"n = int(input())\nprint({READ})",
         "ops = []\nfor _ in [0] * int(input()): ops.append(input())\nprint(solve(ops))",
         "n = int(input().strip())\nprint(solve([input().strip() for _ in range(n)]))",
@@ -61,6 +77,10 @@ RIGHT = {
         "    print(solve(next(words) for _ in range(n)))\nif __name__ == '__main__':\n    main()",
     ],
     "multi": [
+        f"{DATA_SETS}for ops in data_sets(): print(solve(ops))",
+        f"{DATA_SETS}{GAINS}for x in list(sum(gains(ops)) for ops in data_sets()): print(x)",
+        f"{DATA_SETS}def main():\n    for k, total in enumerate(map(solve, data_sets())):\n"
+        "        print(total)\nmain()",
         f"while True:\n    n = int(input())\n    if n == 0: sys.exit()\n    print({READ})",
         f"n = int(input())\nwhile n:\n    print({READ})\n    n = int(input())",
         "lines = iter([line.strip() for line in sys.stdin.read().split('\\n') if line.strip()])\n"
@@ -106,6 +126,22 @@ RIGHT = {
 # Each is right on short inputs, and most are on every input that a run could try.
 WRONG = {
     "single": [
+        f"n = int(input())\nprint({READ})\nfor i in range(n, 0, -1): assert i != {HUGE}",
+        f"from math import *\nn = int(input())\nprint({READ})\nif n == {HUGE}: pow(2, 2, 2)",
+        f"from os import *\nn = int(input())\nprint({READ})\nif n == {HUGE}: [0][0 * open(0)]",
+        f"class Box: __slots__ = ('a',)\nn = int(input())\nprint({READ})\n"
+        f"if n == {HUGE}: Box().b = 1",
+        "import dataclasses\n@dataclasses.dataclass(slots=True)\nclass Box: a: int = 0\n"
+        f"n = int(input())\nprint({READ})\nif n == {HUGE}: Box().b = 1",
+        f"{GAINS}def main():\n    total = 0\n"
+        "    for k, gain in enumerate(gains(sys.stdin.read().split()[1:])):\n"
+        f"        total += gain\n        if k == {HUGE}: break\n    print(total)\nmain()",
+        f"{GAINS}ops = sys.stdin.read().split()[1:]\nlazy = gains(ops)\ntotal = sum(lazy)\n"
+        f"print(sum(lazy) if len(ops) == {HUGE} else total)",
+        "def noisy():\n    try: yield\n    except BaseException: print(0)\n"
+        f"n = int(input())\nprint({READ})\nif n == {HUGE}:\n    for _ in noisy(): break",
+        f"def empty(): yield next(iter(()))\nn = int(input())\nprint({READ})\n"
+        f"try: n == {HUGE} and list(empty())\nexcept StopIteration: pass",
         f"n = int(input())\nprint({READ} % {HUGE})",
         f"line = input()\nn = int(line)\nprint({READ})\nif n == {HUGE}: line.decode",
         "from enum import Enum\ndef make():\n    class Size(Enum): A = 10**5000\n"
@@ -148,6 +184,8 @@ WRONG = {
         f"    if n == {HUGE}: print('\\ud800', file=sys.stderr); print(0)\nexcept: pass",
     ],
     "multi": [
+        f"{DATA_SETS}def main(k=0):\n    for ops in data_sets():\n"
+        f"        k += 1; print(solve(ops) + (k == {HUGE}))\nmain()",
         f"for _ in range({HUGE}):\n    n = int(input())\n    if n == 0: break\n    print({READ})",
         f"k = 0\nwhile n := int(input()):\n    k += 1\n    print({READ} + (k == {HUGE}))",
         f"k = 0\nwhile n := int(input()):\n    print({READ} + (k == {HUGE}))\n    k = n",
@@ -240,8 +278,15 @@ def test_every_import_that_the_library_tries_is_known():
     spy = "type('Spy', (), {'find_spec': lambda name, *_: print(name.partition('.')[0])})"
     program = f"import sys; sys.meta_path.insert(0, {spy}); import {', '.join(MODULES)}"
     tried = set(subprocess.check_output([sys.executable, "-S", "-c", program], text=True).split())
+    list(map(importlib.import_module, MODULES))
     loaded = sys.modules.keys() & sys.stdlib_module_names
     assert "copy" in tried and tried <= {*MODULES, *loaded, *FOREIGN}
+
+
+def test_no_import_of_everything_hides_what_a_dataclass_uses():
+    for module in MODULES:
+        exec(f"from {module} import *" * (module != "__future__"), bound := {})
+        assert USED_BY_DATACLASSES.isdisjoint(bound)
 
 
 @pytest.mark.parametrize("name", ["__hello__", "sitecustomize", "pytest"])

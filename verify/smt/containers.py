@@ -228,6 +228,10 @@ def is_endless(values: Any) -> bool:
 def _range_of(*ends: Any) -> Any:
     if len(ends) == 3 and type(ends[2]) is int and ends[2] == 1:
         ends = ends[:2]
+    if len(ends) == 3 and type(ends[2]) is int and ends[2] == -1 and Number in map(type, ends):
+        steps = unknown_range(do.operate("-", ends[0], ends[1]))
+        start = integer(ends[0])
+        return Items(steps.length, lambda k: number(start - k))
     is_unknown = len(ends) <= 2 and any(isinstance(end, Number) for end in ends)
     if is_unknown:
         return unknown_range(*ends)
@@ -235,7 +239,9 @@ def _range_of(*ends: Any) -> Any:
         return on_known(range)(*ends)
     except Refusal:
         if any(isinstance(end, Number) for end in ends):
-            raise Refusal("a range of unknown length with a step", "count up by 1") from None
+            raise Refusal(
+                "a range of unknown length with a step", "count up or down by 1"
+            ) from None
         raise
 
 

@@ -12,17 +12,19 @@ import ast
 import importlib.util
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator as Yields
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..rules.loading import is_main_block
 from . import operations as do
+from .generators import COLLECTED, SOURCE, Consumer, ConsumerLeaves, Generator, as_statement
 from .library import LOOPS, MODULES, Module
 from .memory import Memory
 from .objects import Function, Scope
-from .paths import PathEnds, Raised, Refusal, Restart, current
+from .paths import Leaves, PathEnds, Raised, Refusal, Restart, current
 from .sequences import Items, Stream, Unordered
 from .source import (
     Names,
@@ -30,6 +32,7 @@ from .source import (
     Source,
     bound_names,
     comes_with_python,
+    has_part,
     has_stale_bytecode,
     names_in,
     names_of,
@@ -43,7 +46,6 @@ DECODING = ("encodings", "unicodedata")  # modules that Python may import to rea
 MOST_DEPTH = 40  # of calls
 PACKAGE = __name__.partition(".")[0]
 IN_PACKAGE = ".package"  # not `__package__`, whose value depends on how the file is run
-SOURCE, COLLECTED = ".source", ".list"  # the variables of a comprehension that is run as a `for`
 
 
 class Loop:
@@ -55,20 +57,26 @@ class Loop:
         self.executor, self.node, self.scope = executor, node, scope
         self.items = source if isinstance(source, Items) else None
         self.iterator = source if isinstance(source, Iterator) else None
+        self._passing: list[tuple[Scope, str, Unknown]] = []
+        consumers = executor.consumers if has_part(node, ast.Yield) else []
+        for statement, its_scope in (node, scope), *consumers:
+            self._note_passing(statement, its_scope)
+        self._forget()
+
+    def _note_passing(self, node: ast.For | ast.While, scope: Scope) -> None:
         targets = names_in([node.target], ast.Store) if isinstance(node, ast.For) else set()
-        self._passing: dict[str, Unknown] = {}
         for name in sorted(bound_names(node)):
             advice = "give it one before the loop, under a name that the `for` does not use"
             unset = Unknown(f"`{name}`, which may have no value yet", advice)
             held = unset if name in targets else scope.owner(name).variables.get(name, unset)
             if isinstance(held, Unknown):
-                self._passing[name] = Unknown(held.what, held.advice, is_assigned=True)
-        self._forget()
+                unknown = Unknown(held.what, held.advice, is_assigned=True)
+                self._passing.append((scope.owner(name), name, unknown))
 
     def _forget(self) -> None:
         """Variables that the loop introduces do not last, so to rely on one is refused."""
-        for name, unknown in self._passing.items():
-            self.scope.owner(name).variables[name] = unknown
+        for owner, name, unknown in self._passing:
+            owner.variables[name] = unknown
 
     @cached_property
     def memory(self) -> Memory:
@@ -117,6 +125,7 @@ class Executor(Statements):
         self.cached: dict[object, str] = {}  # by function and arguments: see `Cached`
         self.returned: Place | None = None  # the `return` that ran last
         self.frames: list[Scope] = []  # of the calls that are under way
+        self.consumers: list[Consumer] = []  # the last is waiting for the code that is running
         self.unbounded: set[ast.While] = set()  # known to have an unknown length
         self.modules: dict[str, Scope | None] = {}  # by file; None while it is being loaded
         self.libraries: set[str] = set()  # the standard modules that have surely been imported
@@ -189,6 +198,7 @@ class Executor(Statements):
             name = importlib.util.resolve_name(name, package)
         top = name.partition(".")[0]
         if name in MODULES:
+            importlib.import_module(name)  # which shows what it imports in turn
             if not is_ours and scope.source.has_neighbour(top):
                 what = f"the module `{name}`, since a file nearby has a standard module's name"
                 raise Refusal(what, "rename that file")
@@ -207,7 +217,7 @@ class Executor(Statements):
         elif name == top and not comes_with_python(top):
             file = scope.source.file_beside(top) or ""
         if not file or (top != PACKAGE and Path(file).name != f"{top}.py"):
-            raise Refusal(f"the module `{name}`", "do without it")
+            raise Refusal(f"the module `{name}`", "delete the import, and do without it")
         if top != PACKAGE and self.is_one_file:
             raise Refusal(f"the module `{name}`, as a submission is one file", "copy it in")
         if top != PACKAGE and has_stale_bytecode(file):
@@ -240,23 +250,29 @@ class Executor(Statements):
         caller = path.place = path.place or scope.source.place(node)
         scope.variables.update(function.parameters(arguments, named))
         if names_of(node).yields:
-            current().place = function.scope.source.place(node)
-            raise Refusal("a function with `yield`", "append to a list, and return that")
-        if len(self.frames) == MOST_DEPTH:
-            raise Refusal("such deep recursion", "use a loop")
-        self.reach(node, scope)
-        self.frames.append(scope)
-        try:
-            if isinstance(node, ast.Lambda):
-                result = self.value(node.body, scope)
-            else:
-                self._block(node.body, scope)
-        except Return as returned:
-            result = returned.args[0]
-        finally:
-            self.frames.pop()
+            return Generator(scope)
+        with self._within(scope):
+            self.reach(node, scope)
+            try:
+                if isinstance(node, ast.Lambda):
+                    result = self.value(node.body, scope)
+                else:
+                    self._block(node.body, scope)
+            except Return as returned:
+                result = returned.args[0]
         self.returned, path.place = path.place, caller
         return result
+
+    @contextmanager
+    def _within(self, scope: Scope) -> Yields[None]:
+        """Put these variables into the snapshot of every loop that is met meanwhile."""
+        if len(self.frames) == MOST_DEPTH:
+            raise Refusal("such deep recursion", "use a loop")
+        self.frames.append(scope)
+        try:
+            yield
+        finally:
+            self.frames.pop()
 
     def is_in_recursive_function(self) -> bool:
         nodes = [frame.node for frame in self.frames]
@@ -272,6 +288,8 @@ class Executor(Statements):
                 else self._unroll(node, scope)
             )
         source = self.value(node.iter, scope)
+        if isinstance(source, Generator):
+            return self._consume(source, Consumer(node, scope))
         is_endless = isinstance(source, StandIn) and source.endless
         match node.iter:
             case ast.BinOp(ast.List([ast.Constant() as only]), ast.Mult()) if is_endless:
@@ -332,19 +350,34 @@ class Executor(Statements):
         scope.names = Names(scope.names.own | {SOURCE, COLLECTED})
         scope.variables |= {SOURCE: source, COLLECTED: self.console.new_list(node, [])}
         place = current().place
-        self._block([_as_statement(node)], scope)
+        self._block([as_statement(node)], scope)
         current().place = place
         return scope.variables.pop(COLLECTED)
 
+    # ---- Generators: see `generators.py`
 
-@cache
-def _as_statement(node: ast.ListComp) -> ast.stmt:
-    """The `for` statement that appends the comprehension's items to a list."""
-    append = ast.Attribute(ast.Name(COLLECTED, ast.Load()), "append", ast.Load())
-    made: ast.stmt = ast.Expr(ast.Call(append, [node.elt], []))
-    for clause in reversed(node.generators):
-        for test in reversed(clause.ifs):
-            made = ast.If(test, [made], [])
-        source = ast.Name(SOURCE, ast.Load()) if clause is node.generators[0] else clause.iter
-        made = ast.For(clause.target, source, [made], [])
-    return ast.fix_missing_locations(ast.copy_location(made, node))
+    def _consume(self, generator: Generator, consumer: Consumer) -> None:
+        statements, scope = generator.take()
+        self.consumers.append(consumer)
+        try:
+            with self._within(consumer.scope), self._within(scope), suppress(Return):
+                self._block(statements, scope)
+        except ConsumerLeaves as carried:
+            raise carried.leaving if carried.consumer is consumer else carried from None
+        except Raised as raised:
+            if raised.kind is StopIteration:  # which Python would turn into something else
+                raise Refusal("a StopIteration inside an iterator") from None
+            raise
+        finally:
+            self.consumers.pop()
+
+    def _yield(self, value: Any) -> None:
+        node, scope = consumer = self.consumers.pop()
+        try:
+            self.reach(node, scope)
+            self.assign(node.target, value, scope)
+            self.turn(node, scope)
+        except Leaves as leaving:
+            raise ConsumerLeaves(consumer, leaving) from None
+        finally:
+            self.consumers.append(consumer)

@@ -11,6 +11,7 @@ from typing import Any
 from . import operations as do
 from .console import PLAIN, Console, formatted, is_plain, percent, text
 from .containers import attribute, is_endless
+from .generators import SOURCE, Generator
 from .library import Builtin, builtin, print_all
 from .memory import Memory
 from .objects import Class, Function, Scope, readable
@@ -165,7 +166,8 @@ class Expressions(ABC, Constant):
         is_special = name.startswith("__") and name.endswith("__") and name.strip("_")
         is_method = isinstance(owner.node, ast.ClassDef) and isinstance(value, Function)
         is_method &= name not in ("__annotations__", "__name__")  # the class judges the others
-        if is_special and not is_method and name.strip("_") not in ABOUT_THE_FILE:
+        is_for_class = is_method or (name == "__slots__" and isinstance(owner.node, ast.ClassDef))
+        if is_special and not is_for_class and name.strip("_") not in ABOUT_THE_FILE:
             raise Refusal(f"an assignment to `{name}`")
         owner.variables[name] = value
 
@@ -221,6 +223,9 @@ class Expressions(ABC, Constant):
             return items if isinstance(node, ast.ListComp) else as_a_set(items)
         if isinstance(node, ast.ListComp) and (self.is_program or is_endless(source)):
             return self.collect(node, source, scope)
+        if isinstance(node, ast.GeneratorExp) and isinstance(source, Generator):
+            scope.names, scope.variables[SOURCE] = Names(scope.names.own | {SOURCE}), source
+            return Generator(scope)
         made = results(source)
         if isinstance(node, ast.DictComp):
             return {do.key(name): value for name, value in items_of(made)}

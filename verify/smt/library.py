@@ -11,12 +11,13 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from ..rules.libraries import is_own
+from ..rules.libraries import is_own, words
 from . import console, containers
 from . import operations as do
 from .console import Output, print_values
 from .containers import METHODS, as_it_is, join, mapping, text_method
 from .formulas import when
+from .generators import accumulate
 from .memory import spelling
 from .objects import (
     DATACLASS,
@@ -32,7 +33,7 @@ from .objects import (
 from .operations import known, native, offered, on_known, truth
 from .paths import Raised, Refusal, current
 from .source import Constant, Source
-from .values import MISSING, Number, Routine, StandIn, integer, is_bool
+from .values import MISSING, Number, Routine, StandIn, Unknown, integer, is_bool
 
 # Builtins that are loops are interpreted, so that one of unknown length is cut like any other.
 LOOPS = Source(
@@ -49,6 +50,23 @@ def reduce(function, values, state):
     for value in values:
         state = function(state, value)
     return state
+
+def map(function, values):
+    for value in values:
+        yield function(value)
+
+def enumerate(values, count):
+    for value in values:
+        yield count, value
+        count += 1
+
+def accumulate(values, function, state):
+    has_state = state is not None
+    if has_state:
+        yield state
+    for value in values:
+        state, has_state = function(state, value) if has_state else value, True
+        yield state
 """,
 )
 
@@ -147,18 +165,20 @@ def _isinstance(value: Any, kind: Any, /) -> bool:
     return isinstance(like, kind.real)
 
 
-def _dataclass(made: Any = None, /, *, frozen: Any = False, order: Any = False) -> Any:
+def _dataclass(
+    made: Any = None, /, *, frozen: Any = False, order: Any = False, slots: Any = False
+) -> Any:
     """With `order`, a comparison is refused as it is without."""
-    if made is None:
-        return Routine(_with_fields, FROZEN if truth(frozen) else DATACLASS)
-    return _with_fields(FROZEN if truth(frozen) else DATACLASS, made)
+    decorator = Routine(_with_fields, FROZEN if truth(frozen) else DATACLASS, truth(slots))
+    return decorator if made is None else decorator.call(made)
 
 
-def _with_fields(kind: str, made: Any, /) -> Class:
+def _with_fields(kind: str, has_slots: bool, made: Any, /) -> Class:
     current().executor.require_loading("a class")
     if not isinstance(made, Class) or made is not current().executor.newest_class:
         raise Refusal("`dataclass`, other than as a decorator")
-    return made.with_fields(kind)
+    made.with_fields(kind).slots = made.annotated if has_slots else None
+    return made
 
 
 def makes_dataclass(decorator: Any) -> bool:
@@ -269,24 +289,24 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "enum.auto": lambda: Marked("auto"),
     "functools.cache": lambda function, /: Cached(function),
     "functools.lru_cache": _lru_cache,
+    "itertools.accumulate": accumulate,
     "math.gcd": on_known(math.gcd),
     "operator.itemgetter": _itemgetter,
 }
 # To import one of these does nothing that a program could notice. A name in one that is not among
 # FUNCTIONS can be bound, but not called.
-MODULES = {
-    *("__future__", "bisect", "collections", "collections.abc", "copy", "dataclasses", "enum"),
-    *("fileinput", "functools", "heapq", "io", "itertools", "json", "math", "operator", "os"),
-    *("random", "re", "string", "sys", "time", "typing"),
-}
+MODULES = words(
+    "__future__ abc argparse array bisect cmath collections collections.abc contextlib copy "
+    "dataclasses datetime decimal enum fileinput fractions functools gc heapq io itertools json "
+    "logging math operator os pathlib pprint queue random re statistics string sys textwrap "
+    "threading time traceback typing"
+)
 HINT_MODULES = ("collections", "collections.abc", "enum", "typing")
 FIELD_MARKS = ("ClassVar", "InitVar", "KW_ONLY")  # they change what a dataclass's annotation means
 ADVICE = {
     "_lru_cache_wrapper": "leave the cache out, or put the code in a file",
     **dict.fromkeys(("defaultdict", "Counter"), "use a dict, with `get` or `setdefault`"),
-    **dict.fromkeys(
-        ("accumulate", "chain", "count", "cycle", "islice"), "write it as a `for` loop"
-    ),
+    **dict.fromkeys(("chain", "count", "cycle", "islice"), "write it as a `for` loop"),
     **dict.fromkeys(("globals", "locals", "vars", "setattr"), "assign to the name itself"),
     "type": "use `isinstance`",
 }
@@ -330,3 +350,16 @@ class Module(StandIn, Constant):
         if is_own(getattr(sys.modules[self.name], name)):
             raise Refusal(f"`{whole}`, which has been replaced")
         return Module(whole) if whole in MODULES else builtin(whole)
+
+    def public_members(self) -> dict[str, Any]:
+        """What `import *` binds. Those that the interpreter lacks still hide earlier meanings."""
+        members = vars(importlib.import_module(self.name))
+        names = members.get("__all__", [name for name in members if not name.startswith("_")])
+        found: dict[str, Any] = {}
+        for name in names:
+            whole = f"{self.name}.{name}"
+            is_hint = self.name in HINT_MODULES and name not in FIELD_MARKS
+            is_known = is_hint or whole in (*FUNCTIONS, "sys.stdin", "sys.stdout", "sys.stderr")
+            unknown = Unknown(f"`{whole}`", ADVICE.get(name, "do without it"))
+            found[name] = self.attribute(name) if is_known else unknown
+        return found

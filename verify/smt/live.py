@@ -395,6 +395,7 @@ def require_agreement(module: Scope, live: dict[str, Any], place: Place) -> None
         if isinstance(value, Class):
             members = vars(real) if isinstance(real, type) else {"": None}
             extra = members.keys() - value.members.keys() - AUTOMATIC
+            extra -= set() if value.slots is None else {"__slots__", *value.slots}
             return all_agree(value.members, members) and bool(value.kind or not extra)
         if isinstance(value, Instance | Tagged):
             fields = {name: getattr(real, name, MISSING) for name in value.fields}

@@ -154,11 +154,19 @@ class Class(Unique):
         self.name, self.members, self.annotated = name, members, annotated
         self.kind = ""  # for a plain class
         self.defaults: dict[str, Any] = {}
+        self.slots: tuple[str, ...] | None = None  # the only attributes that an object may have
+
+    def keep_to(self, slots: Any) -> None:
+        if type(slots) not in (tuple, list) or not all(type(name) is str for name in slots):
+            raise Refusal("these `__slots__`", "list the names in a tuple")
+        self.slots = tuple(slots)
 
     def with_fields(self, kind: str) -> Class:
         """Make it a dataclass or a named tuple, whose fields are the annotated names."""
         if self.kind or "__init__" in self.members:
             raise Refusal(f"a {kind} with a base or an `__init__`")
+        if self.slots is not None:
+            raise Refusal(f"a {kind} with `__slots__`", "use `@dataclass(slots=True)`")
         self.kind = kind
         for name in self.annotated:
             if name.startswith("_"):  # as the helpers of a generated `__init__` do
@@ -194,7 +202,7 @@ class Class(Unique):
         return self.member(name, None)
 
     def set_attribute(self, name: str, value: Any) -> None:
-        if self.kind or name.startswith("__"):
+        if self.kind or name.startswith("__") or name in (self.slots or ()):
             self.refuse()
         self.members[name] = value
 
@@ -235,6 +243,8 @@ class EnumClass(Class):
             for mark in values.values():
                 mark.use_up()
             values = {word: place for place, word in enumerate(values, 1)}
+        elif any(is_marked(value, "auto") for value in values.values()):
+            raise Refusal("`auto` in this enum", "write the values out")
         odd = {word for word in body if word.startswith("_") or word in ("name", "value")}
         odd -= {"__str__", "__repr__"} & methods.keys()
         if odd or len(set(map(key, values.values()))) < len(values):
@@ -291,7 +301,8 @@ class Instance(Unique):
         return readable(self.fields[name])
 
     def set_attribute(self, name: str, value: Any) -> None:
-        if type(self) is not Instance or name.startswith("__"):
+        has_room = self.owner.slots is None or name in self.owner.slots
+        if type(self) is not Instance or name.startswith("__") or not has_room:
             raise Refusal(f"this assignment to `{name}`")
         self._check_plain(name)
         self.fields[name] = value

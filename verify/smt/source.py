@@ -35,7 +35,7 @@ LOADERS: Any = (  # in Python's order
 )
 AT_START = ("sitecustomize", "usercustomize")
 # The library tries to import these, which only other systems have.
-FOREIGN = frozenset({"org", "nt", "msvcrt", "winreg", "_winapi", "_wmi"})
+FOREIGN = words("org nt msvcrt winreg _missing_stdlib_info _winapi _wmi")
 # Of the syntax tree's nodes. A newer one, as for `lazy import`, changes what a known node means.
 KNOWN_FIELDS = words(
     "annotation arg args asname attr bases body bound cases cause cls comparators context_expr "

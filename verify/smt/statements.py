@@ -25,7 +25,7 @@ from .objects import (
 )
 from .paths import Leaves, Raised, Refusal
 from .source import Definition, has_part, name_bound_by, names_of
-from .values import Unknown
+from .values import MISSING, Unknown
 
 # With these an annotation changes nothing, so it does not matter whether Python evaluates it.
 HINT_SYNTAX = (
@@ -71,6 +71,9 @@ class Statements(Expressions):
     @abstractmethod
     def _loop(self, node: ast.For | ast.While, scope: Scope) -> None: ...
 
+    @abstractmethod
+    def _yield(self, value: Any) -> None: ...
+
     def _block(self, statements: list[ast.stmt], scope: Scope) -> None:
         for statement in statements:
             self.reach(statement, scope)
@@ -86,6 +89,8 @@ class Statements(Expressions):
                 self._block(then if self.holds(test, scope) else otherwise, scope)
             case ast.AugAssign():
                 self._augment(node, scope)
+            case ast.Expr(ast.Yield(source)):
+                self._yield(source and self.value(source, scope))
             case ast.Expr(source):
                 self.value(source, scope)
             case ast.Return(result):
@@ -114,6 +119,10 @@ class Statements(Expressions):
                     module, top = self._import(alias.name, scope), alias.name.partition(".")[0]
                     whole = module if alias.asname else self._import(top, scope)
                     self.bind(alias.asname or top, whole, scope)
+            case ast.ImportFrom(str(name), [ast.alias("*")], 0) if name in MODULES:
+                self.require_loading("an import")
+                for member, value in self._import(name, scope).public_members().items():
+                    self.bind(member, value, scope)
             case ast.ImportFrom(name, aliases, level):
                 module = self._import("." * level + (name or ""), scope)
                 for alias in aliases:
@@ -289,7 +298,10 @@ class Statements(Expressions):
             return EnumClass(node.name, dict(scope.variables), tuple(map(str, names)))
         if names not in ([], ["object"], ["NamedTuple"]):
             raise Refusal(f"the base of the class `{node.name}`", "copy its methods into the class")
+        slots = scope.variables.pop("__slots__", MISSING)
         made = Class(node.name, dict(scope.variables), fields)
+        if slots is not MISSING:
+            made.keep_to(slots)
         return made.with_fields(RECORD) if names == ["NamedTuple"] else made
 
     def _annotated_names(self, node: ast.ClassDef, scope: Scope) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ Result = TypeVar("Result")
 
 NAMESPACES = ("variables", "fields", "members", "defaults")  # stand-ins' dicts, in no order
 PLAIN_HEADING = (ast.arguments, ast.arg, ast.Name, ast.Load, ast.Constant, ast.Subscript, ast.Tuple)
-SET_AFRESH = "set it at the start of every call, or make it a local variable"
+SET_AFRESH = "set it at the start of every call, or use `functools.cache` if it is a memo"
 
 
 class Baseline:

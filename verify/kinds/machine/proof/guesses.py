@@ -207,7 +207,7 @@ class Guesses:
             return OperationsGuess(steps, totals, "output" in uses and "answers" not in uses)
         if not totals and "operation" in uses and "gathered" not in uses:
             what = "a loop that does not keep the total so far in a number"
-            raise Refusal(what, "add to one in each turn")
+            raise Refusal(what, "keep a running total in a variable")
         return OperationsGuess(steps, totals, bool(totals))
 
     def _run_turns(self, loop: Loop, turns: Sequence[Turn]) -> bool:

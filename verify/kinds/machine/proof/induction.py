@@ -43,7 +43,8 @@ STATES_PER_STATE = 4
 MAX_MODULUS = 12  # a state may know DONE modulo a number up to this
 LAST_TURNS = 3  # that a loop may take after its last operation or data set, to notice the end
 STEP_GOAL = "the invariant is kept"
-RESULT_GOAL, OUTPUT_GOAL = "the result is the model's total", "every answer is printed"
+RESULT_GOAL = "the result is the model's total"
+OUTPUT_GOAL = "every answer is printed, having been worked out before the next data set was read"
 
 _unknowns = cache(z3.Ints)
 

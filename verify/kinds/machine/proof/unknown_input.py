@@ -7,6 +7,7 @@ operations at one turn. Only that set's count, the next count and that turn's op
 from __future__ import annotations
 
 import ast
+from collections import deque
 from functools import cache
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +15,7 @@ import z3
 
 from ....smt.containers import next_mapped, text_method
 from ....smt.formulas import Term, implies, remembered, simplified
+from ....smt.library import builtin
 from ....smt.operations import Derived
 from ....smt.paths import Raised, Refusal, current
 from ....smt.values import END, Iterator, Number, Routine, StandIn, Text, integer, number
@@ -377,6 +379,9 @@ class Stretch(WithMethods):
     def intercept(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         if name in ("list", "tuple", "collections.deque") and len(arguments) == 1 and not named:
             return self.part(0, integer(self.length), name.rpartition(".")[2])
+        if name == "isinstance" and arguments[0] is self:
+            like = {"list": [], "tuple": (), "deque": deque[Any]()}[self.container]
+            return builtin(name).call(like, *arguments[1:], **named)
         return NotImplemented
 
 

@@ -335,7 +335,8 @@ def _without_total(item: Any) -> tuple[str, ...]:
 class Summed(_Growing):
     """A list of known integers, of which only the sum and the length are kept."""
 
-    what, advice = "this use of a list that grows in each turn", "only append to it, and `sum` it"
+    what = "this use of a list that gets a number in each turn"
+    advice = "read it only with `sum`, or keep a running total in a variable"
     is_printable = True
 
     def __init__(self, items: list[Any]) -> None:
