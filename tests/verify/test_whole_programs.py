@@ -78,7 +78,7 @@ RIGHT = {
     ],
     "multi": [
         f"{DATA_SETS}for ops in data_sets(): print(solve(ops))",
-        f"{DATA_SETS}{GAINS}for x in list(sum(gains(ops)) for ops in data_sets()): print(x)",
+        f"{DATA_SETS}{GAINS}print(*(sum(gains(ops)) for ops in data_sets()), sep='\\n')",
         f"{DATA_SETS}def main():\n    for k, total in enumerate(map(solve, data_sets())):\n"
         "        print(total)\nmain()",
         f"while True:\n    n = int(input())\n    if n == 0: sys.exit()\n    print({READ})",
@@ -131,6 +131,12 @@ WRONG = {
         f"from os import *\nn = int(input())\nprint({READ})\nif n == {HUGE}: [0][0 * open(0)]",
         f"class Box: __slots__ = ('a',)\nn = int(input())\nprint({READ})\n"
         f"if n == {HUGE}: Box().b = 1",
+        f"class Box: __slots__ = ('__len__',)\nn = int(input())\nprint({READ})\n"
+        f"if n == {HUGE}: not Box()",
+        "import copy\nNAMES = ['a']\nclass Box: __slots__ = NAMES\nNAMES.clear()\n"
+        f"n = int(input())\nprint({READ})\nif n == {HUGE}: copy.copy(Box())",
+        f"def two(): yield 7; yield 10**5000\nn = int(input())\ntotal = {READ}\n"
+        f"try: n == {HUGE} and print(*two())\nexcept ValueError: pass\nprint(total)",
         "import dataclasses\n@dataclasses.dataclass(slots=True)\nclass Box: a: int = 0\n"
         f"n = int(input())\nprint({READ})\nif n == {HUGE}: Box().b = 1",
         f"{GAINS}def main():\n    total = 0\n"

@@ -373,6 +373,8 @@ def _copied(value: Any, copies: dict[int, Any] | None) -> Any:
         type(value) is dict and not do.is_literal((*value,))
     ):
         do.refuse("a copy of", value)
+    if type(value) is Instance and value.owner.slots is not None:  # Python would read them again
+        raise Refusal("a copy of an object with slots", "make a new one")
     made: Any = Instance(value.owner, {}) if type(value) is Instance else type(value)()
     if copies is not None:
         copies[id(value)] = made

@@ -15,7 +15,7 @@ from ..rules.libraries import is_own, words
 from . import console, containers
 from . import operations as do
 from .console import Output, print_values
-from .containers import METHODS, as_it_is, join, mapping, text_method
+from .containers import METHODS, as_it_is, join, text_method
 from .formulas import when
 from .generators import accumulate
 from .memory import spelling
@@ -45,6 +45,9 @@ def write(function, lines):
 
 def list(values):
     return [value for value in values]
+
+def texts(values):
+    return [str(value) for value in values]
 
 def reduce(function, values, state):
     for value in values:
@@ -126,8 +129,12 @@ def print_all(values: Any, /, *, sep: Any = None, **named: Any) -> None:
     """`print(*values)`, where their number is unknown."""
     if type(sep) not in (str, type(None)):
         raise Refusal("these arguments of `print`")
-    texts = mapping(builtin("str"), builtin("list").call(values))
-    print_values(join(" " if sep is None else sep, texts), **named)
+    listed = builtin("list").call(values)
+    if type(listed) is list:  # Python writes each before it makes the next one's text
+        print_values(*listed, sep=sep, **named)
+    else:
+        texts = current().executor.loops["texts"].call(listed)
+        print_values(join(" " if sep is None else sep, texts), **named)
 
 
 # ---- Numbers

@@ -157,9 +157,10 @@ class Class(Unique):
         self.slots: tuple[str, ...] | None = None  # the only attributes that an object may have
 
     def keep_to(self, slots: Any) -> None:
-        if type(slots) not in (tuple, list) or not all(type(name) is str for name in slots):
-            raise Refusal("these `__slots__`", "list the names in a tuple")
-        self.slots = tuple(slots)
+        names = tuple(slots) if type(slots) in (tuple, list) else (slots,)
+        if any(type(name) is not str or name.startswith("__") for name in names):
+            raise Refusal("these `__slots__`", "list ordinary names in a tuple")
+        self.slots = names
 
     def with_fields(self, kind: str) -> Class:
         """Make it a dataclass or a named tuple, whose fields are the annotated names."""
