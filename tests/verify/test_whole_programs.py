@@ -129,6 +129,7 @@ WRONG = {
         f"n = int(input())\nprint({READ})\nfor i in range(n, 0, -1): assert i != {HUGE}",
         f"from math import *\nn = int(input())\nprint({READ})\nif n == {HUGE}: pow(2, 2, 2)",
         f"from os import *\nn = int(input())\nprint({READ})\nif n == {HUGE}: [0][0 * open(0)]",
+        "print(*sys.stdin.read().split(), seperator=' ')",
         f"class Box: __slots__ = ('a',)\nn = int(input())\nprint({READ})\n"
         f"if n == {HUGE}: Box().b = 1",
         f"class Box: __slots__ = ('__len__',)\nn = int(input())\nprint({READ})\n"

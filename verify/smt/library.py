@@ -33,7 +33,7 @@ from .objects import (
 from .operations import known, native, offered, on_known, truth
 from .paths import Raised, Refusal, current
 from .source import Constant, Source
-from .values import MISSING, Number, Routine, StandIn, Unknown, integer, is_bool
+from .values import MISSING, Number, Routine, StandIn, Unknown, apply, integer, is_bool
 
 # Builtins that are loops are interpreted, so that one of unknown length is cut like any other.
 LOOPS = Source(
@@ -131,10 +131,10 @@ def print_all(values: Any, /, *, sep: Any = None, **named: Any) -> None:
         raise Refusal("these arguments of `print`")
     listed = builtin("list").call(values)
     if type(listed) is list:  # Python writes each before it makes the next one's text
-        print_values(*listed, sep=sep, **named)
+        apply(print_values, *listed, sep=sep, **named)
     else:
         texts = current().executor.loops["texts"].call(listed)
-        print_values(join(" " if sep is None else sep, texts), **named)
+        apply(print_values, join(" " if sep is None else sep, texts), **named)
 
 
 # ---- Numbers
