@@ -79,7 +79,7 @@ def test_a_setting_that_all_files_share_must_be_as_usual(rules):
     "member, use, doubt",
     [
         ("k = None\n def __hash__(s): s.k = 1; return s.n", "s.k", "__hash__ or __eq__ changed"),
-        ("k = functools.cached_property(lambda s: s.row.sort())", "s.k", "could change while"),
+        ("k = functools.cached_property(lambda s: s.row.sort())", "s.k", "tested, not proved"),
         ("k = functools.cached_property(lambda s: 1)", "s.k; 'k' in vars(s)", "could change while"),
     ],
 )
@@ -272,14 +272,26 @@ def test_a_label_is_compared_as_plain_text(rules):
     assert len(load_puzzle(str(file), {}, Budget()).least.table.states) == 10
 
 
-def test_a_games_certificate_tells_texts_of_its_own_class_apart_and_older_ones_still_match(rules):
+IN_A_DEQUE = """
+@dataclasses.dataclass(frozen=True)
+class Board:
+    cells: collections.deque
+    def __hash__(self): return 0
+    def __eq__(self, other): return list(self.cells) == list(getattr(other, "cells", other))
+    def __str__(self): return "".join(self.cells)
+B = lambda text: Board(collections.deque(text))
+"""
+
+
+@pytest.mark.parametrize("top", ["class B(str): pass", IN_A_DEQUE])
+def test_a_games_certificate_orders_states_that_are_spelled_alike(top, rules):
     members = (
         "inputs = lambda self: ['c']; start = lambda self, text: B(text); player = lambda s, _: 0\n"
-        "    moves = lambda self, s: [B(x) for x in {{'c': {!r}, 'b': 'a'}}.get(s, '')]"
+        "    moves = lambda self, s: [B(x) for x in {{'c': {!r}, 'b': 'a'}}.get(str(s), '')]"
     )
     tables = []
     for order in "ab", "ba":
-        file = rules("class B(str): pass", "pass", "Game", members.format(order), f"{order}.py")
+        file = rules(top, "pass", "Game", members.format(order), f"{order}.py")
         puzzle = load_puzzle(str(file), {}, Budget())
         (made,) = puzzle.certificates().values()
         tables.append(made["statement"]["table"])

@@ -34,6 +34,64 @@ def test_a_cache_is_emptied_for_each_call(size, rules):
     assert checked(rules(scratch, "seen()\nreturn usual"))[0] == "proved"
 
 
+@pytest.mark.parametrize(
+    ("free", "first_input", "size", "strength"),
+    [
+        ("{1, 2}", "[].append(self.count)", "len(self.free)", "proved"),
+        ("{1, 2}", "self.fewer", "len(self.free)", "tested"),
+        ("{1, 2}", "self.free.add(3); self.count; self.free.remove(3)", "self.count", "tested"),
+        ("functools.cache(lambda: {1, 2})", "self.free().discard(2)", "len(self.free())", "tested"),
+        ("limited()", "self.free.discard(2)", "len(self.free)", "tested"),
+        ("Pool()", "self.free.count", "self.free.grown(int(text))", "tested"),
+    ],
+)
+def test_a_cached_property_that_the_first_call_spoils(free, first_input, size, strength, rules):
+    members = f"""
+    free = functools.cached_property(lambda self: {free})
+    fewer = functools.cached_property(lambda self: self.free.discard(2))
+    count = functools.cached_property(lambda self: len(self.free))
+    def start(self, text):
+        if text == "0": {first_input}
+        return {size}, 0"""
+    top = """
+limited = functools.lru_cache(8)(lambda: {1, 2})
+class Pool:
+    def __init__(self): self.items = []
+    count = functools.cached_property(lambda self: len(self.items))
+    def grown(self, n): self.items.extend(range(n)); n = self.count; self.items.clear(); return n"""
+    assert checked(rules(top, kind="Game", members=members))[0] == strength
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "functools.cached_property(lambda self: KIND(self.text))",
+        "property(lambda self: cached(self.text))",
+        "property(lambda self: limited(self.text))",
+        "property(lambda self: memo.setdefault(self.text, KIND(self.text)))",
+    ],
+)
+def test_a_states_cached_property_reads_nothing_that_the_rules_change_briefly(cells, rules):
+    top = f"""
+memo, cached, limited = {{}}, functools.cache(KIND), functools.lru_cache(1)(KIND)
+@dataclasses.dataclass(frozen=True)
+class Board:
+    text: str
+    cells = {cells}
+    is_full = functools.cached_property(lambda self: "." not in self.cells)
+"""
+    members = """
+    def start(self): return Board(".")
+    def output(self, board): return board.text
+    def step(self, board, name):
+        cells = COPY; cells[0] = "x"; is_full = board.is_full; cells[0] = board.text
+        return Board("x") if is_full else board"""
+    right = rules(top.replace("KIND", "tuple"), members=members.replace("COPY", "[*board.cells]"))
+    assert checked(right)[0] == "proved"
+    wrong = rules(top.replace("KIND", "list"), members=members.replace("COPY", "board.cells"))
+    assert checked(wrong)[0] == "tested"
+
+
 def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
     top = "deep = functools.cache(lambda n: n and deep(n - 1))"
     members = "step = lambda self, s, name: ((s[0] + 1) % 9, deep(200 * s[0]))"

@@ -65,7 +65,7 @@ def test_a_copied_cache_is_seen_before_any_call_has_filled_it(rules):
         "start = lambda self: S(0); output = lambda self, s: s.shown\n"
         "    def step(self, s, name): s = copy.copy(s); s.n = 1 - s.n; return s"
     )
-    assert "has the cached_property shown" in checked(rules(top, members=members))[1]
+    assert "a cached_property of S(n=1, shown=0) is out" in checked(rules(top, members=members))[1]
     early = members.replace("copy.copy(s);", "S(s.n); s.shown;").replace("1 - s.n", "1")
     with pytest.raises(InputError, match="equal by =="):
         checked(rules(top, members=early))

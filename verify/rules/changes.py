@@ -107,15 +107,26 @@ class StateWatch:
         if not (purity := self._purity):
             return
         for name in filter(purity.reads_attribute, shape_of(type(part)).caches):
-            if purity.could_change_even_briefly(self._parts.within(part)):
-                kind = type(part).__name__
-                self.doubt = f"a {kind} could change while it has the cached_property {name}"
             with suppress(Exception):  # it need not make sense in every state
                 purity.watched(name, getattr(type(part), name).func)(part)
+            doubt = f"a {type(part).__name__} could change while it has the cached_property {name}"
+            purity.require_no_brief_change(self._within_caches_too(part), doubt)
+            with suppress(Exception):
                 getattr(part, name)
         values = tuple(vars(part)[name] for name in _filled_caches(part))
         self._in_caches[id(part)] = self._parts.within(values)
         self._cached_parts.keep(values)  # which doubts any that cannot be seen into
+
+    def _within_caches_too(self, value: object) -> list[Any]:
+        """Return a value's parts that can change, and those that their caches have come to hold."""
+        parts = self._parts.within(value)
+        met = set(map(id, parts))
+        for part in parts:
+            for name in _filled_caches(part):
+                held = self._parts.within(vars(part)[name])
+                parts += (inner for inner in held if id(inner) not in met)
+                met.update(map(id, held))
+        return parts
 
     def check_caches_within(self, states: Sequence[Any]) -> None:
         """Look at states that have just been given, whether or not the search has kept them."""

@@ -76,7 +76,7 @@ class SeenStates(Numbering):
         return self.numbers((state,))[0]
 
     def numbers(
-        self, states: Sequence[Any], order: Callable[[Any], str] | None = None
+        self, states: Sequence[Any], order: Callable[[Any], Any] | None = None
     ) -> list[int]:
         """Call this as soon as the rules give the states. An unhashable one is a TypeError."""
         if self._has_own_equality:

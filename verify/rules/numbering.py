@@ -24,7 +24,7 @@ class Numbering:
         return number
 
     def numbers(
-        self, states: Sequence[Any], order: Callable[[Any], str] | None = None
+        self, states: Sequence[Any], order: Callable[[Any], Any] | None = None
     ) -> list[int]:
         """Return the number of each state. With an `order`, new ones are numbered by that key."""
         known, kept = self.known, self.states

@@ -74,6 +74,7 @@ class Purity:
         self._others: list[OtherMethod] = []
         self._copies: dict[int, Purity] = {}  # the watches on other instances, by their addresses
         self._doubt = ""
+        self._doubt_if_changeable = ""  # see `require_no_brief_change`
         self.has_state = False  # whether calls are known to leave more behind than a memo
         self._compared = 0
         self._remember_memory()
@@ -118,6 +119,8 @@ class Purity:
                     self._give_up(f"running assigns {memo.name}, which must not change")
             for other in self._others:
                 self._doubt_other(other, other.can_change_in(memos))
+            if self._doubt_if_changeable and self._can_change_memory(memos):
+                self._give_up(self._doubt_if_changeable)
         return self._doubt
 
     def spot_check(self) -> None:
@@ -178,19 +181,26 @@ class Purity:
     def reads_attribute(self, name: str) -> bool:
         return name in self._reach.attributes or self._reach.reads_any_name
 
-    def could_change_even_briefly(self, parts: Iterable[object]) -> bool:
-        """Say whether the methods could change any of these parts, a copy of one, or the memory."""
-        has_container = self._reach.can_change_containers and any(map(is_container, parts))
-        return has_container or self._can_change_more
+    def require_no_brief_change(self, parts: Iterable[object], doubt: str) -> None:
+        """Doubt methods that have any means to change these parts, a copy of one, or the memory."""
+        self._doubt_if_changeable = doubt
+        if self._reach.can_change_containers and any(map(is_container, parts)):
+            self._give_up(doubt)
 
-    @cached_property
-    def _can_change_more(self) -> bool:
+    def _can_change_memory(self, memos: Sequence[Memo]) -> bool:
+        """Say whether the methods could change anything, other than by filling a memo."""
         reach = self._reach
         has_hook = any(found.key in COPYING for found in reach.variables.values())
-        has_container = reach.can_change_containers and not all(
-            reach.is_memo(*found) for found in data_containers(reach)
-        )
-        return bool(reach.thaws or reach.stored or has_hook or has_container)
+        if reach.thaws or reach.stored or has_hook:
+            return True
+        if not reach.can_change_containers:
+            return False
+        held = [memo.values() for memo in memos]
+        held += (cache.values() for cache in reach.caches)
+        held += (tuple(seen.values()) for seen in self._held.values())
+        containers = data_containers(reach)
+        has_other = not all(reach.is_memo(*found) for found in containers)
+        return has_other or bool(ChangeableParts().within(tuple(held)))
 
     def may_change(self, part: object) -> bool:
         """Say whether the methods could change this part of a state by way of a name for it."""
@@ -351,6 +361,19 @@ class Purity:
 
         Any other is checked as an ordinary memo, since its value may depend on when it is made.
         """
-        return self._is_property(memo) and not self._memory.could_change(
-            Reach(self._rules, [str(memo.key)], goes_on=True), self._reach.stored
-        )
+        if not self._is_property(memo):
+            return False
+        reach, own = self._reach, Reach(self._rules, [str(memo.key)], goes_on=True)
+        if not all(reach.has(cache.function) for cache in own.caches):  # it has made a cache
+            return False
+        if reach.can_change_containers or reach.stored:
+            # What other properties and caches have worked out is not yet part of the memory.
+            made: list[object] = [cache.values() for cache in own.caches]
+            for _, owner, key, read in own.variables.values():
+                is_filled = key in own.assigned and not (isinstance(owner, type) or read() is UNSET)
+                if is_filled and owner is not self._rules:
+                    return False
+                made += [read()] if is_filled and key != memo.key else []
+            if ChangeableParts().within(tuple(made)):
+                return False
+        return not self._memory.could_change(own, reach.stored)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from ...certificates import Certificate, of_table, require_room
-from ...rules.spelling import spelled
+from ...rules.spelling import rank, spelled
 from .guarded import GuardedGame
 from .search import WORDS, Solution
 
@@ -32,7 +32,7 @@ def mismatch(game: GuardedGame, checked: Certificate) -> str | None:
     if sorted(game.cases()) != [text for text, _, _ in theirs["inputs"]]:
         return "inputs"
     ours = _statement(*_search_in_order(game))
-    if ours != theirs and _statement(*_search_in_order(game, with_texts=False)) == theirs:
+    if ours != theirs and _statement(*_search_in_order(game, spelled)) == theirs:
         return None
     for number, (row, other) in enumerate(zip(ours["table"], theirs["table"], strict=False)):
         if row != other:
@@ -42,10 +42,12 @@ def mismatch(game: GuardedGame, checked: Certificate) -> str | None:
     return None if ours == theirs else "inputs' states"
 
 
-def _search_in_order(game: GuardedGame, with_texts: bool = True) -> tuple[list[str], Solution]:
+def _search_in_order(
+    game: GuardedGame, order: Callable[[Any], Any] = rank
+) -> tuple[list[str], Solution]:
     """Number the states in a way that does not depend on the order of inputs or of moves."""
     texts = sorted(game.cases())
-    return texts, game.search(texts, order=partial(spelled, with_texts=with_texts))
+    return texts, game.search(texts, order=order)
 
 
 def _statement(texts: list[str], solution: Solution) -> dict[str, Any]:

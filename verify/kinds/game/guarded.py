@@ -114,7 +114,7 @@ class GuardedGame(GuardedCases, Game[Any]):
     def search(
         self,
         texts: Sequence[str],
-        order: Callable[[Any], str] | None = None,
+        order: Callable[[Any], Any] | None = None,
         keep_first_moves: bool = False,
     ) -> Solution:
         """Solve these cases by minimax, and then ask the rules a sample of the questions again.

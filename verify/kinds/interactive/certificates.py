@@ -13,15 +13,15 @@ from ....errors import Undecided
 from ...certificates import Certificate, of_table
 from ...checker import MAX_BYTES
 from ...checker.values import Invalid
-from ...rules.spelling import spelled
+from ...rules.spelling import rank
 from ...rules.user_code import mistake, shown
 from .finder import NO_SMALL_GAMES, StrategyFinder, naming_game
-from .guarded import spelled as by_repr
+from .guarded import spelled
 from .search import Belief, Recalled, Search
 from .strategy import Step
 from .table import LOSES, WINS, Table
 
-StartOrder = Callable[[object], str]  # the starts are numbered in the order of these texts
+StartOrder = Callable[[object], Any]  # a key by which to number the starts
 
 
 class WrittenTable(NamedTuple):
@@ -29,7 +29,7 @@ class WrittenTable(NamedTuple):
     numbers: dict[int, int]  # from the table's numbers for states to the statement's
 
 
-def written(table: Table, limit: int, text_of: StartOrder = spelled) -> WrittenTable:
+def written(table: Table, limit: int, key: StartOrder = rank) -> WrittenTable:
     """Write the table in an order that depends on nothing but the rules.
 
     A state that lies beyond the limit is written as `lost`, which it is.
@@ -39,7 +39,7 @@ def written(table: Table, limit: int, text_of: StartOrder = spelled) -> WrittenT
         most = f"the {MAX_BYTES // 2**20} MiB of a certificate"
         raise Undecided(f"a table of {entries:,} entries does not fit in {most}")
     columns = sorted(range(len(table.commands)), key=table.commands.__getitem__)
-    order = sorted(table.starts, key=lambda state: text_of(table.states[state]))
+    order = sorted(table.starts, key=lambda state: key(table.states[state]))
     numbers = {state: number for number, state in enumerate(order)}
     outcomes: dict[tuple[object, str | None], int] = {}
     codes: dict[int, int] = {}  # from the table's numbers for outcomes to the statement's
@@ -101,7 +101,7 @@ def wins(name: str, finder: StrategyFinder, steps: Sequence[Step]) -> Certificat
 
 
 def _stated_table(
-    finder: StrategyFinder, used: Sequence[str], text_of: StartOrder = spelled
+    finder: StrategyFinder, used: Sequence[str], key: StartOrder = rank
 ) -> dict[str, Any]:
     """Write the stated limit's table, with any of these commands that only `accepts` admits."""
     rules = finder.rules
@@ -112,7 +112,7 @@ def _stated_table(
         table.grow(finder.limit)
     else:
         table = finder.table(finder.limit)
-    return written(table, finder.limit, text_of).statement
+    return written(table, finder.limit, key).statement
 
 
 def minimal(name: str, finder: StrategyFinder, fewest: int) -> Certificate:
@@ -184,26 +184,26 @@ def mismatch(finders: Sequence[StrategyFinder], checked: Certificate) -> str | N
     likeliest_first = sorted(finders, key=lambda finder: finder.opening != opening)
     parts = []
     for finder in likeliest_first[:1] if checked["kind"] == "wins" else likeliest_first:
-        parts.append(_mismatch_with_game(finder, checked, spelled))
+        parts.append(_mismatch_with_game(finder, checked, rank))
         # Older certificates have their starts in the order of `repr`, which may show a set's.
-        if parts[-1] is None or _mismatch_with_game(finder, checked, by_repr) is None:
+        if parts[-1] is None or _mismatch_with_game(finder, checked, spelled) is None:
             return None
     is_one_game = len(finders) == 1 or any(finder.opening == opening for finder in finders)
     return parts[0] if is_one_game else "opening"
 
 
 def _mismatch_with_game(
-    finder: StrategyFinder, checked: Certificate, text_of: StartOrder
+    finder: StrategyFinder, checked: Certificate, key: StartOrder
 ) -> str | None:
     statement = checked["statement"]
     if checked["kind"] == "wins":
-        return _difference(statement, _stated_table(finder, statement["commands"], text_of))
+        return _difference(statement, _stated_table(finder, statement["commands"], key))
     covered = 0  # the limits before this one
     for table in statement["tables"]:
         limit = table["limit"]
         if limit > covered and not finder.ignores_limit_within(limit):  # it skips some limits
             return f"table for a limit of {covered}"
-        if part := _difference(table, written(finder.table(limit), limit, text_of).statement):
+        if part := _difference(table, written(finder.table(limit), limit, key).statement):
             return part
         covered = limit + 1
     return None
