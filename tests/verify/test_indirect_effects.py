@@ -283,7 +283,17 @@ B = lambda text: Board(collections.deque(text))
 """
 
 
-@pytest.mark.parametrize("top", ["class B(str): pass", IN_A_DEQUE])
+DEEP_IN_A_CHAIN = """
+class Link:
+    def __init__(self, rest): self.rest = rest
+    def __str__(self): return str(self.rest)
+    def __hash__(self): return 0
+    def __eq__(self, other): return str(self) == str(other)
+B = lambda text: functools.reduce(lambda rest, _: Link(rest), range(12), text)
+"""
+
+
+@pytest.mark.parametrize("top", ["class B(str): pass", IN_A_DEQUE, DEEP_IN_A_CHAIN])
 def test_a_games_certificate_orders_states_that_are_spelled_alike(top, rules):
     members = (
         "inputs = lambda self: ['c']; start = lambda self, text: B(text); player = lambda s, _: 0\n"

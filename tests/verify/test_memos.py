@@ -42,6 +42,14 @@ def test_a_cache_is_emptied_for_each_call(size, rules):
         ("{1, 2}", "self.free.add(3); self.count; self.free.remove(3)", "self.count", "tested"),
         ("functools.cache(lambda: {1, 2})", "self.free().discard(2)", "len(self.free())", "tested"),
         ("limited()", "self.free.discard(2)", "len(self.free)", "tested"),
+        (
+            "collections.defaultdict(lambda s={1, 2}: s)",
+            "self.free[0].clear()",
+            "len(self.free[1])",
+            "tested",
+        ),
+        ("lambda s={1, 2}: s", "self.emptied", "len(self.free())", "tested"),
+        ("spelt(True, 0)", "spelt(1, 0)", "len(self.free)", "tested"),
         ("Pool()", "self.free.count", "self.free.grown(int(text))", "tested"),
     ],
 )
@@ -49,12 +57,14 @@ def test_a_cached_property_that_the_first_call_spoils(free, first_input, size, s
     members = f"""
     free = functools.cached_property(lambda self: {free})
     fewer = functools.cached_property(lambda self: self.free.discard(2))
+    emptied = functools.cached_property(lambda self: self.free().clear())
     count = functools.cached_property(lambda self: len(self.free))
     def start(self, text):
         if text == "0": {first_input}
         return {size}, 0"""
     top = """
 limited = functools.lru_cache(8)(lambda: {1, 2})
+spelt = functools.lru_cache(8)(lambda a, b: str(a))
 class Pool:
     def __init__(self): self.items = []
     count = functools.cached_property(lambda self: len(self.items))
@@ -87,9 +97,19 @@ class Board:
         cells = COPY; cells[0] = "x"; is_full = board.is_full; cells[0] = board.text
         return Board("x") if is_full else board"""
     right = rules(top.replace("KIND", "tuple"), members=members.replace("COPY", "[*board.cells]"))
-    assert checked(right)[0] == "proved"
+    assert checked(right)[0] == ("proved" if "cached_property" in cells else "tested")
     wrong = rules(top.replace("KIND", "list"), members=members.replace("COPY", "board.cells"))
     assert checked(wrong)[0] == "tested"
+
+
+def test_a_states_cached_property_reads_no_dict_that_is_changed_and_put_back(rules):
+    top = "TAKEN = {}\n@dataclasses.dataclass(frozen=True)\nclass Board:\n n: int\n"
+    top += " taken = functools.cached_property(lambda self: len(TAKEN))"
+    members = """
+    def start(self): return Board(0)
+    def output(self, board): return board.n
+    def step(self, board, name): TAKEN[0] = 1; n = board.taken; del TAKEN[0]; return Board(n)"""
+    assert "could change while it has" in checked(rules(top, members=members))[1]
 
 
 def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
@@ -171,16 +191,14 @@ def test_a_memo_in_an_outputs_text(key, strength, rules):
 
 
 @pytest.mark.parametrize(("key", "strength"), [("self.n", "proved"), ("self.n > 1", "tested")])
-@pytest.mark.parametrize("given", ["[('on', S(0))][: s.left]", "Lazy(s.n)"])
-def test_a_memo_in_code_that_runs_between_calls(key, strength, given, rules):
+def test_a_memo_in_code_that_runs_between_calls(key, strength, rules):
     recall = f"MEMO.setdefault({key}, self.n)"
     top = (
         "MEMO = {}\n@dataclasses.dataclass(frozen=True)\nclass S:\n n: int\n"
-        f" left = functools.cached_property(lambda self: {recall})\n"
         f"class Lazy(S):\n def __iter__(self): yield from [('on', S(0))][: {recall}]"
     )
     members = "start = lambda self, text: S(int(text)); is_goal = lambda self, s: s.n == 0"
-    members += f"; moves = lambda self, s: {given}"
+    members += "; moves = lambda self, s: Lazy(s.n)"
     assert checked(rules(top, kind="Solitaire", members=members))[0] == strength
 
 

@@ -119,7 +119,7 @@ class Purity:
                     self._give_up(f"running assigns {memo.name}, which must not change")
             for other in self._others:
                 self._doubt_other(other, other.can_change_in(memos))
-            if self._doubt_if_changeable and self._can_change_memory(memos):
+            if self._doubt_if_changeable and self._can_change_anything(memos):
                 self._give_up(self._doubt_if_changeable)
         return self._doubt
 
@@ -187,20 +187,12 @@ class Purity:
         if self._reach.can_change_containers and any(map(is_container, parts)):
             self._give_up(doubt)
 
-    def _can_change_memory(self, memos: Sequence[Memo]) -> bool:
-        """Say whether the methods could change anything, other than by filling a memo."""
+    def _can_change_anything(self, memos: Sequence[Memo]) -> bool:
         reach = self._reach
         has_hook = any(found.key in COPYING for found in reach.variables.values())
-        if reach.thaws or reach.stored or has_hook:
-            return True
-        if not reach.can_change_containers:
-            return False
-        held = [memo.values() for memo in memos]
-        held += (cache.values() for cache in reach.caches)
-        held += (tuple(seen.values()) for seen in self._held.values())
-        containers = data_containers(reach)
-        has_other = not all(reach.is_memo(*found) for found in containers)
-        return has_other or bool(ChangeableParts().within(tuple(held)))
+        has_container = bool(memos or reach.caches or data_containers(reach))
+        can_change_container = reach.can_change_containers and has_container
+        return bool(reach.thaws or reach.stored or has_hook or can_change_container)
 
     def may_change(self, part: object) -> bool:
         """Say whether the methods could change this part of a state by way of a name for it."""
@@ -341,10 +333,10 @@ class Purity:
             for name, value in entries.items():
                 made = getattr(self._rules, name)
                 memo.holder[name] = value
-                if isinstance(made, dict) and not made and type(value) is type(made):
-                    held_memos.append(Memo(memo.name, value, 0))
-                elif not are_twins(made, value):
-                    require_unchanged([memo.name])
+                is_memo = isinstance(made, dict) and not made and type(value) is type(made)
+                held_memos += [Memo(memo.name, value, 0)] if is_memo else []
+                with emptied(held_memos):
+                    require_unchanged([] if are_twins(made, value) else [memo.name])
         earlier = self._memos
         with emptied(held_memos):
             self._remember_memory()
@@ -364,7 +356,7 @@ class Purity:
         if not self._is_property(memo):
             return False
         reach, own = self._reach, Reach(self._rules, [str(memo.key)], goes_on=True)
-        if not all(reach.has(cache.function) for cache in own.caches):  # it has made a cache
+        if any(cache.is_limited or not reach.has(cache.function) for cache in own.caches):
             return False
         if reach.can_change_containers or reach.stored:
             # What other properties and caches have worked out is not yet part of the memory.
@@ -374,6 +366,11 @@ class Purity:
                 if is_filled and owner is not self._rules:
                     return False
                 made += [read()] if is_filled and key != memo.key else []
-            if ChangeableParts().within(tuple(made)):
+            if not all(map(self._is_fixed, ChangeableParts().new_within(tuple(made)))):
                 return False
         return not self._memory.could_change(own, reach.stored)
+
+    def _is_fixed(self, part: object) -> bool:
+        """Say whether a part is known to stay as it is, or is watched already."""
+        shape = shape_of(type(part))
+        return self._reach.has(part) if shape is OPAQUE else not (shape.can_change or shape.caches)

@@ -5,19 +5,18 @@ Certificates number their states in this order, so it must never change.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cmp_to_key
 from numbers import Number
+from types import FunctionType
 from typing import Any
 
-from .shapes import ATOMS, shape_of
-from .structure import are_same
+from .shapes import ATOMS, OPAQUE, shape_of
 
 PLAIN = {int, str, bool, bytes, float, type(None)}
-DEPTH_OF_TIES = 6  # levels of objects, lists and the like that are entered to break a tie
 
 
 def rank(state: object) -> tuple[str, Any]:
@@ -57,20 +56,35 @@ def _spelled(value: object, depth: int) -> str:
 
 @cmp_to_key
 def _by_insides(first: object, second: object) -> int:
-    """Compare two values that are spelled alike, as any two deques are."""
-    with suppress(RecursionError, ValueError):
-        if not are_same([first], [second]):
-            left, right = _insides(first, DEPTH_OF_TIES), _insides(second, DEPTH_OF_TIES)
-            return (left > right) - (left < right)
+    """Order two values that are spelled alike, as any two deques are, by their first difference."""
+    with suppress(RecursionError):  # as through sets that lead back to each other
+        return _compare(first, second)
     return 0
 
 
-def _insides(value: object, depth: int) -> str:
+def _compare(first: object, second: object) -> int:
+    waiting, entered = [(first, second)], dict[tuple[int, int], object]()
+    for pair in waiting:
+        left, right = pair
+        if left is right or entered.setdefault((id(left), id(right)), pair) is not pair:
+            continue
+        (head, parts), (other_head, other_parts) = _taken_apart(left), _taken_apart(right)
+        if head != other_head:
+            return -1 if head < other_head else 1
+        waiting += zip(parts, other_parts, strict=True)
+    return 0
+
+
+def _taken_apart(value: Any) -> tuple[tuple[str, str, int], Sequence[object]]:
+    """Return what tells a value from others but for its parts, and those parts in order."""
     kind = type(value)
+    parts = () if kind in ATOMS else shape_of(kind).parts(value)
+    if kind is frozenset:
+        parts = tuple(sorted(parts, key=cmp_to_key(_compare)))
+    if isinstance(value, FunctionType):
+        parts = tuple(value.__code__.co_positions())
     if kind in ATOMS:
-        return repr(value)
-    depth -= kind not in (tuple, frozenset)
-    parts = [_insides(part, depth) for part in shape_of(kind).parts(value)] if depth > 0 else []
-    if isinstance(value, Enum):
-        return f"{kind.__qualname__}.{value.name}"
-    return f"{kind.__qualname__}({', '.join(sorted(parts) if kind is frozenset else parts)})"
+        text = hex(value) if kind is int else repr(value)
+    else:
+        text = spelled(value, depth=0) if shape_of(kind) is OPAQUE else ""
+    return (kind.__qualname__, text, len(parts)), parts
