@@ -81,6 +81,7 @@ def test_a_result_has_the_minimax_score_and_a_line_that_gives_it():
         ([[0, 0, 0]], "expected no cycle"),
         ([[0, 1, 0.5], []], r"move_gain\(state=0, after=1\) returned 0.5, expected a whole"),
         ([[0, 1, True], []], "returned True"),
+        ([[0, 1, -(10**1000)], []], "expected at most 1,000 digits"),
     ],
 )
 def test_a_mistake_is_named(rows, message):

@@ -283,6 +283,20 @@ B = lambda text: Board(collections.deque(text))
 """
 
 
+def test_states_that_only_a_set_puts_in_order_are_not_certified(rules):
+    top = "A, B = object(), object()"
+    members = "start = lambda self, text: 0; player = lambda self, s: 0\n"
+    members += "    moves = lambda self, s: MOVES if s == 0 else []"
+
+    def certified(moves):
+        file = rules(top, kind="Game", members=members.replace("MOVES", moves))
+        return load_puzzle(str(file), {}, Budget()).certificates()
+
+    assert certified("[A, B]")
+    with pytest.raises(InputError, match="which have no order"):
+        certified("{A, B}")
+
+
 DEEP_IN_A_CHAIN = """
 class Link:
     def __init__(self, rest): self.rest = rest

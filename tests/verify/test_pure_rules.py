@@ -71,6 +71,25 @@ def test_a_copied_cache_is_seen_before_any_call_has_filled_it(rules):
         checked(rules(top, members=early))
 
 
+@pytest.mark.parametrize(
+    ("member", "doubt"),
+    [
+        ("def __hash__(self): return self.n", "the least equivalent machine has 3."),
+        ("__hash__ = object.__hash__", "was counted twice"),
+        ("last: str = dataclasses.field(default='', hash=True, compare=False)", "counted twice"),
+    ],
+)
+def test_equal_states_with_unequal_hashes_are_not_counted_twice(member, doubt, rules):
+    top = f"@dataclasses.dataclass(frozen=True)\nclass S:\n n: int\n {member}"
+    made = "S(s.n + 1, name)" if "last" in member else "S(s.n + 1)"
+    members = (
+        "start = lambda self: S(0); output = lambda self, s: s.n\n"
+        f"    def step(self, s, name): return {made} if s.n < 2 else s"
+    )
+    strength, notes = checked(rules(top, members=members))
+    assert doubt in notes and (strength == "tested") == ("twice" in doubt)
+
+
 def test_a_list_that_occurs_twice_differs_from_two_equal_ones(rules):
     top = "@dataclasses.dataclass\nclass S:\n rows: list\n __hash__ = lambda self: 0"
     members = (

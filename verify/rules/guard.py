@@ -53,6 +53,9 @@ THOROUGH = 40_000  # calls and listed values, up to which a sample takes every c
 STRIDE = 61  # after that, it takes one call in so many
 REPEATED_INPUTS = 2000  # the most inputs that are asked about twice
 
+MOST_DIGITS = 1000  # of a cost or a gain, as Python refuses to write a number that is much longer
+TOO_LARGE = 10**MOST_DIGITS
+
 CHANGED = "changed its state to this, expected it to be left as it was"
 YIELDED = (
     "yielded a state and then changed it, or a part of it, to {}, expected a new state each time"
@@ -89,6 +92,10 @@ def a_state(value: object) -> str | None:
 
 def a_text(value: object) -> str | None:
     return None if isinstance(value, str) else "a text"
+
+
+def a_writable_number(value: int) -> str | None:
+    return None if abs(value) < TOO_LARGE else f"at most {MOST_DIGITS:,} digits"
 
 
 def is_hashable(value: object) -> bool:

@@ -5,7 +5,7 @@ Certificates number their states in this order, so it must never change.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -14,14 +14,34 @@ from numbers import Number
 from types import FunctionType
 from typing import Any
 
+from .loading import may_order_a_set
+from .modules import file_of
 from .shapes import ATOMS, OPAQUE, shape_of
+from .user_code import mistake, shown
+from .variables import cell_contents
 
 PLAIN = {int, str, bool, bytes, float, type(None)}
 
 
 def rank(state: object) -> tuple[str, Any]:
     """Return the key to sort by. Older certificates go by its first part alone."""
-    return spelled(state), _by_insides(state)
+    return spelled(state), cmp_to_key(_compare_insides)(state)
+
+
+def strict_rank(rules: object) -> Callable[[object], tuple[str, Any]]:
+    """Return `rank`, but refuse a tie between unequal states if a set's order could decide it."""
+
+    def compare(first: object, second: object) -> int:
+        if not (order := _compare_insides(first, second)) and first != second:
+            cause = f"found the states {shown(first)} and {shown(second)}, which have no order"
+            advice = "let them differ in a number or a text, or use no set"
+            raise mistake(type(rules), f"{cause}, expected the same in every run; {advice}")
+        return order
+
+    module, by_insides = file_of(rules), cmp_to_key(compare)
+    if module and may_order_a_set(module):
+        return lambda state: (spelled(state), by_insides(state))
+    return rank
 
 
 def spelled(value: object, depth: int = 3) -> str:
@@ -54,8 +74,7 @@ def _spelled(value: object, depth: int) -> str:
     return f"{getattr(value, '__qualname__', type(value).__name__)}{inside}"
 
 
-@cmp_to_key
-def _by_insides(first: object, second: object) -> int:
+def _compare_insides(first: object, second: object) -> int:
     """Order two values that are spelled alike, as any two deques are, by their first difference."""
     with suppress(RecursionError):  # as through sets that lead back to each other
         return _compare(first, second)
@@ -81,8 +100,9 @@ def _taken_apart(value: Any) -> tuple[tuple[str, str, int], Sequence[object]]:
     parts = () if kind in ATOMS else shape_of(kind).parts(value)
     if kind is frozenset:
         parts = tuple(sorted(parts, key=cmp_to_key(_compare)))
-    if isinstance(value, FunctionType):
-        parts = tuple(value.__code__.co_positions())
+    if kind is FunctionType:
+        cells = tuple(map(cell_contents, value.__closure__ or ()))
+        parts = tuple(value.__code__.co_positions()), cells, value.__defaults__
     if kind in ATOMS:
         text = hex(value) if kind is int else repr(value)
     else:

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from ...certificates import Certificate, of_table, require_room
-from ...rules.spelling import rank, spelled
+from ...rules.spelling import rank, spelled, strict_rank
 from .guarded import GuardedGame
 from .search import WORDS, Solution
 
 
 def certificate_of(name: str, game: GuardedGame) -> Certificate:
     """Certify the listed cases, unless the moves alone would be too large."""
-    texts, solution = _search_in_order(game)
+    texts, solution = _search_in_order(game, strict_rank(game.rules))
     sizes = (len(row) * len(f"{number},") for number, row in enumerate(solution.predecessors))
     require_room(solution.count_moves(), sum(sizes))
     if scores := solution.scores:
@@ -31,7 +31,7 @@ def mismatch(game: GuardedGame, checked: Certificate) -> str | None:
     theirs = checked["statement"]
     if sorted(game.cases()) != [text for text, _, _ in theirs["inputs"]]:
         return "inputs"
-    ours = _statement(*_search_in_order(game))
+    ours = _statement(*_search_in_order(game, rank))
     if ours != theirs and _statement(*_search_in_order(game, spelled)) == theirs:
         return None
     for number, (row, other) in enumerate(zip(ours["table"], theirs["table"], strict=False)):
@@ -42,9 +42,7 @@ def mismatch(game: GuardedGame, checked: Certificate) -> str | None:
     return None if ours == theirs else "inputs' states"
 
 
-def _search_in_order(
-    game: GuardedGame, order: Callable[[Any], Any] = rank
-) -> tuple[list[str], Solution]:
+def _search_in_order(game: GuardedGame, order: Callable[[Any], Any]) -> tuple[list[str], Solution]:
     """Number the states in a way that does not depend on the order of inputs or of moves."""
     texts = sorted(game.cases())
     return texts, game.search(texts, order=order)

@@ -9,7 +9,7 @@ from ....errors import ended
 from ....models.kinds import Game, offers
 from ...cases.guarded import GuardedCases, an_answer, is_whole
 from ...progress import Budget
-from ...rules.guard import Form, Listing, Sample, a_state
+from ...rules.guard import TOO_LARGE, Form, Listing, Sample, a_state, a_writable_number
 from ...rules.merging import Answers, SeenStates
 from ...rules.purity import Purity
 from ...rules.shapes import shape_of
@@ -24,7 +24,7 @@ def a_player(value: object) -> str | None:
 
 
 def a_gain(value: object) -> str | None:
-    return None if is_whole(value) else "a whole number"
+    return a_writable_number(int(value)) if is_whole(value) else "a whole number"
 
 
 def a_verdict(value: object) -> str | None:
@@ -101,7 +101,7 @@ class GuardedGame(GuardedCases, Game[Any]):
             self.guard.watch.check_caches_within([after])
         else:
             gain = self._methods.move_gain(state, after)
-        if type(gain) is not int:  # the usual answer spares the guard
+        if type(gain) is not int or abs(gain) >= TOO_LARGE:  # the usual answer spares the guard
             gain = int(self.guard.check("move_gain", [state, after], gain))
         if self._sample.is_due():
             self._sample.add("move_gain", (state, after), gain)

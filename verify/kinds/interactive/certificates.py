@@ -13,7 +13,7 @@ from ....errors import Undecided
 from ...certificates import Certificate, of_table
 from ...checker import MAX_BYTES
 from ...checker.values import Invalid
-from ...rules.spelling import rank
+from ...rules.spelling import rank, strict_rank
 from ...rules.user_code import mistake, shown
 from .finder import NO_SMALL_GAMES, StrategyFinder, naming_game
 from .guarded import spelled
@@ -29,7 +29,7 @@ class WrittenTable(NamedTuple):
     numbers: dict[int, int]  # from the table's numbers for states to the statement's
 
 
-def written(table: Table, limit: int, key: StartOrder = rank) -> WrittenTable:
+def written(table: Table, limit: int, key: StartOrder) -> WrittenTable:
     """Write the table in an order that depends on nothing but the rules.
 
     A state that lies beyond the limit is written as `lost`, which it is.
@@ -91,7 +91,7 @@ def of_games(
 
 
 def wins(name: str, finder: StrategyFinder, steps: Sequence[Step]) -> Certificate:
-    statement = _stated_table(finder, [step.command for step in steps])
+    statement = _stated_table(finder, [step.command for step in steps], strict_rank(finder.rules))
     columns = {command: number for number, command in enumerate(statement["commands"])}
     if untidy := [step.command for step in steps if step.command not in columns]:
         cause = f"found that tidy changes its own result {shown(untidy[0])}"
@@ -100,9 +100,7 @@ def wins(name: str, finder: StrategyFinder, steps: Sequence[Step]) -> Certificat
     return of_table(name, "wins", statement, evidence)
 
 
-def _stated_table(
-    finder: StrategyFinder, used: Sequence[str], key: StartOrder = rank
-) -> dict[str, Any]:
+def _stated_table(finder: StrategyFinder, used: Sequence[str], key: StartOrder) -> dict[str, Any]:
     """Write the stated limit's table, with any of these commands that only `accepts` admits."""
     rules = finder.rules
     unlisted = (command for command in dict.fromkeys(used) if command not in finder.command_set)
@@ -116,12 +114,12 @@ def _stated_table(
 
 
 def minimal(name: str, finder: StrategyFinder, fewest: int) -> Certificate:
-    tables, proofs = [], []
+    tables, proofs, key = [], [], strict_rank(finder.rules)
     for limit in range(fewest):
         if limit + 1 < fewest and finder.ignores_limit_within(limit + 1):
             continue  # the next limit's table stands for this one too
         search = finder.search(limit)
-        statement, numbers = written(search.table, limit)
+        statement, numbers = written(search.table, limit, key)
         losing = [
             [left, sorted(map(numbers.__getitem__, belief)), sorted(map(numbers.__getitem__, core))]
             for belief, (left, core) in _losing_beliefs(search, limit).items()

@@ -78,7 +78,7 @@ def _check_states(puzzle: MachinePuzzle, run: Run) -> None:
         call = f"step(state={shown(table.states[source])}, operation={shown(operation)})"
         run.notes.append(f"{call} returned None, which was taken for a state.")
     _check_texts(puzzle, run)
-    run.weaken_if(table.doubt or puzzle.purity.doubt())
+    run.weaken_if(table.doubt or puzzle.purity.doubt() or puzzle.doubt_about_count)
 
 
 def _check_texts(puzzle: MachinePuzzle, run: Run) -> None:

@@ -12,16 +12,20 @@ log2(states) + 1 of them. Cost: states * operations * log states.
 from __future__ import annotations
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, combinations
+from math import comb
 from typing import NamedTuple
 
 from ...progress import tell
+from ...rules.changes import described
 from .search import Table
 
 REPORT_EVERY = 16_384  # blocks
 NO_STATE = -1
+
+MOST_PAIRS = 5_000_000  # of states, which take a few seconds to compare
 
 
 class Least(NamedTuple):
@@ -181,3 +185,17 @@ def start_has_double(least: Table) -> bool:
     rows = zip(*least.next.values(), strict=True)
     start_row = next(rows)
     return start_row in rows
+
+
+def doubt_about_count(table: Table, least: Least) -> str:
+    """Look for equal states that a wrong `__hash__` has kept apart. They would behave alike."""
+    alike = defaultdict(list)
+    for state, number in zip(table.states, least.classes, strict=True):
+        alike[number].append(state)
+    if sum(comb(len(states), 2) for states in alike.values()) > MOST_PAIRS:
+        return "too many states behave alike to see that their own __hash__ agrees with =="
+    for states in alike.values():
+        for first, second in combinations(states, 2):
+            if first == second:
+                return f"{described(first)} was counted twice, as equal states have unequal hashes"
+    return ""

@@ -19,7 +19,7 @@ from ...rules.modules import file_of
 from ...rules.user_code import mistake, shown
 from ...rules.whole_input import named_or_piped, whole_text
 from .labels import Labeller, labeller_for
-from .least import Least, minimise
+from .least import Least, doubt_about_count, minimise
 from .proof.task import Task
 from .search import Table, explore
 from .texts import Word, answer_in_pieces, operations_in, operations_of
@@ -65,6 +65,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
 
     pairing: Pairing | None = None  # of the rules with a user's second machine, from `with_solver`
     program: Outline | None = None  # a user's whole program, from `with_program`
+    doubt_about_count = ""  # of the reachable states, once `least` has been worked out
     _doubt = ""  # the first that a search had
     _gave_up: str | None = None  # why the search stopped, so that it is not run again
 
@@ -95,7 +96,10 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
     @cached_property
     def least(self) -> Least:
         """The equivalent machine with the fewest states."""
-        return minimise(self.table)
+        least = minimise(self.table)
+        if self.purity.may_miss_merges:
+            self.doubt_about_count = doubt_about_count(self.table, least)
+        return least
 
     @property
     def max_operations(self) -> int:
@@ -114,7 +118,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         return claims_for(self)
 
     def doubt(self) -> str:
-        return self._doubt
+        return self._doubt or self.doubt_about_count
 
     def with_solver(self, solver: object) -> MachinePuzzle:
         from .twin import Pairing, twin_in

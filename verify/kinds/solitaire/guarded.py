@@ -14,7 +14,16 @@ from ....errors import InputError, Undecided
 from ....models.kinds import Solitaire, overrides
 from ...cases.guarded import GuardedCases, is_whole, rare_collections
 from ...progress import Budget, tell
-from ...rules.guard import Form, Listing, Sample, a_state, is_encodable, is_hashable
+from ...rules.guard import (
+    TOO_LARGE,
+    Form,
+    Listing,
+    Sample,
+    a_state,
+    a_writable_number,
+    is_encodable,
+    is_hashable,
+)
 from ...rules.merging import Answers, SeenStates
 from ...rules.purity import Purity
 from ...rules.structure import are_plain
@@ -26,8 +35,6 @@ REFUSALS = 200_000  # about so many labels of other states are tried on `make_mo
 # The moves beyond a search's end whose costs are looked at, and what that may take.
 BEYOND, BEYOND_SECONDS, BEYOND_MEGABYTES = 20_000, 1, 200
 OTHER_LABELS = 2  # the fewest labels of other states that `make_move` must refuse in each state
-COST_DIGITS = 1000  # Python refuses to write a number that is much longer
-COST_LIMIT = 10**COST_DIGITS
 UNIT_LENGTH = length_of(1)
 
 
@@ -38,7 +45,7 @@ def a_truth(value: object) -> str | None:
 def a_cost(value: object) -> str | None:
     if not is_whole(value) or int(value) < 0:
         return "a whole number, 0 or more"
-    return None if int(value) < COST_LIMIT else f"at most {COST_DIGITS:,} digits"
+    return a_writable_number(int(value))
 
 
 def a_move(value: object) -> str | None:
@@ -240,7 +247,7 @@ class GuardedGraph(Graph):
             self.guard.purity.require_constant("a label", labels)
         costs = [self._methods.move_cost(state, label) for label in labels]
         for place, cost in enumerate(costs):
-            if type(cost) is not int or not 0 <= cost < COST_LIMIT:
+            if type(cost) is not int or not 0 <= cost < TOO_LARGE:
                 costs[place] = int(self.guard.check("move_cost", (state, labels[place]), cost))
             if is_due:
                 self.sample.add("move_cost", (state, labels[place]), cost)
