@@ -89,3 +89,26 @@ def test_a_stored_certificate_has_its_starts_in_the_order_of_repr(cli, write, tm
     cli("certify", file, "-o", tmp_path / "new")
     new = json.loads((tmp_path / "new/hands-wins.json").read_text())
     assert new["statement"] != json.loads(stored.read_text())["statement"]
+
+
+def test_what_the_starts_have_remembered_changes_no_certificate(cli, write, tmp_path):
+    file = write(
+        "clocks.py",
+        """from puzzleproof import LOST, WON, Interactive
+def clock(period):
+    def phase(time): return phase.laps.setdefault(time // period, time // period % 2)
+    phase.laps = {}
+    return phase
+CLOCKS = [clock(period) for period in (3, 4, 5)]
+class Clocks(Interactive):
+    limit = 30
+    def starts(self): return [(phase, 0) for phase in CLOCKS]
+    def commands(self): return ["?", "! 3", "! 4", "! 5"]
+    def act(self, state, command):
+        phase, time = state
+        if command == "?": return (phase, time + 1), str(phase(time))
+        return (WON if phase(int(command[2])) > phase(int(command[2]) - 1) else LOST), None
+""",
+    )
+    assert cli("certify", file, "-o", tmp_path / "out").returncode == 0
+    assert cli("check", tmp_path / "out", "--model", file).returncode == 0

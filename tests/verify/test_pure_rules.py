@@ -90,6 +90,12 @@ def test_equal_states_with_unequal_hashes_are_not_counted_twice(member, doubt, r
     assert doubt in notes and (strength == "tested") == ("twice" in doubt)
 
 
+def test_an_equality_need_not_be_ready_for_a_state_with_another_hash(rules):
+    top = "class S:\n n = 0\n __hash__ = lambda s: 0\n __eq__ = lambda s, other: s.n == other.n"
+    members = "start = lambda self: S(); step = lambda *_: 'dead'; output = lambda *_: 0"
+    assert checked(rules(top, members=members))[0] == "proved"
+
+
 def test_a_list_that_occurs_twice_differs_from_two_equal_ones(rules):
     top = "@dataclasses.dataclass\nclass S:\n rows: list\n __hash__ = lambda self: 0"
     members = (

@@ -207,11 +207,6 @@ class Purity:
         has_own_method = not all(map(is_generated, filter(special.is_code, methods)))
         return has_own_method or any(map(_runs_code, fields))  # as a field that is a property does
 
-    @property
-    def may_miss_merges(self) -> bool:
-        """Whether two equal states may have different hashes, and so be kept apart."""
-        return self.has_own_equality or self._reach.has_odd_dataclass
-
     def changeable_parts(self) -> ChangeableParts:
         """Return a finder of what these methods could change, which may be a frozen dataclass."""
         return ChangeableParts(self._require_known_part, self._reach.assigns_any_name)

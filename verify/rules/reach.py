@@ -16,7 +16,6 @@ import builtins
 import dataclasses
 import dis
 import gc
-import inspect
 import operator
 import re
 import sys
@@ -104,7 +103,6 @@ class Reach(Findings):
         self.caches: list[Cache] = []
         self.homes: set[str] = set()  # the packages that define what has been found
         self.passed_over = ""  # with `goes_on`: the first thing that is not understood
-        self.has_odd_dataclass = False  # whose hash may see more than its `==` does
         self.has_iterator = False  # whether one is among the things that are not understood
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met |= {id(value): value for value in without}
@@ -286,10 +284,6 @@ class Reach(Findings):
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
                 self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
                 self.fields.add(field.name)
-                is_compared = (
-                    field.compare and inspect.getattr_static(value, "__dataclass_params__").eq
-                )
-                self.has_odd_dataclass |= not is_compared and bool(field.hash or field.compare)
         self._owners.append((value.__name__ if isinstance(value, type) else name, value))
 
     def _visit_object(self, name: str, value: Any) -> None:

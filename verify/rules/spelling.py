@@ -18,7 +18,6 @@ from .loading import may_order_a_set
 from .modules import file_of
 from .shapes import ATOMS, OPAQUE, shape_of
 from .user_code import mistake, shown
-from .variables import cell_contents
 
 PLAIN = {int, str, bool, bytes, float, type(None)}
 
@@ -98,11 +97,12 @@ def _taken_apart(value: Any) -> tuple[tuple[str, str, int], Sequence[object]]:
     """Return what tells a value from others but for its parts, and those parts in order."""
     kind = type(value)
     parts = () if kind in ATOMS else shape_of(kind).parts(value)
-    if kind is frozenset:
+    if isinstance(value, dict):  # which may have been filled in a set's order
+        parts = tuple(sorted(dict.items(value), key=cmp_to_key(_compare)))
+    elif kind is frozenset:
         parts = tuple(sorted(parts, key=cmp_to_key(_compare)))
-    if kind is FunctionType:
-        cells = tuple(map(cell_contents, value.__closure__ or ()))
-        parts = tuple(value.__code__.co_positions()), cells, value.__defaults__
+    elif kind is FunctionType:  # its variables may be memos, and are left out
+        parts = tuple(value.__code__.co_positions())
     if kind in ATOMS:
         text = hex(value) if kind is int else repr(value)
     else:

@@ -39,7 +39,8 @@ def written(table: Table, limit: int, key: StartOrder) -> WrittenTable:
         most = f"the {MAX_BYTES // 2**20} MiB of a certificate"
         raise Undecided(f"a table of {entries:,} entries does not fit in {most}")
     columns = sorted(range(len(table.commands)), key=table.commands.__getitem__)
-    order = sorted(table.starts, key=lambda state: key(table.states[state]))
+    with table.guard.as_loaded():  # a start may lead to a memo
+        order = sorted(table.starts, key=lambda state: key(table.states[state]))
     numbers = {state: number for number, state in enumerate(order)}
     outcomes: dict[tuple[object, str | None], int] = {}
     codes: dict[int, int] = {}  # from the table's numbers for outcomes to the statement's

@@ -88,7 +88,7 @@ class InteractiveGuard(Guard):
         if not offers(self.rules, "small_games"):
             return [self.rules]
         by_opening: dict[str | None, Interactive[Any]] = {}
-        with self._as_loaded():
+        with self.as_loaded():
             given = self.methods.small_games()
             if self.purity:
                 self.purity.require_harmless_constructor()
@@ -116,7 +116,7 @@ class InteractiveGuard(Guard):
             return []
 
         def listed() -> tuple[list[Any], list[Any]]:
-            with self._as_loaded():
+            with self.as_loaded():
                 pairs = self.call("large_games", Random(seed))
             guards = [self._guard_of(game, "large_games") for game, _ in pairs]
             return pairs, [(guard.opening(), pair[1]) for guard, pair in zip(guards, pairs)]
@@ -137,7 +137,8 @@ class InteractiveGuard(Guard):
             raise mistake(self.rules, cause)
         return most
 
-    def _as_loaded(self) -> AbstractContextManager[object]:
+    def as_loaded(self) -> AbstractContextManager[object]:
+        """Empty the memos for a while."""
         return self.purity.as_loaded() if self.purity else nullcontext()
 
     def _guard_of(self, game: Any, method: str) -> InteractiveGuard:

@@ -28,8 +28,8 @@ def claims_for(puzzle: MachinePuzzle) -> list[Claim]:
     states = Claim(
         f"{puzzle.name}.states",
         "proved",
-        "The counts are right: of the reachable states, and of the states of the smallest machine "
-        "with the same outputs.",
+        "The counts are right: of the reachable states, as a dict tells them apart, and of the "
+        "states of the smallest machine with the same outputs.",
         method="Breadth-first search, and Hopcroft's refinement.",
         trusts=("the rules", "the search", TRUSTED),
         covers="the rules",

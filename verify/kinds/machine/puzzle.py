@@ -97,8 +97,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
     def least(self) -> Least:
         """The equivalent machine with the fewest states."""
         least = minimise(self.table)
-        if self.purity.may_miss_merges:
-            self.doubt_about_count = doubt_about_count(self.table, least)
+        self.doubt_about_count = doubt_about_count(self.table, least)
         return least
 
     @property
