@@ -99,7 +99,7 @@ def clock(period):
     def phase(time): return phase.laps.setdefault(time // period, time // period % 2)
     phase.laps = {}
     return phase
-CLOCKS = [clock(period) for period in (3, 4, 5)]
+CLOCKS = [clock(period) for period in (4, 5, 3)]
 class Clocks(Interactive):
     limit = 30
     def starts(self): return [(phase, 0) for phase in CLOCKS]
