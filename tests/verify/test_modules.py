@@ -118,3 +118,28 @@ class Counting(Machine):
 """
     report = puzzleproof.check_claims(folder("a", {"m.py": text, "config.py": "calls = 0"}))
     assert report.claims[0]["strength"] == "tested" and "config.calls" in str(report.notes)
+
+
+def test_an_appended_folder_stays_behind_the_files_own(folder, monkeypatch):
+    root = folder("root", {"config.py": "MOST = 3"}).removesuffix("config.py")
+    monkeypatch.syspath_prepend(root)
+    for place, most in ("append(", 5), ("insert(1, ", 5), ("insert(0, ", 3):
+        text = f"import sys\nsys.path.{place}{root!r})\nfrom config import MOST"
+        assert most == load(folder("a", {"main.py": text, "config.py": "MOST = 5"})).MOST
+
+
+@pytest.mark.parametrize(
+    ("appended", "doubt"),
+    [("none", "`config` is neither beside the file"), ("near", "could also mean"), ("outer", "")],
+)
+def test_a_module_on_the_path_of_the_process_is_a_doubt(appended, doubt, folder, monkeypatch):
+    paths = {
+        name: folder(name, {"config.py": "MOST = 3"}).removesuffix("config.py")
+        for name in ("outer", "near")
+    }
+    monkeypatch.syspath_prepend(paths["outer"])
+    text = f"import sys\nsys.path.append({paths.get(appended, 'none')!r})\n{TAKE}"
+    report = puzzleproof.check_claims(folder("a", {"take.py": text}))
+    sys.modules.pop("config", None)
+    assert report.claims[0]["strength"] == ("tested" if doubt else "proved")
+    assert doubt in str(report.notes)

@@ -77,9 +77,17 @@ def is_library_or_loaded(
     top = name.partition(".")[0]
     if isinstance(owner, OwnModules) and top != owner.package and owner.is_own(top):
         name = f"{owner.package}.{name}"
-    elif top in (*sys.stdlib_module_names, PACKAGE) or PathFinder.find_spec(top, _INSTALLED):
+    elif _is_library(top):
         return True
     return name in sys.modules and set(members) <= vars(sys.modules[name]).keys()
+
+
+def _is_library(top: str) -> bool:
+    return top in (*sys.stdlib_module_names, PACKAGE) or bool(PathFinder.find_spec(top, _INSTALLED))
+
+
+class _ScriptsFolder(str):
+    """Marks the entry of `sys.path` whose place a script's own folder would have."""
 
 
 class OwnModules:
@@ -92,6 +100,7 @@ class OwnModules:
         vars(self.main).update(__file__=path, __builtins__=self.builtins)
         places = os.path.realpath(path), os.path.abspath(path)  # Python follows a script's link
         self._folders = list(map(os.path.dirname, places))
+        self._ahead, self._behind = list[str](), list[str]()  # see `_added_folders`
         self._outer_path: list[str] | None = None  # `sys.path` from before the file began to run
         self._own_names: dict[str, bool] = {}
         self.sources: dict[str, bytes] = {}  # of each file that has been run, by its path
@@ -113,18 +122,25 @@ class OwnModules:
     def running(self) -> Iterator[None]:
         """Surround the file's run. What it adds to `sys.path` is then for its own imports only."""
         self._outer_path = list(sys.path)
+        sys.path[:1] = map(_ScriptsFolder, sys.path[:1])
         try:
             yield
         finally:
-            self._folders, sys.path[:], self._outer_path = self.folders(), self._outer_path, None
+            self._ahead, self._behind = self._added_folders()
+            sys.path[:], self._outer_path = self._outer_path, None
 
     def folders(self) -> list[str]:
         """Return the file's folder and those that it has added, in the order of a script's path."""
+        ahead, behind = self._added_folders()
+        return [*ahead, *self._folders, *behind]
+
+    def _added_folders(self) -> tuple[list[str], list[str]]:
+        """Return those that the file has put before its own folder, and all that it has added."""
         if self._outer_path is None:
-            return self._folders
-        added = list(Counter(sys.path) - Counter(self._outer_path))
-        ahead = list(takewhile(added.__contains__, sys.path))
-        return [os.path.abspath(folder) for folder in (*ahead, *self._folders, *added)]
+            return self._ahead, self._behind
+        added = Counter(sys.path) - Counter(self._outer_path)
+        ahead = takewhile(lambda entry: type(entry) is not _ScriptsFolder, sys.path)
+        return list(map(os.path.abspath, ahead)), list(map(os.path.abspath, added))
 
     def forget(self) -> None:
         """Take the modules out of `sys.modules`, so that they can be freed."""
@@ -147,7 +163,21 @@ class OwnModules:
             is_another_file = found.origin not in (None, library, os.path.abspath(self._path))
             if is_another_file and not self._own_names[top]:
                 self.doubts.add(f"`import {top}` gave the library, not the module beside the file")
+            is_near = PathFinder.find_spec(top, [*self._added_folders()[0], *self._folders])
+            outer = None if is_near else PathFinder.find_spec(top, self._outer_path or sys.path)
+            if self._own_names[top] and outer and outer.origin != found.origin:
+                self.doubts.add(
+                    f"`import {top}` could also mean {outer.origin or 'another folder'}"
+                )
         return self._own_names[top]
+
+    def _note_shared(self, name: str) -> None:
+        """Note a module that Python itself has imported, and that all files therefore share."""
+        top = name.partition(".")[0]
+        if name and top not in self.libraries and not _is_library(top):
+            shared = f"the module `{top}` is neither beside the file nor installed"
+            self.doubts.add(f"{shared}, so other code may share it")
+        self.libraries.add(top)
 
     def _import(
         self,
@@ -159,14 +189,16 @@ class OwnModules:
     ) -> ModuleType:
         if level or not self.is_own(name):
             module = builtins.__import__(name, globals, locals, fromlist, level)
-            self.libraries.add(name.partition(".")[0])
+            self._note_shared("" if level else name)
             return self._importlib if module is importlib else module
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
         is_own = not name.startswith(".") and self.is_own(name)
-        return importlib.import_module(f"{self.package}.{name}" if is_own else name, package)
+        module = importlib.import_module(f"{self.package}.{name}" if is_own else name, package)
+        self._note_shared("" if module.__name__.startswith(self.package) else module.__name__)
+        return module
 
 
 class _Finder:

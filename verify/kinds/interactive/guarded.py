@@ -11,7 +11,7 @@ from typing import Any
 from ....models.kinds import End, Interactive, offers, overrides
 from ...progress import Budget
 from ...rules.changes import StateWatch
-from ...rules.guard import Form, Guard, Listing, a_state
+from ...rules.guard import TOO_LARGE, Form, Guard, Listing, a_state
 from ...rules.purity import Purity
 from ...rules.structure import ChangeableParts, are_plain
 from ...rules.user_code import mistake, shown
@@ -26,7 +26,7 @@ LINES = f"text in lines of at most {MAX_LINE:,} bytes, with no line end after th
 def limit_of(rules: Interactive[Any]) -> int:
     """Return the number of actions that the rules allow, which is an attribute and no method."""
     limit = getattr(rules, "limit", None)
-    if type(limit) is not int or limit < 0:
+    if type(limit) is not int or not 0 <= limit < TOO_LARGE:
         found = f"limit = {shown(limit)}" if hasattr(rules, "limit") else "no limit"
         raise mistake(rules, f"found {found}, expected the number of actions allowed, from 0")
     return limit
