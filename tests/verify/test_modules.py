@@ -1,6 +1,8 @@
 """Each loaded file has its own copy of the modules beside it."""
 
 import gc
+import os
+import subprocess
 import sys
 
 import pytest
@@ -120,24 +122,52 @@ class Counting(Machine):
     assert report.claims[0]["strength"] == "tested" and "config.calls" in str(report.notes)
 
 
-def test_an_appended_folder_stays_behind_the_files_own(folder, monkeypatch):
-    root = folder("root", {"config.py": "MOST = 3"}).removesuffix("config.py")
-    monkeypatch.syspath_prepend(root)
-    for place, most in ("append(", 5), ("insert(1, ", 5), ("insert(0, ", 3):
-        text = f"import sys\nsys.path.{place}{root!r})\nfrom config import MOST"
-        assert most == load(folder("a", {"main.py": text, "config.py": "MOST = 5"})).MOST
+@pytest.mark.parametrize(
+    "change",
+    [
+        "sys.path.append(ROOT)",
+        "sys.path.insert(1, ROOT)",
+        "sys.path.insert(0, ROOT)",
+        "sys.path = [ROOT, *sys.path]",
+        "sys.path.insert(0, pathlib.Path(ROOT))",
+        "sys.path.insert(0, os.path.dirname(sys.path[0]))",
+        "if ROOT not in sys.path: sys.path.insert(0, ROOT)",
+        "sys.path.insert(0, ROOT)\nif HERE not in sys.path: sys.path.insert(0, HERE)",
+        "os.chdir(ROOT); sys.path.insert(0, '.')",
+    ],
+)
+def test_a_file_imports_what_it_would_as_a_script(change, folder, monkeypatch, tmp_path):
+    text = "import os, pathlib, sys\nHERE = os.path.dirname(__file__)\nROOT = os.path.dirname(HERE)"
+    text += f"\n{change}\nfrom config import PLACE\nprint(PLACE)"
+    files = {"a/main.py": text, "a/config.py": "PLACE = 'here'", "config.py": "PLACE = 'root'"}
+    monkeypatch.chdir(here := os.path.dirname(folder("root", files)))
+    monkeypatch.syspath_prepend(tmp_path / "root")
+    printed = subprocess.check_output([sys.executable, "main.py"], text=True)
+    assert printed.split() == [load("main.py").PLACE] and os.getcwd() == here
+
+
+def test_a_path_that_is_changed_after_loading_is_a_doubt(folder, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    late = "    def __init__(self): import sys; sys.path.insert(0, 'lib'); import late"
+    file = folder("a", {"take.py": TAKE + late, "config.py": "MOST = 3", "late.py": ""})
+    assert "`import late` may give another module" in str(puzzleproof.check_claims(file).notes)
 
 
 @pytest.mark.parametrize(
     ("appended", "doubt"),
-    [("none", "`config` is neither beside the file"), ("near", "could also mean"), ("outer", "")],
+    [
+        ("none", "`config` is neither beside the file"),
+        ("near", "may give another module"),
+        ("outer", ""),
+    ],
 )
 def test_a_module_on_the_path_of_the_process_is_a_doubt(appended, doubt, folder, monkeypatch):
     paths = {
         name: folder(name, {"config.py": "MOST = 3"}).removesuffix("config.py")
         for name in ("outer", "near")
     }
-    monkeypatch.syspath_prepend(paths["outer"])
+    monkeypatch.setenv("PYTHONPATH", paths["outer"].rstrip("/"))
+    monkeypatch.syspath_prepend(paths["outer"].rstrip("/"))
     text = f"import sys\nsys.path.append({paths.get(appended, 'none')!r})\n{TAKE}"
     report = puzzleproof.check_claims(folder("a", {"take.py": text}))
     sys.modules.pop("config", None)

@@ -14,6 +14,7 @@ from ...models.kinds import LATER_MEMBERS, CaseRules, offers, overrides
 from ..judge.suite import tokens
 from ..puzzle import kind_of
 from ..rules.guard import REPEATED_INPUTS, wrong_call
+from ..rules.modules import path_of
 from ..rules.puzzle_file import field_defaults, make_instance, subclasses_in
 from ..rules.user_code import failure_of, function_in, mistake, shown
 from .answers import Case, Words, WrongAnswer, require_the_end
@@ -184,7 +185,7 @@ def solver_in(given: Any, rules: object) -> Callable[[str], object]:
         if len(classes) != 1:
             found = f"found {len(classes)} subclasses of {kind.__name__}"
             cause = f"{found}, expected a function solve(text), or one with that method"
-            raise InputError(str(given.__file__), None, cause)
+            raise InputError(path_of(given), None, cause)
         given = _instance_like(classes[0], rules)
     if isinstance(given, CaseRules):
         if not overrides(given, "solve"):

@@ -10,7 +10,7 @@ from types import BuiltinFunctionType, ModuleType
 from typing import TypeGuard
 
 from .libraries import DEFINING_MODULES, is_pure_member, words
-from .modules import PACKAGE, modules_beside
+from .modules import PACKAGE, loading_of, modules_beside, path_of
 
 # Beside what pure methods may use.
 HARMLESS = words(
@@ -200,9 +200,9 @@ def _called(node: ast.AST) -> str | None:
     return getattr(function, "id", None) or getattr(function, "attr", None)
 
 
-def _trees(module: ModuleType) -> Iterator[ast.Module]:
-    """Parse a file and the modules beside it. A pipe can be read only once, and is left out."""
-    for loaded in module, *modules_beside(module.__name__).values():
-        path = Path(getattr(loaded, "__file__", None) or "")
-        if path.suffix.lower() == ".py" and path.is_file():
-            yield ast.parse(path.read_bytes())
+def _trees(module: ModuleType) -> list[ast.Module]:
+    """Parse a file and the modules beside it, as they were loaded."""
+    if loading := loading_of(vars(module)):
+        return list(map(ast.parse, loading.sources.values()))
+    path = Path(path_of(module))  # of a module that the caller has imported
+    return [ast.parse(path.read_bytes())] if path.suffix == ".py" and path.is_file() else []

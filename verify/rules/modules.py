@@ -3,7 +3,8 @@
 Python keeps one module for each name, so two files that both `import config` would share the first
 one's. Here a file's code has an `__import__` of its own, which also serves the imports inside its
 methods. It loads such a module under a private name, as `user_file_1_modules.config`. The standard
-library and installed packages come first, and are shared as usual.
+library and installed packages come first, and are shared as usual. While the file loads, `sys.path`
+and `__file__` are what they would be for a script.
 """
 
 from __future__ import annotations
@@ -17,11 +18,11 @@ import sysconfig
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
 from functools import lru_cache, partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import resolve_name
-from itertools import count, takewhile
+from itertools import count, dropwhile
 from types import CodeType, ModuleType
 from typing import Any, ClassVar
 from weakref import WeakValueDictionary
@@ -63,6 +64,13 @@ def loading_of(scope: dict[str, Any]) -> OwnModules | None:
     return owner if isinstance(owner, OwnModules) else None
 
 
+def path_of(module: object) -> str:
+    """Name a module's file as the user did, or return "" if it has none."""
+    scope = getattr(module, "__dict__", {})
+    loading = loading_of(scope)
+    return str((loading and loading.paths.get(id(scope))) or scope.get("__file__") or "")
+
+
 def doubt_about_imports(main: str) -> str:
     """Say why a loaded file may have got other modules than it would get as a script, if so."""
     owner = _Finder.owners.get(main.partition(".")[0].removesuffix(SUFFIX) + SUFFIX)
@@ -86,8 +94,20 @@ def _is_library(top: str) -> bool:
     return top in (*sys.stdlib_module_names, PACKAGE) or bool(PathFinder.find_spec(top, _INSTALLED))
 
 
-class _ScriptsFolder(str):
-    """Marks the entry of `sys.path` whose place a script's own folder would have."""
+def _path_of_any_script() -> list[str]:
+    """Return `sys.path` without what this process has put in front, such as its own folder."""
+    given = [os.path.abspath(e) for e in os.environ.get("PYTHONPATH", "").split(os.pathsep) if e]
+    entries = [entry for entry in sys.path if isinstance(entry, str)]
+    return list(dropwhile(lambda e: e not in given and not e.startswith(LIBRARIES), entries))
+
+
+@contextmanager
+def _searching(path: list[str]) -> Iterator[None]:
+    earlier, sys.path = sys.path, path
+    try:
+        yield
+    finally:
+        sys.path = earlier
 
 
 class OwnModules:
@@ -95,13 +115,13 @@ class OwnModules:
 
     def __init__(self, path: str) -> None:
         self.main = ModuleType(f"{PREFIX}{next(_numbers)}")
-        self._path, self.package = path, self.main.__name__ + SUFFIX
+        self._path, self.package = os.path.abspath(path), self.main.__name__ + SUFFIX
         self.builtins = vars(builtins) | {"__import__": self._import}
-        vars(self.main).update(__file__=path, __builtins__=self.builtins)
+        vars(self.main).update(__file__=os.path.join(os.getcwd(), path), __builtins__=self.builtins)
         places = os.path.realpath(path), os.path.abspath(path)  # Python follows a script's link
-        self._folders = list(map(os.path.dirname, places))
-        self._ahead, self._behind = list[str](), list[str]()  # see `_added_folders`
-        self._outer_path: list[str] | None = None  # `sys.path` from before the file began to run
+        self._folders = list(dict.fromkeys(map(os.path.dirname, places)))
+        self._outer_path, self._inherited = list(sys.path), _path_of_any_script()
+        self._is_running, self._final_path = False, list[str]()
         self._own_names: dict[str, bool] = {}
         self.sources: dict[str, bytes] = {}  # of each file that has been run, by its path
         self.paths = {id(vars(self.main)): path}  # by the address of each module's globals
@@ -120,27 +140,24 @@ class OwnModules:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Surround the file's run. What it adds to `sys.path` is then for its own imports only."""
-        self._outer_path = list(sys.path)
-        sys.path[:1] = map(_ScriptsFolder, sys.path[:1])
-        try:
-            yield
-        finally:
-            self._ahead, self._behind = self._added_folders()
-            sys.path[:], self._outer_path = self._outer_path, None
+        """Surround the file's run with a script's `sys.path`. Its changes are for it alone."""
+        with _searching([self._folders[0], *self._inherited]), chdir("."):
+            self._is_running = True
+            try:
+                yield
+            finally:
+                self._final_path, self._is_running = self._search_path(), False
+
+    def _search_path(self) -> list[str]:
+        if not self._is_running:
+            return self._final_path
+        return [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
 
     def folders(self) -> list[str]:
-        """Return the file's folder and those that it has added, in the order of a script's path."""
-        ahead, behind = self._added_folders()
-        return [*ahead, *self._folders, *behind]
-
-    def _added_folders(self) -> tuple[list[str], list[str]]:
-        """Return those that the file has put before its own folder, and all that it has added."""
-        if self._outer_path is None:
-            return self._ahead, self._behind
-        added = Counter(sys.path) - Counter(self._outer_path)
-        ahead = takewhile(lambda entry: type(entry) is not _ScriptsFolder, sys.path)
-        return list(map(os.path.abspath, ahead)), list(map(os.path.abspath, added))
+        """Return the file's folder and those that it has added, in the order of its path."""
+        path = self._search_path()
+        own = Counter(path) - Counter(map(os.path.abspath, self._inherited))
+        return [*filter(own.__contains__, path), *self._folders[1:]]
 
     def forget(self) -> None:
         """Take the modules out of `sys.modules`, so that they can be freed."""
@@ -160,21 +177,23 @@ class OwnModules:
             rival = PathFinder.find_spec(top, _INSTALLED if found.origin else None)
             library = rival and rival.origin
             self._own_names[top] = not (library or top in sys.stdlib_module_names)
-            is_another_file = found.origin not in (None, library, os.path.abspath(self._path))
+            is_another_file = found.origin not in (None, library, self._path)
             if is_another_file and not self._own_names[top]:
                 self.doubts.add(f"`import {top}` gave the library, not the module beside the file")
-            is_near = PathFinder.find_spec(top, [*self._added_folders()[0], *self._folders])
-            outer = None if is_near else PathFinder.find_spec(top, self._outer_path or sys.path)
-            if self._own_names[top] and outer and outer.origin != found.origin:
-                self.doubts.add(
-                    f"`import {top}` could also mean {outer.origin or 'another folder'}"
-                )
+            first = PathFinder.find_spec(top, self._search_path()) or found
+            is_path_known = self._is_running or sys.path == self._outer_path
+            if self._own_names[top] and not (is_path_known and first.origin == found.origin):
+                self.doubts.add(f"`import {top}` may give another module when run as a script")
         return self._own_names[top]
+
+    def _as_process(self) -> AbstractContextManager[None]:
+        """Surround the import of a library, which must not find the file's neighbours."""
+        return _searching(list(self._outer_path)) if self._is_running else nullcontext()
 
     def _note_shared(self, name: str) -> None:
         """Note a module that Python itself has imported, and that all files therefore share."""
         top = name.partition(".")[0]
-        if name and top not in self.libraries and not _is_library(top):
+        if top not in self.libraries and not _is_library(top):
             shared = f"the module `{top}` is neither beside the file nor installed"
             self.doubts.add(f"{shared}, so other code may share it")
         self.libraries.add(top)
@@ -187,18 +206,21 @@ class OwnModules:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        if level or not self.is_own(name):
-            module = builtins.__import__(name, globals, locals, fromlist, level)
-            self._note_shared("" if level else name)
+        if level:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        if not self.is_own(name):
+            with self._as_process():
+                module = builtins.__import__(name, globals, locals, fromlist, level)
+            self._note_shared(name)
             return self._importlib if module is importlib else module
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
-        is_own = not name.startswith(".") and self.is_own(name)
-        module = importlib.import_module(f"{self.package}.{name}" if is_own else name, package)
-        self._note_shared("" if module.__name__.startswith(self.package) else module.__name__)
-        return module
+        name = resolve_name(name, package)
+        if name.startswith(self.package):
+            return importlib.import_module(name)
+        return self._import(name, fromlist=["__name__"])  # which gives the innermost module
 
 
 class _Finder:

@@ -8,7 +8,7 @@ import inspect
 import io
 import weakref
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from types import ModuleType, UnionType
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
@@ -16,6 +16,7 @@ from ...errors import InputError, quoted
 from ...models.kinds import LATER_MEMBERS
 from ..puzzle import Origin, Rules
 from ..registry import rule_classes
+from .modules import path_of
 from .user_code import PRINT, load, mistake, run_file, watched
 
 BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -59,7 +60,7 @@ def rules_class(module: ModuleType) -> type:
     expected = f"expected one subclass of {', '.join(others)} or {last}"
     classes = subclasses_in(module, *kinds)
     if not classes:
-        raise InputError(str(module.__file__), None, f"found no puzzle, {expected}")
+        raise InputError(path_of(module), None, f"found no puzzle, {expected}")
     if len(classes) > 1:
         classes.sort(key=lambda found: mistake(found, "").line or 0)
         names = " and ".join(found.__name__ for found in classes)
@@ -91,7 +92,7 @@ def make_instance(user_class: type, values: Mapping[str, object]) -> Any:
         raise mistake(user_class, cause) from None
     except ValueError:  # it has a base that is written in C, and no signature
         pass
-    with watched():
+    with watched(), chdir("."):  # another file may yet be loaded by a relative path
         return user_class(**values)
 
 

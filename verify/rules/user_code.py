@@ -24,7 +24,7 @@ from typing import Any, NoReturn, TextIO
 from ...errors import InputError, Undecided, clipped
 from ...solvers.formats.decoding import open_file
 from . import settings
-from .modules import LIBRARIES, PACKAGE, OwnModules, compiled
+from .modules import LIBRARIES, PACKAGE, OwnModules, compiled, path_of
 
 PATIENCE = 10  # the fewest seconds that one call of a user's function is given
 CALLS_IN_A_TIMEOUT = 12  # with a longer timeout for the whole work, a call gets this share of it
@@ -108,7 +108,7 @@ def function_in(solver: object, name: str, parameters: str) -> Callable[..., Any
     found = getattr(solver, name, None) if isinstance(solver, ModuleType) else solver
     expected = f"expected a function {name}({parameters})"
     if not callable(found):
-        raise InputError(getattr(solver, "__file__", "solver"), None, f"found none, {expected}")
+        raise InputError(path_of(solver) or "solver", None, f"found none, {expected}")
     try:
         inspect.signature(found).bind(*parameters.split(","))
     except TypeError:
@@ -126,7 +126,7 @@ def mistake(culprit: object, cause: str) -> InputError:
     if code := getattr(culprit, "__code__", None):
         return InputError(code.co_filename, code.co_firstlineno, cause)
     kind = culprit if isinstance(culprit, type) else type(culprit)
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or kind.__name__
+    file = path_of(sys.modules.get(kind.__module__)) or kind.__name__
     try:
         return InputError(file, inspect.getsourcelines(kind)[1], cause)
     except (OSError, TypeError):
