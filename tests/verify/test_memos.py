@@ -112,6 +112,12 @@ def test_a_states_cached_property_reads_no_dict_that_is_changed_and_put_back(rul
     assert "could change while it has" in checked(rules(top, members=members))[1]
 
 
+@pytest.mark.parametrize(("size", "strength"), [(1, "tested"), (128, "proved")])
+def test_a_list_that_a_cache_has_dropped_may_have_been_changed(size, strength, rules):
+    top = f"listed = functools.lru_cache({size})(lambda key: [key])"
+    assert checked(rules(top, "[].extend(listed(key))\nreturn usual"))[0] == strength
+
+
 def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
     top = "deep = functools.cache(lambda n: n and deep(n - 1))"
     members = "step = lambda self, s, name: ((s[0] + 1) % 9, deep(200 * s[0]))"

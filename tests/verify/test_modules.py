@@ -173,3 +173,21 @@ def test_a_module_on_the_path_of_the_process_is_a_doubt(appended, doubt, folder,
     sys.modules.pop("config", None)
     assert report.claims[0]["strength"] == ("tested" if doubt else "proved")
     assert doubt in str(report.notes)
+
+
+def test_a_files_working_folder_is_its_own(folder, monkeypatch, tmp_path):
+    text = "import os; os.chdir(os.path.dirname(__file__))\n" + TAKE
+    text += "    def inputs(self): yield from open('cases.txt').read().split()"
+    files = {"take.py": text, "config.py": "MOST = 3", "cases.txt": "2 3 4", "solver.py": SOLVER}
+    folder("a", files)
+    folder(".", {"solver.py": SOLVER, "config.py": "MOST = 1"})
+    monkeypatch.chdir(tmp_path)
+    assert puzzleproof.check_claims("a/take.py", "a/solver.py").holds
+    assert not puzzleproof.check_claims("a/take.py", "solver.py").holds
+
+
+def test_a_package_that_would_follow_the_path_is_a_doubt(folder):
+    text = "import sys, pack.first\nsys.path.insert(0, __file__[:-7] + 'lib')\nimport pack.second\n"
+    files = dict.fromkeys(["pack/first.py", "pack/second.py", "lib/pack/second.py"], "")
+    file = folder("a", {"take.py": text + TAKE, "config.py": "MOST = 3"} | files)
+    assert "`import pack.second` may give another" in str(puzzleproof.check_claims(file).notes)

@@ -35,7 +35,8 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import chdir, nullcontext
+from functools import partial
 from itertools import islice
 from types import GeneratorType
 from typing import Any, NamedTuple
@@ -43,6 +44,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ..progress import Budget, tell
 from .changes import StateWatch, size_of
+from .modules import working_folder_of
 from .purity import Methods, Purity
 from .spelling import spelled
 from .structure import Snapshot, are_plain
@@ -124,6 +126,8 @@ class Guard:
         """Without `purity`, nothing that is asked through this guard may be called proved."""
         self.rules, self.forms, self.budget, self.purity = rules, forms, budget, purity
         self.methods: Any = Methods(self._method)
+        folder = working_folder_of(type(rules))  # in which `inputs` may open a file
+        self._in_files_folder: Any = partial(chdir, folder) if folder else nullcontext
         self.doubt = ""  # why the searches of these rules are only tests
         self.states_can_change = False  # whether one that can has been met
         self.watch = StateWatch()  # each search brings a new one
@@ -135,10 +139,11 @@ class Guard:
 
     def call(self, method: str, *arguments: object) -> Any:
         """Call a method and return its checked result. A listing comes back as a list."""
-        result = getattr(self.methods, method)(*arguments)
-        if type(result) is GeneratorType and isinstance(self.forms[method], Listing):
-            result = self._with_steady_hashes(method, arguments, result)
-        result = self.check(method, arguments, result)
+        with self._in_files_folder():
+            result = getattr(self.methods, method)(*arguments)
+            if type(result) is GeneratorType and isinstance(self.forms[method], Listing):
+                result = self._with_steady_hashes(method, arguments, result)
+            result = self.check(method, arguments, result)
         if self.purity:
             self.purity.spot_check()
         return result
@@ -171,7 +176,8 @@ class Guard:
 
     def first_values(self, method: str, most: int) -> list[Any]:
         """Return the beginning of a listing, which may be endless, whatever the budget."""
-        values: list[Any] = self.check(method, (), getattr(self.methods, method)(), most)
+        with self._in_files_folder():
+            values: list[Any] = self.check(method, (), getattr(self.methods, method)(), most)
         return values
 
     def check(

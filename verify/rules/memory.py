@@ -153,6 +153,7 @@ class Memory:
             for held in table.containers
         ]
         self._assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
+        self.can_change_parts = reach.can_change_containers or bool(reach.stored)
         self._changeable = self._containers if reach.can_change_containers else []
         # Each takes a quick look at all that the code has the means to change.
         self.is_unchanged = self.is_rest_unchanged = _QuickLook(self._assigned, self._changeable)

@@ -134,10 +134,20 @@ class MemoCheck:
             self._repeat_with_memos_full(repeated[::-1], memos)
         if calls:
             self._repeat_with_memos_emptied(calls, memos)
+            self._require_nothing_evicted()
         if calls and self._memory.filled_memos:
             self._repeat_without_first_entries(calls, memos)
         if self._memory.size:
             self._keep_for_later(calls, KEPT)
+
+    def _require_nothing_evicted(self) -> None:
+        """A value that a limited cache has dropped is not seen again, and may have been changed."""
+        for cache, seen in self._limited if self._memory.can_change_parts else ():
+            has_dropped = len(seen) > cache.function.cache_info().maxsize
+            if has_dropped and self._parts().keep_with_caches((*seen, *seen.values())):
+                raise Doubt(
+                    f"the cache {cache.name} drops values that could change; give it no maxsize"
+                )
 
     def _calls_before_growth(self, memos: Sequence[Memo]) -> Sequence[_Call]:
         """Return the earlier calls if a memo has grown. No code can see what a cache holds."""

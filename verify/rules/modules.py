@@ -34,6 +34,7 @@ LIBRARIES = (*_PLACES, os.path.dirname(getattr(unicodedata, "__file__", os.__fil
 _INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 PREFIX = "user_file_"  # before the number of a loaded file's module
 SUFFIX = "_modules"  # after the name of a file's module, for the package that holds its others
+UNCLEAR_IMPORT = "`import {}` may give another module when the file is run as a script"
 
 _numbers = count(1)
 
@@ -69,6 +70,12 @@ def path_of(module: object) -> str:
     scope = getattr(module, "__dict__", {})
     loading = loading_of(scope)
     return str((loading and loading.paths.get(id(scope))) or scope.get("__file__") or "")
+
+
+def working_folder_of(kind: type) -> str:
+    """Return the folder to which this class's file has changed as it loaded, if it has."""
+    loading = loading_of(getattr(sys.modules.get(kind.__module__), "__dict__", {}))
+    return loading.working_folder if loading else ""
 
 
 def doubt_about_imports(main: str) -> str:
@@ -123,6 +130,7 @@ class OwnModules:
         self._outer_path, self._inherited = list(sys.path), _path_of_any_script()
         self._is_running, self._final_path = False, list[str]()
         self._own_names: dict[str, bool] = {}
+        self.working_folder = ""  # if the file has changed to one
         self.sources: dict[str, bytes] = {}  # of each file that has been run, by its path
         self.paths = {id(vars(self.main)): path}  # by the address of each module's globals
         self.libraries: set[str] = set()  # the others that it has imported
@@ -141,12 +149,14 @@ class OwnModules:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Surround the file's run with a script's `sys.path`. Its changes are for it alone."""
-        with _searching([self._folders[0], *self._inherited]), chdir("."):
+        began_in = os.getcwd()
+        with _searching([self._folders[0], *self._inherited]), chdir(began_in):
             self._is_running = True
             try:
                 yield
             finally:
                 self._final_path, self._is_running = self._search_path(), False
+                self.working_folder = os.getcwd() if os.getcwd() != began_in else ""
 
     def _search_path(self) -> list[str]:
         if not self._is_running:
@@ -183,8 +193,16 @@ class OwnModules:
             first = PathFinder.find_spec(top, self._search_path()) or found
             is_path_known = self._is_running or sys.path == self._outer_path
             if self._own_names[top] and not (is_path_known and first.origin == found.origin):
-                self.doubts.add(f"`import {top}` may give another module when run as a script")
+                self.doubts.add(UNCLEAR_IMPORT.format(top))
         return self._own_names[top]
+
+    def require_same_package(self, name: str) -> None:
+        """In a script, a package without `__init__.py` would follow a change of `sys.path`."""
+        top = name.partition(".")[0]
+        now = PathFinder.find_spec(top, self.folders())
+        loaded = sys.modules[f"{self.package}.{top}"].__path__
+        if now and not now.origin and list(now.submodule_search_locations or ()) != list(loaded):
+            self.doubts.add(UNCLEAR_IMPORT.format(name))
 
     def _as_process(self) -> AbstractContextManager[None]:
         """Surround the import of a library, which must not find the file's neighbours."""
@@ -237,6 +255,8 @@ class _Finder:
             return None
         if not inner:
             return ModuleSpec(name, None, is_package=True)
+        if "." in inner:
+            owner.require_same_package(inner)
         spec = PathFinder.find_spec(name, path if "." in inner else owner.folders())
         if spec and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _Loader(name, spec.loader.path, owner)
