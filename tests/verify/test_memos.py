@@ -118,6 +118,26 @@ def test_a_list_that_a_cache_has_dropped_may_have_been_changed(size, strength, r
     assert checked(rules(top, "[].extend(listed(key))\nreturn usual"))[0] == strength
 
 
+def test_a_memos_value_is_watched_from_one_batch_of_calls_to_the_next(rules):
+    members = """
+    def start(self): return 0
+    def step(self, n, name): return (n + 1) % 3 + row(0)[0] - 1
+    def output(self, n): return row(0).sort()"""
+    top = "row = functools.cache(lambda _: [1, 0])"
+    watch = purity.Purity(
+        user_code.load(str(rules(top, members=members))).Rules(), ["step", "output"]
+    )
+    watch.methods.step(0, "a")
+    assert not watch.doubt()
+    watch.methods.output(0)
+    assert "running changes row" in watch.doubt()
+
+
+def test_rules_that_clear_a_cache_are_only_tested(rules):
+    file = rules("near = functools.cache(abs)", "near.cache_clear()\nreturn usual")
+    assert "`cache_clear`" in checked(file)[1]
+
+
 def test_a_recursion_that_only_a_warm_cache_keeps_short(rules):
     top = "deep = functools.cache(lambda n: n and deep(n - 1))"
     members = "step = lambda self, s, name: ((s[0] + 1) % 9, deep(200 * s[0]))"

@@ -177,12 +177,15 @@ def test_a_module_on_the_path_of_the_process_is_a_doubt(appended, doubt, folder,
 
 def test_a_files_working_folder_is_its_own(folder, monkeypatch, tmp_path):
     text = "import os; os.chdir(os.path.dirname(__file__))\n" + TAKE
-    text += "    def inputs(self): yield from open('cases.txt').read().split()"
+    text += "    def inputs(self): yield from open('cases.txt').read().split()\n"
+    text += "    def validate_input(self, text): os.stat('cases.txt')\n"
+    text += "    def solve(self, text): os.stat('cases.txt'); "
+    text += "return 'First' if int(text) % 4 else 'Second'"
     files = {"take.py": text, "config.py": "MOST = 3", "cases.txt": "2 3 4", "solver.py": SOLVER}
     folder("a", files)
     folder(".", {"solver.py": SOLVER, "config.py": "MOST = 1"})
     monkeypatch.chdir(tmp_path)
-    assert puzzleproof.check_claims("a/take.py", "a/solver.py").holds
+    assert puzzleproof.check_claims("a/take.py").holds
     assert not puzzleproof.check_claims("a/take.py", "solver.py").holds
 
 

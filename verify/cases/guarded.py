@@ -153,7 +153,8 @@ class GuardedCases:
 
     def refusal(self, text: str) -> str | None:
         """Say what `validate_input` raises on a file with this input, if anything."""
-        error = refusal(self.rules, ended(text), self.lists_bare) if self.validates else None
+        with self.guard.in_files_folder():
+            error = refusal(self.rules, ended(text), self.lists_bare) if self.validates else None
         return failure_of(error) if error else None
 
     def require_legal(self, text: str, source: str) -> None:

@@ -14,7 +14,7 @@ from ...models.kinds import LATER_MEMBERS, CaseRules, offers, overrides
 from ..judge.suite import tokens
 from ..puzzle import kind_of
 from ..rules.guard import REPEATED_INPUTS, wrong_call
-from ..rules.modules import path_of
+from ..rules.modules import in_folder_of, path_of
 from ..rules.puzzle_file import field_defaults, make_instance, subclasses_in
 from ..rules.user_code import failure_of, function_in, mistake, shown
 from .answers import Case, Words, WrongAnswer, require_the_end
@@ -54,6 +54,7 @@ class Solver:
 
     def __init__(self, function: Callable[[str], object], puzzle: CasePuzzle[Any]) -> None:
         self.function, self.puzzle = function, puzzle
+        self._in_files_folder, self._folder = in_folder_of(function), os.getcwd()
         # A released file may have one of the later names for something else.
         self._rule_names = [
             name
@@ -65,7 +66,7 @@ class Solver:
         methods = [getattr(rules, name) for rules in copies for name in self._rule_names]
         self._cached_rules = [method for method in methods if hasattr(method, "cache_clear")]
         codes = (getattr(inspect.unwrap(method), "__code__", None) for method in methods)
-        self._rule_places = {_place_of(code) for code in codes if code}
+        self._rule_places = {self._place_of(code) for code in codes if code}
 
     def __call__(self, text: str) -> object:
         """Return whatever the function does, or raise an `InputError` if it calls the rules."""
@@ -74,7 +75,8 @@ class Solver:
         earlier_tracer = sys.gettrace()
         sys.settrace(self._trace)
         try:
-            return self.function(text)
+            with self._in_files_folder():
+                return self.function(text)
         except _CalledTheRules as called:
             name, file, line = called.args
             cause = f"solve({shown(text)}) calls {name}, expected an answer without the rules"
@@ -84,8 +86,12 @@ class Solver:
 
     def _trace(self, frame: FrameType, event: str, argument: object) -> None:
         code, caller = frame.f_code, frame.f_back
-        if code.co_name in self._rule_names and caller and _place_of(code) in self._rule_places:
+        is_named_so = code.co_name in self._rule_names
+        if is_named_so and caller and self._place_of(code) in self._rule_places:
             raise _CalledTheRules(code.co_name, caller.f_code.co_filename, caller.f_lineno)
+
+    def _place_of(self, code: CodeType) -> tuple[str, int]:
+        return os.path.realpath(os.path.join(self._folder, code.co_filename)), code.co_firstlineno
 
     def wrong(self, text: str, cause: str) -> InputError:
         return wrong_call(self.function, "solve", [text], cause)
@@ -171,10 +177,6 @@ class Solver:
 def why_wrong(wrong: WrongAnswer) -> str:
     """Tell a setter why an answer is wrong, with the line at which their code raised."""
     return f"{wrong}: it {failure_of(wrong.__cause__)}" if wrong.__cause__ else str(wrong)
-
-
-def _place_of(code: CodeType) -> tuple[str, int]:
-    return os.path.realpath(code.co_filename), code.co_firstlineno
 
 
 def solver_in(given: Any, rules: object) -> Callable[[str], object]:

@@ -35,8 +35,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import chdir, nullcontext
-from functools import partial
+from contextlib import nullcontext
 from itertools import islice
 from types import GeneratorType
 from typing import Any, NamedTuple
@@ -44,7 +43,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ..progress import Budget, tell
 from .changes import StateWatch, size_of
-from .modules import working_folder_of
+from .modules import in_folder_of
 from .purity import Methods, Purity
 from .spelling import spelled
 from .structure import Snapshot, are_plain
@@ -126,8 +125,7 @@ class Guard:
         """Without `purity`, nothing that is asked through this guard may be called proved."""
         self.rules, self.forms, self.budget, self.purity = rules, forms, budget, purity
         self.methods: Any = Methods(self._method)
-        folder = working_folder_of(type(rules))  # in which `inputs` may open a file
-        self._in_files_folder: Any = partial(chdir, folder) if folder else nullcontext
+        self.in_files_folder = in_folder_of(type(rules))  # where `inputs` may open a file
         self.doubt = ""  # why the searches of these rules are only tests
         self.states_can_change = False  # whether one that can has been met
         self.watch = StateWatch()  # each search brings a new one
@@ -139,7 +137,7 @@ class Guard:
 
     def call(self, method: str, *arguments: object) -> Any:
         """Call a method and return its checked result. A listing comes back as a list."""
-        with self._in_files_folder():
+        with self.in_files_folder():
             result = getattr(self.methods, method)(*arguments)
             if type(result) is GeneratorType and isinstance(self.forms[method], Listing):
                 result = self._with_steady_hashes(method, arguments, result)
@@ -176,7 +174,7 @@ class Guard:
 
     def first_values(self, method: str, most: int) -> list[Any]:
         """Return the beginning of a listing, which may be endless, whatever the budget."""
-        with self._in_files_folder():
+        with self.in_files_folder():
             values: list[Any] = self.check(method, (), getattr(self.methods, method)(), most)
         return values
 

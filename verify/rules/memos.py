@@ -77,6 +77,7 @@ class MemoCheck:
         self._warmed = [cache.name for cache in limited if len(cache.table) > WARM]
         self._calls: dict[tuple[object, ...], _Call] = {}  # by the name and the addresses
         self._earlier_calls: list[_Call] = []  # those that need repeating only if a memo grows
+        self._insides: list[tuple[str, Snapshot]] = []  # of what the memos held at the last check
         self._has_dropped_calls = False
         self._entries = self._repeats = 0
         self._seconds_left: float = PATIENCE
@@ -84,7 +85,7 @@ class MemoCheck:
     def take_over_calls(self, earlier: MemoCheck) -> None:
         """Go on from a check that was begun before a `cached_property` joined the memory."""
         self._calls, self._earlier_calls = earlier._calls, earlier._earlier_calls
-        self._has_dropped_calls = earlier._has_dropped_calls
+        self._has_dropped_calls, self._insides = earlier._has_dropped_calls, earlier._insides
 
     @property
     def is_due(self) -> bool:
@@ -127,7 +128,7 @@ class MemoCheck:
         """Raise Doubt if a memo may have decided the result of any call so far."""
         calls, self._calls = list(self._calls.values()), {}
         memos, others = self._memory.changes()
-        require_unchanged(others)
+        require_unchanged([*others, *(name for name, inside in self._insides if inside.changed())])
         if memos and not self.is_in_use and self._memory.is_unchanged():
             require_unchanged([memo.name for memo in memos])  # not by a watched call
         if repeated := [*self._calls_before_growth(memos), *calls]:
@@ -171,7 +172,7 @@ class MemoCheck:
         held += (pair for pair in keys if not are_plain(pair[1]))  # a key could change too
         parts = self._parts()
         inner = [(name, parts.keep_with_caches(values)) for name, values in held]
-        insides = [(name, Snapshot(found)) for name, found in inner]
+        insides = self._insides = [(name, Snapshot(found)) for name, found in inner]
         self._memory.set_aside(memos)
         visible = self._memory.visible(memos)
         holders = [memo.holder for memo in visible]

@@ -17,7 +17,7 @@ import sys
 import sysconfig
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
 from functools import lru_cache, partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -72,10 +72,12 @@ def path_of(module: object) -> str:
     return str((loading and loading.paths.get(id(scope))) or scope.get("__file__") or "")
 
 
-def working_folder_of(kind: type) -> str:
-    """Return the folder to which this class's file has changed as it loaded, if it has."""
-    loading = loading_of(getattr(sys.modules.get(kind.__module__), "__dict__", {}))
-    return loading.working_folder if loading else ""
+def in_folder_of(defined: object) -> Callable[[], AbstractContextManager[None]]:
+    """Return what surrounds a call of a class or function whose file has changed to a folder."""
+    module = sys.modules.get(getattr(defined, "__module__", ""))
+    loading = loading_of(getattr(module, "__dict__", {}))
+    folder = loading.working_folder if loading else ""
+    return partial(chdir, folder) if folder else nullcontext
 
 
 def doubt_about_imports(main: str) -> str:
@@ -163,6 +165,10 @@ class OwnModules:
             return self._final_path
         return [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
 
+    def _is_path_known(self) -> bool:
+        """Once the file has loaded, a change of `sys.path` may be its own or other code's."""
+        return self._is_running or sys.path == self._outer_path
+
     def folders(self) -> list[str]:
         """Return the file's folder and those that it has added, in the order of its path."""
         path = self._search_path()
@@ -191,8 +197,9 @@ class OwnModules:
             if is_another_file and not self._own_names[top]:
                 self.doubts.add(f"`import {top}` gave the library, not the module beside the file")
             first = PathFinder.find_spec(top, self._search_path()) or found
-            is_path_known = self._is_running or sys.path == self._outer_path
-            if self._own_names[top] and not (is_path_known and first.origin == found.origin):
+            if self._own_names[top] and not (
+                self._is_path_known() and first.origin == found.origin
+            ):
                 self.doubts.add(UNCLEAR_IMPORT.format(top))
         return self._own_names[top]
 
@@ -201,7 +208,12 @@ class OwnModules:
         top = name.partition(".")[0]
         now = PathFinder.find_spec(top, self.folders())
         loaded = sys.modules[f"{self.package}.{top}"].__path__
-        if now and not now.origin and list(now.submodule_search_locations or ()) != list(loaded):
+        if not now or now.origin:
+            return
+        places = [
+            list(dict.fromkeys(found or ())) for found in (now.submodule_search_locations, loaded)
+        ]
+        if places[0] != places[1] or not self._is_path_known():
             self.doubts.add(UNCLEAR_IMPORT.format(name))
 
     def _as_process(self) -> AbstractContextManager[None]:

@@ -16,7 +16,7 @@ from ...errors import InputError, quoted
 from ...models.kinds import LATER_MEMBERS
 from ..puzzle import Origin, Rules
 from ..registry import rule_classes
-from .modules import path_of, working_folder_of
+from .modules import in_folder_of, path_of
 from .user_code import PRINT, load, mistake, run_file, watched
 
 BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -92,7 +92,7 @@ def make_instance(user_class: type, values: Mapping[str, object]) -> Any:
         raise mistake(user_class, cause) from None
     except ValueError:  # it has a base that is written in C, and no signature
         pass
-    with watched(), chdir(working_folder_of(user_class) or "."):
+    with watched(), chdir("."), in_folder_of(user_class)():
         return user_class(**values)
 
 

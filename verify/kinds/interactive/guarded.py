@@ -88,7 +88,7 @@ class InteractiveGuard(Guard):
         if not offers(self.rules, "small_games"):
             return [self.rules]
         by_opening: dict[str | None, Interactive[Any]] = {}
-        with self.as_loaded():
+        with self.as_loaded(), self.in_files_folder():
             given = self.methods.small_games()
             if self.purity:
                 self.purity.require_harmless_constructor()
