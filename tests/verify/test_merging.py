@@ -1,5 +1,6 @@
 """States that are equal by `==` but differ inside, or that change, are never `proved`."""
 
+import copy
 import enum
 import json
 import re
@@ -12,12 +13,14 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 from random import Random
+from types import MappingProxyType
 
 import numpy
 import pytest
 
 import puzzleproof
-from puzzleproof.verify.rules.structure import ChangeableParts, Snapshot, are_same
+from puzzleproof.verify.rules.changes import StateWatch
+from puzzleproof.verify.rules.structure import ChangeableParts, Snapshot, are_same, are_twins
 
 
 class Loose:
@@ -365,3 +368,17 @@ def test_a_cached_property_is_only_for_states_that_nothing_assigns(made, game):
     moves = "return [state.after(k) for k in state.takes if k <= state.stones]"
     report = puzzleproof.check_claims(game(top=top, moves=moves))
     assert report.claims[0]["strength"] == ("tested" if made else "proved")
+
+
+def test_values_that_show_the_same_items_may_differ_inside():
+    longs = [numpy.array([1], code) for code in "lq"]
+    proxies = [MappingProxyType(kind(a=1)) for kind in (dict, Counter)]
+    for first, second in longs, proxies:
+        assert not are_same([first], [second])
+
+
+def test_two_views_of_one_buffer_differ_from_two_arrays():
+    board, raw = numpy.zeros(4).reshape(2, 2), bytearray(2)
+    for pair in (board, board.T), (raw, numpy.frombuffer(raw, "b")):
+        assert not are_twins(pair, copy.deepcopy(pair), StateWatch().is_pinned)
+    assert are_twins(numpy.zeros(2), numpy.zeros(2), StateWatch().is_pinned)

@@ -90,6 +90,8 @@ class StateWatch:
             return True
         own, inside = set(map(id, parts)), self._at_risk(self._parts.inside(shared))
         viewed = set(map(id, bases))
+        if len(viewed) < len(bases) or not all(map(_is_plain_buffer, bases)):
+            return True
         return bool(own & viewed) or not (own | viewed).isdisjoint(map(id, inside))
 
     def _at_risk(self, parts: list[Any]) -> list[Any]:
@@ -199,6 +201,11 @@ class StateWatch:
         if self.doubt in ("", TOO_LARGE):
             self.doubt = f"a part of a state became {described(part)} after the state was given"
         return True
+
+
+def _is_plain_buffer(base: Any) -> bool:
+    """Say whether an array's base holds the items itself, and is no view of something further."""
+    return type(base) is bytes or (is_numpy_data(type(base)) and base.base is None)
 
 
 def _record_of(part: object) -> _Record:

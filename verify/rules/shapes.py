@@ -56,7 +56,7 @@ CHANGEABLE_BASES: dict[type, Parts] = {
     set: lambda value: (frozenset(set.__iter__(value)),),
     dict: lambda value: (*dict.keys(value), *dict.values(value)),
     OrderedDict: _entries,
-    MappingProxyType: _entries,
+    MappingProxyType: lambda proxy: tuple(gc.get_referents(proxy)),
     defaultdict: lambda value: (value.default_factory, *_entries(value)),
     deque: lambda value: (value.maxlen, *deque.__iter__(value)),
     bytearray: lambda value: (bytearray.hex(value),),
@@ -149,7 +149,7 @@ def _numpy_parts(value: Any) -> tuple[Any, ...]:
 
 def layout_of(array: Any) -> tuple[object, ...]:
     """Return what a numpy array has beside its items. `ravel` can tell the strides."""
-    return str(array.dtype), array.shape, array.strides, array.flags.writeable
+    return str(array.dtype), array.dtype.char, array.shape, array.strides, array.flags.writeable
 
 
 def _cached_properties(kind: type) -> frozenset[str]:
