@@ -373,7 +373,8 @@ def test_a_cached_property_is_only_for_states_that_nothing_assigns(made, game):
 def test_values_that_show_the_same_items_may_differ_inside():
     longs = [numpy.array([1], code) for code in "lq"]
     proxies = [MappingProxyType(kind(a=1)) for kind in (dict, Counter)]
-    for first, second in longs, proxies:
+    hiding = type("Hiding", (defaultdict,), {"values": lambda self: ()})
+    for first, second in longs, proxies, (hiding(int, a=1), hiding(int, a=2)):
         assert not are_same([first], [second])
 
 
@@ -381,4 +382,6 @@ def test_two_views_of_one_buffer_differ_from_two_arrays():
     board, raw = numpy.zeros(4).reshape(2, 2), bytearray(2)
     for pair in (board, board.T), (raw, numpy.frombuffer(raw, "b")):
         assert not are_twins(pair, copy.deepcopy(pair), StateWatch().is_pinned)
-    assert are_twins(numpy.zeros(2), numpy.zeros(2), StateWatch().is_pinned)
+        assert not are_twins(pair, (pair[0].copy(), pair[1]), StateWatch().is_pinned)
+    for make in numpy.zeros, lambda _: numpy.frombuffer(b"ab", "b").reshape(2, 1):
+        assert are_twins(make(2), make(2), StateWatch().is_pinned)

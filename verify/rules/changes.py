@@ -85,14 +85,13 @@ class StateWatch:
 
     def is_pinned(self, parts: Sequence[Any], shared: Sequence[object]) -> bool:
         """Say whether a part can be changed by way of a global, or of what two states share."""
-        bases = [part.base for part in parts if is_numpy_data(type(part)) and part.base is not None]
-        if self._purity and any(map(self._purity.may_change, [*parts, *bases])):
+        parts = [part for part in parts if type(_owner_of(part)) is not bytes]
+        owners = list(map(_owner_of, parts))
+        if self._purity and any(map(self._purity.may_change, [*parts, *owners])):
             return True
-        own, inside = set(map(id, parts)), self._at_risk(self._parts.inside(shared))
-        viewed = set(map(id, bases))
-        if len(viewed) < len(bases) or not all(map(_is_plain_buffer, bases)):
-            return True
-        return bool(own & viewed) or not (own | viewed).isdisjoint(map(id, inside))
+        addresses, inside = set(map(id, owners)), self._at_risk(self._parts.inside(shared))
+        has_views = len(addresses) < len(set(map(id, parts)))
+        return has_views or not addresses.isdisjoint(id(_owner_of(part)) for part in inside)
 
     def _at_risk(self, parts: list[Any]) -> list[Any]:
         if self._purity and not self._purity.can_change_containers:
@@ -203,9 +202,11 @@ class StateWatch:
         return True
 
 
-def _is_plain_buffer(base: Any) -> bool:
-    """Say whether an array's base holds the items itself, and is no view of something further."""
-    return type(base) is bytes or (is_numpy_data(type(base)) and base.base is None)
+def _owner_of(part: Any) -> Any:
+    """Return what really holds a part's items, which for a view is another object."""
+    if type(part) is memoryview:
+        return _owner_of(part.obj)
+    return _owner_of(part.base) if is_numpy_data(type(part)) and part.base is not None else part
 
 
 def _record_of(part: object) -> _Record:

@@ -34,8 +34,8 @@ MANAGED_DICT, HEAP_TYPE = 1 << 4, 1 << 9  # two of CPython's flags on a class
 MISSING = object()  # in place of the value of an empty slot
 
 
-def _entries(mapping: Any) -> tuple[Any, ...]:
-    return *mapping, *mapping.values()
+def _entries(kind: Any, mapping: Any) -> tuple[Any, ...]:
+    return *kind.keys(mapping), *kind.values(mapping)
 
 
 # The parts of the built-in types that are understood, and so of their subclasses.
@@ -54,10 +54,10 @@ FIXED_BASES: dict[type, Parts] = {
 CHANGEABLE_BASES: dict[type, Parts] = {
     list: lambda value: tuple(list.__iter__(value)),
     set: lambda value: (frozenset(set.__iter__(value)),),
-    dict: lambda value: (*dict.keys(value), *dict.values(value)),
-    OrderedDict: _entries,
+    dict: partial(_entries, dict),
+    OrderedDict: partial(_entries, OrderedDict),
     MappingProxyType: lambda proxy: tuple(gc.get_referents(proxy)),
-    defaultdict: lambda value: (value.default_factory, *_entries(value)),
+    defaultdict: lambda value: (value.default_factory, *_entries(dict, value)),
     deque: lambda value: (value.maxlen, *deque.__iter__(value)),
     bytearray: lambda value: (bytearray.hex(value),),
     array: lambda value: (value.typecode, array.tobytes(value)),
@@ -149,7 +149,8 @@ def _numpy_parts(value: Any) -> tuple[Any, ...]:
 
 def layout_of(array: Any) -> tuple[object, ...]:
     """Return what a numpy array has beside its items. `ravel` can tell the strides."""
-    return str(array.dtype), array.dtype.char, array.shape, array.strides, array.flags.writeable
+    lock = "" if array.flags.writeable else "own" if array.flags.owndata else "its base's"
+    return str(array.dtype), array.dtype.char, array.shape, array.strides, lock
 
 
 def _cached_properties(kind: type) -> frozenset[str]:

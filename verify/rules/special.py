@@ -19,7 +19,10 @@ from .libraries import is_generated, is_machinery, is_own, words
 SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals)")
 # Attributes of library values that show the process, or that lead to something unwatched.
 HIDDEN_NAMES = words("_denominator _numerator cache_clear cache_info today")
-HIDDEN_IN_NUMPY = words("base ctypes dump flags obj resize tofile where=")  # it leaves items unset
+HIDDEN_IN_NUMPY = words(
+    "base byteorder ctypes dump flags isbuiltin obj resize tofile "
+    "where="  # which leaves items unset
+)
 # By way of these, code can get something whose attribute `obj` leads to what it was made from.
 HAVE_OBJ = (*AttributeError.__mro__[:-1], memoryview, cmp_to_key, type(cmp_to_key(max)))
 HIDDEN_IN_STREAMS = frozenset(
