@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 
 from .libraries import is_own
 from .purity import Purity
-from .shapes import POINTER, attributes_of, is_numpy_data, shape_of
+from .shapes import POINTER, attributes_of, is_numpy_data, owner_of, shape_of
 from .structure import (
     ChangeableParts,
     Snapshot,
@@ -85,13 +85,13 @@ class StateWatch:
 
     def is_pinned(self, parts: Sequence[Any], shared: Sequence[object]) -> bool:
         """Say whether a part can be changed by way of a global, or of what two states share."""
-        parts = [part for part in parts if type(_owner_of(part)) is not bytes]
-        owners = list(map(_owner_of, parts))
+        parts = [part for part in parts if type(owner_of(part)) is not bytes]
+        owners = list(map(owner_of, parts))
         if self._purity and any(map(self._purity.may_change, [*parts, *owners])):
             return True
         addresses, inside = set(map(id, owners)), self._at_risk(self._parts.inside(shared))
         has_views = len(addresses) < len(set(map(id, parts)))
-        return has_views or not addresses.isdisjoint(id(_owner_of(part)) for part in inside)
+        return has_views or not addresses.isdisjoint(id(owner_of(part)) for part in inside)
 
     def _at_risk(self, parts: list[Any]) -> list[Any]:
         if self._purity and not self._purity.can_change_containers:
@@ -200,13 +200,6 @@ class StateWatch:
         if self.doubt in ("", TOO_LARGE):
             self.doubt = f"a part of a state became {described(part)} after the state was given"
         return True
-
-
-def _owner_of(part: Any) -> Any:
-    """Return what really holds a part's items, which for a view is another object."""
-    if type(part) is memoryview:
-        return _owner_of(part.obj)
-    return _owner_of(part.base) if is_numpy_data(type(part)) and part.base is not None else part
 
 
 def _record_of(part: object) -> _Record:

@@ -149,8 +149,18 @@ def _numpy_parts(value: Any) -> tuple[Any, ...]:
 
 def layout_of(array: Any) -> tuple[object, ...]:
     """Return what a numpy array has beside its items. `ravel` can tell the strides."""
-    lock = "" if array.flags.writeable else "own" if array.flags.owndata else "its base's"
+    # Whether a locked array can be unlocked depends on what holds its items.
+    owner = owner_of(array)
+    is_open = is_numpy_data(type(owner)) and owner.flags.writeable
+    lock = None if array.flags.writeable else (type(owner), owner is array, is_open)
     return str(array.dtype), array.dtype.char, array.shape, array.strides, lock
+
+
+def owner_of(part: Any) -> Any:
+    """Return what really holds a part's items, which for a view is another object."""
+    if type(part) is memoryview:
+        return owner_of(part.obj)
+    return owner_of(part.base) if is_numpy_data(type(part)) and part.base is not None else part
 
 
 def _cached_properties(kind: type) -> frozenset[str]:
