@@ -72,6 +72,20 @@ MAIN = '\nif __name__ == "__main__":\n    kept = []\n    total([])\n    {}\n'
 KEEPING = SOLVER.replace("START", "1").replace(
     "    faces, result", "    global kept\n    faces, result"
 )
+CHANGED_DICT = """
+def total(operations):
+    jobs = {"gone": 0, "roll": 0, "spoil": 0}
+    jobs.pop("gone")
+    faces, result = [1, 2, 3, 4, 5, 6], 1
+    for job in jobs:
+        if job == "roll":
+            for op in operations:
+                faces = [faces[i] for i in TURNS[op]]
+                result += faces[0]
+        elif len(operations) > 5:
+            result = 0
+    return result
+"""
 WRONG_DICE = {
     "`SEEN`, which an earlier call": "from collections import namedtuple\n"
     "P, Q = namedtuple('P', 'a b'), namedtuple('P', 'b a')\nSEEN = {P(1, 2)}\n"
@@ -214,20 +228,7 @@ def total(operations):
     + f"total = solve\n{main('total = len')}",
     "a call with these arguments": "def late(result): return staticmethod() and 0" + LATE,
     "which an earlier call": "IDS = map(str, range(9))\ndef late(_): return next(IDS) and 0" + LATE,
-    "a dict, deque or set that may change": """
-def total(operations):
-    jobs = {"gone": 0, "roll": 0, "spoil": 0}
-    jobs.pop("gone")
-    faces, result = [1, 2, 3, 4, 5, 6], 1
-    for job in jobs:
-        if job == "roll":
-            for op in operations:
-                faces = [faces[i] for i in TURNS[op]]
-                result += faces[0]
-        elif len(operations) > 5:
-            result = 0
-    return result
-""",
+    "a dict, deque or set that may change": CHANGED_DICT,
 }
 
 

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from editing import cell, changed
 from student_styles import DICE, TURNS
+from test_dice_from_source import CHANGED_DICT
 from test_die_induction import ADD, EXAMPLES, LOOP, OURS
 
 from puzzleproof.models.die import DIE
@@ -122,21 +123,7 @@ def test_the_command_proves_a_file(cli):
 
 # Each is right as it is loaded here, or on short inputs, and wrong otherwise.
 DECEPTIVE = {
-    "dict iterator": TURNS
-    + """
-def total(operations):
-    jobs = {"gone": 0, "roll": 0, "spoil": 0}
-    jobs.pop("gone")
-    faces, result = [1, 2, 3, 4, 5, 6], 1
-    for job in jobs:
-        if job == "roll":
-            for op in operations:
-                faces = [faces[i] for i in TURNS[op]]
-                result += faces[0]
-        elif len(operations) > 5:
-            result = 0
-    return result
-""",
+    "dict iterator": TURNS + CHANGED_DICT,
     "locals update": TURNS
     + """
 import os

@@ -73,17 +73,20 @@ def path_of(module: object) -> str:
 
 
 def in_folder_of(defined: object) -> Callable[[], AbstractContextManager[None]]:
-    """Return what surrounds a call of a class or function whose file has changed to a folder."""
+    """Return a context in which to call a user's class or function.
+
+    If its file called `os.chdir` as it loaded, the context enters that folder for the call.
+    """
     module = sys.modules.get(getattr(defined, "__module__", ""))
     loading = loading_of(getattr(module, "__dict__", {}))
     folder = loading.working_folder if loading else ""
     return partial(chdir, folder) if folder else nullcontext
 
 
-def doubt_about_imports(main: str) -> str:
+def doubt_about_imports(module: ModuleType) -> str:
     """Say why a loaded file may have got other modules than it would get as a script, if so."""
-    owner = _Finder.owners.get(main.partition(".")[0].removesuffix(SUFFIX) + SUFFIX)
-    return min(owner.doubts, default="") if owner else ""
+    loading = loading_of(vars(module))
+    return min(loading.doubts, default="") if loading else ""
 
 
 def is_library_or_loaded(
@@ -166,7 +169,10 @@ class OwnModules:
         return [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
 
     def _is_path_known(self) -> bool:
-        """Once the file has loaded, a change of `sys.path` may be its own or other code's."""
+        """Say whether it is known where a script would search now.
+
+        It is not if `sys.path` has changed since the file loaded, as any code may have done that.
+        """
         return self._is_running or sys.path == self._outer_path
 
     def folders(self) -> list[str]:
@@ -204,7 +210,10 @@ class OwnModules:
         return self._own_names[top]
 
     def require_same_package(self, name: str) -> None:
-        """In a script, a package without `__init__.py` would follow a change of `sys.path`."""
+        """Doubt the import of a package's module, if a script might look for it elsewhere.
+
+        A package without `__init__.py` follows each change of `sys.path`, and our copy does not.
+        """
         top = name.partition(".")[0]
         now = PathFinder.find_spec(top, self.folders())
         loaded = sys.modules[f"{self.package}.{top}"].__path__

@@ -182,7 +182,10 @@ class Purity:
         return name in self._reach.attributes or self._reach.reads_any_name
 
     def require_no_brief_change(self, parts: Iterable[object], doubt: str) -> None:
-        """Doubt methods that have any means to change these parts, a copy of one, or the memory."""
+        """Give this doubt if the methods could change these parts, even to put them back.
+
+        The same goes for the memory. That is decided in `doubt`, once the memos are known.
+        """
         self._doubt_if_changeable = doubt
         if self._reach.can_change_containers and any(map(is_container, parts)):
             self._give_up(doubt)
@@ -231,7 +234,7 @@ class Purity:
 
     def require_plain_imports(self, module: ModuleType) -> None:
         """Doubt a file that would import another module, were it run as a script."""
-        self._give_up(doubt_about_imports(module.__name__))
+        self._give_up(doubt_about_imports(module))
         if name := import_machinery(module):
             self._give_up(f"the file uses `{name}`, so it may import other modules as a script")
 
@@ -333,10 +336,11 @@ class Purity:
             for name, value in entries.items():
                 made = getattr(self._rules, name)
                 memo.holder[name] = value
-                is_memo = isinstance(made, dict) and not made and type(value) is type(made)
-                held_memos += [Memo(memo.name, value, 0)] if is_memo else []
+                if isinstance(made, dict) and not made and type(value) is type(made):
+                    held_memos.append(Memo(memo.name, value, 0))
                 with emptied(held_memos):
-                    require_unchanged([] if are_twins(made, value) else [memo.name])
+                    if not are_twins(made, value):
+                        require_unchanged([memo.name])
         earlier = self._memos
         with emptied(held_memos):
             self._remember_memory()
@@ -358,17 +362,24 @@ class Purity:
         reach, own = self._reach, Reach(self._rules, [str(memo.key)], goes_on=True)
         if any(cache.is_limited or not reach.has(cache.function) for cache in own.caches):
             return False
-        if reach.can_change_containers or reach.stored:
-            # What other properties and caches have worked out is not yet part of the memory.
-            made: list[object] = [cache.values() for cache in own.caches]
-            for _, owner, key, read in own.variables.values():
-                is_filled = key in own.assigned and not (isinstance(owner, type) or read() is UNSET)
-                if is_filled and owner is not self._rules:
-                    return False
-                made += [read()] if is_filled and key != memo.key else []
-            if not all(map(self._is_fixed, ChangeableParts().new_within(tuple(made)))):
-                return False
+        if self._memory.can_change_parts and not self._reads_only_fixed_results(own, memo.key):
+            return False
         return not self._memory.could_change(own, reach.stored)
+
+    def _reads_only_fixed_results(self, own: Reach, name: str | None) -> bool:
+        """Say whether a property reads nothing changeable from other properties or from caches.
+
+        What those have worked out is not yet part of the memory, so it is looked at here.
+        """
+        results: list[object] = [cache.values() for cache in own.caches]
+        for _, owner, key, read in own.variables.values():
+            if key not in own.assigned or isinstance(owner, type) or read() is UNSET:
+                continue
+            if owner is not self._rules:
+                return False
+            if key != name:
+                results.append(read())
+        return all(map(self._is_fixed, ChangeableParts().new_within(tuple(results))))
 
     def _is_fixed(self, part: object) -> bool:
         """Say whether a part is known to stay as it is, or is watched already."""

@@ -23,7 +23,10 @@ PLAIN = {int, str, bool, bytes, float, type(None)}
 
 
 def rank(state: object) -> tuple[str, Any]:
-    """Return the key to sort by. Older certificates go by its first part alone."""
+    """Return the key to sort by: the state's text, and then its insides where two texts tie.
+
+    A game's older certificates go by the text alone.
+    """
     return spelled(state), cmp_to_key(_compare_insides)(state)
 
 

@@ -58,7 +58,7 @@ class Loop:
         self.items = source if isinstance(source, Items) else None
         self.iterator = source if isinstance(source, Iterator) else None
         self._passing: list[tuple[Scope, str, Unknown]] = []
-        consumers = executor.consumers if has_part(node, ast.Yield) else []
+        consumers = executor.consumers if executor.consumers and has_part(node, ast.Yield) else []
         for statement, its_scope in (node, scope), *consumers:
             self._note_passing(statement, its_scope)
         self._forget()

@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 from ...progress import tell
 from ...rules.changes import described
+from ...rules.structure import are_plain
 from .search import Table
 
 REPORT_EVERY = 16_384  # blocks
@@ -192,8 +193,11 @@ def doubt_about_count(table: Table, least: Least) -> str:
 
     The claim counts states as a dict does, so it needs no more than this look at the first pairs.
     """
+    first_states = table.states[:MOST_PAIRS]
+    if are_plain(first_states):  # whose hashes are Python's own
+        return ""
     alike = defaultdict(list)
-    for state, number in islice(zip(table.states, least.classes, strict=True), MOST_PAIRS):
+    for state, number in zip(first_states, least.classes, strict=False):
         alike[number].append(state)
     pairs = (pair for states in alike.values() for pair in combinations(states, 2))
     for first, second in islice(pairs, MOST_PAIRS):
