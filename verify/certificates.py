@@ -61,7 +61,8 @@ def require_room(moves: int, size: int) -> None:
 
 def certificates_of(puzzle: Puzzle[Any]) -> Mapping[str, Certificate]:
     """Make a puzzle's certificates, unless a later `check --model` would reject one."""
-    made = puzzle.certificates()
+    with watched():  # which raises, before anything is written, if it has had to stop a call
+        made = puzzle.certificates()
     compare = partial(_first_mismatch, list(made.values()), bool(puzzle.doubt()))
     loading = puzzle.loading
     loadings = [loading and loading._replace(again=partial(loading.again, solver=None))]

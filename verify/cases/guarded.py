@@ -15,13 +15,37 @@ from ...models.kinds import CaseRules, offers, overrides
 from ..inputs import name_of
 from ..progress import Budget
 from ..rules.guard import Form, Guard, Listing, a_state, a_text, is_encodable
+from ..rules.libraries import is_own
 from ..rules.purity import Purity
+from ..rules.shapes import is_numpy_data
+from ..rules.special import ORDINARY_METHODS, is_pythons
 from ..rules.user_code import failure_of, shown
 from .programs import EXAMPLES, like_one_of, refusal
 
+MEANING = ORDINARY_METHODS - {
+    "__format__",
+    "__init__",
+    "__new__",
+    "__repr__",
+    "__str__",
+    "_generate_next_value_",
+}
+
 
 def is_whole(value: object) -> TypeGuard[Integral]:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    is_integer = isinstance(value, int) or is_numpy_data(type(value))
+    return (
+        is_integer
+        and isinstance(value, Integral)
+        and not isinstance(value, bool)
+        and is_literal(value)
+    )
+
+
+def is_literal(value: object) -> bool:
+    """Say whether a number or a text is what it seems, as no special method says otherwise."""
+    members = (pair for base in filter(is_own, type(value).__mro__) for pair in vars(base).items())
+    return all(name not in MEANING or is_pythons(member) for name, member in members)
 
 
 def an_input(value: object) -> str | None:

@@ -121,6 +121,7 @@ class Result:
     counterexample: dict[str, str] | None = None
     reason: str | None = None  # why it is undecided
     stopped_by: Literal["time", "import"] | None = None  # its limit, or a solver that does not load
+    spoils_worker: bool = False  # whether a call was stopped, and may have left a wrong table
     queries: list[Query] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     outcome: tuple[Strength, str] | None = None  # see `Run.weaken`

@@ -36,7 +36,7 @@ from typing import Any, Literal
 from ...errors import InputError, Undecided, quoted
 from ..pool import LONGEST_WAIT, PACKAGE, Pool, python_command, python_environment
 from ..progress import tell, told_to
-from ..rules.user_code import watched
+from ..rules.user_code import count_stops, watched
 from . import Claim, Refuted, Result, Run, Settings
 
 LOADING_SECONDS = 60  # for a worker's imports, which do not count against a claim's time
@@ -99,7 +99,7 @@ def _check_own_code(
 def check(claim: Claim, settings: Settings, own_code: bool = False) -> Result:
     """Check a claim in this process. With `own_code`, a mistake in that code raises InputError."""
     run, result, printed = Run(settings), Result("holds", 0), _StartOfOutput()
-    started = time.perf_counter()
+    started, stops = time.perf_counter(), count_stops()
     try:
         with (
             redirect_stdout(printed) if own_code else nullcontext(),
@@ -118,6 +118,7 @@ def check(claim: Claim, settings: Settings, own_code: bool = False) -> Result:
         place = traceback.extract_tb(error.__traceback__)[-1]
         result = Result("undecided", 0, reason=f"the check failed in {place.name}: {error!r}")
     result.seconds = time.perf_counter() - started
+    result.spoils_worker = count_stops() > stops
     result.facts, result.queries = run.facts, run.queries
     result.notes, result.outcome, result.table = run.notes, run.outcome, run.table
     if text := printed.getvalue():
@@ -141,7 +142,7 @@ class _Worker:
     """The parent's view of a worker. It takes over the descriptor `pipe`, and closes it."""
 
     def __init__(self, pipe: int, why_ended: Callable[[], str]) -> None:
-        self.is_lost = False  # whether it has crashed or run out of time
+        self.is_lost = False  # whether it has crashed, run out of time, or stopped a user's call
         self._why_ended = why_ended
         self._messages: SimpleQueue[tuple[Subject, Any]] = SimpleQueue()
         # A thread reads, because on Windows a wait for a pipe cannot be given a time limit.
@@ -175,6 +176,7 @@ class _Worker:
                     self.is_lost = True
                     return Result("undecided", time.monotonic() - started, reason=self._why_ended())
                 case "result", Result() as result:
+                    self.is_lost = result.spoils_worker
                     # A late result gets here if this process was kept waiting for a core.
                     is_late = result.status == "holds" and result.seconds > settings.timeout
                     return _out_of_time(settings) if is_late else result

@@ -11,12 +11,21 @@ import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from .libraries import CHANGING_NAMES
-from .special import CONSTRUCTORS, HIDDEN_NAMES, ONLY_WITHIN, PLAIN_SPECIAL_NAMES, SPECIAL_NAME
-from .tables import ALL, Uses
+from .special import (
+    CONSTRUCTORS,
+    HIDDEN_NAMES,
+    ONLY_WITHIN,
+    ORDINARY_METHODS,
+    PLAIN_SPECIAL_NAMES,
+    SPECIAL_NAME,
+)
+from .tables import ALL
+from .uses import Uses
 
 IN_A_TEMPLATE = re.compile(r"\.(\w+)(?=[^{}]*\})")  # an attribute, as in "{0.size}"
 LOOK_AHEAD = 6  # steps, within which `super()` is called and its attribute is asked for
@@ -28,6 +37,15 @@ class Unknown(Exception):
     """Its argument names something that is not understood."""
 
 
+class Stores(NamedTuple):
+    """The names that statements assign or delete, by where they are."""
+
+    globals: set[str]
+    cells: set[str]  # the variables of closures
+    in_rules: set[str]  # plainly attributes of the rules
+    in_others: set[str]  # attributes of anything else that may not be new
+
+
 class CodeReader(ABC):
     def __init__(self, rules: object, methods: Iterable[str], goes_on: bool) -> None:
         self.rules, self._goes_on = rules, goes_on
@@ -36,19 +54,26 @@ class CodeReader(ABC):
         self.texts: set[str] = set()  # the constants that `getattr` may be given
         self.assigned: set[str] = set()  # globals and attributes, also by a `cached_property`
         self.stored: set[str] = set()  # those of them that a statement assigns
-        self.stored_in_rules: set[str] = set()  # those that are plainly the rules' attributes
+        self.stores = Stores(set(), set(), set(), set())  # the same, but for those of new objects
         self.fields: set[str] = set()  # the attributes that constructors give to new objects
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self.can_change_containers = False  # whether the code has any means to
+        self.has_handler = False  # whether it can go on after an exception
         self.reads_any_name = self.assigns_any_name = False
         self.thaws = False  # whether it may do the latter to an object that is no longer new
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._name_beginnings: set[str] = set()  # of all that `getattr` may be asked for
+        self._beginnings_elsewhere: set[str] = set()  # those that are not asked of the rules
+        self._may_call_any_method = False  # such as `append`, of whatever it has hold of
         self._passes_rules = False  # whether a method uses `self` as a whole
 
     @abstractmethod
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
         """Follow a global, which the next step uses."""
+
+    @abstractmethod
+    def _watch_global(self, name: str, scope: dict[str, Any]) -> None:
+        """Note a global without following it, as its use is understood already."""
 
     @abstractmethod
     def _import(self, name: str, members: Any, level: int, scope: dict[str, Any]) -> None:
@@ -67,19 +92,24 @@ class CodeReader(ABC):
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         self.codes.add(code)
         new_object, uses = _new_object(code), Uses(code, scope)
+        if rules and _assigns(code, rules):  # the variable may then hold anything
+            self._passes_rules, rules = True, ""
         could_change = self.can_change_containers
         neighbours = zip(steps, steps[1:], [*steps[2:], steps[0]], strict=False)
         for place, (before, step, after) in enumerate(neighbours, 1):
             action, _, target = step.opname.partition("_")
             name, is_change = step.argval, action in ("STORE", "DELETE")
-            self._note_changes(code, new_object, rules, before, step)
+            self._note_changes(code, uses, rules, before, step)
             self._passes_rules |= self._passes_on(rules, code, steps[place : place + LOOK_AHEAD])
+            self.has_handler |= step.opname == "PUSH_EXC_INFO"
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 if uses.changes(step):
                     self.changed.add(name)
                 layers = uses.layers_passed(step)
                 self._layers_passed[name] = min(layers, self._layers_passed.get(name, ALL))
             is_in_its_place = type(name) is str and code.co_name in ONLY_WITHIN.get(name, ())
+            if is_in_its_place and code.co_name == "__hash__":
+                is_in_its_place = uses.is_only_returned(step)
             if step.opname == "MATCH_CLASS":
                 self._use_unseen(before.argval)
                 self.reads_any_name |= step.argval > 0  # by their places
@@ -88,21 +118,23 @@ class CodeReader(ABC):
             elif step.opname == "IMPORT_NAME":
                 self._import(name, before.argval, steps[steps.index(before) - 1].argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
-                if not ((is_in_its_place and name not in scope) or step.opname == "STORE_NAME"):
+                if asked := uses.asked_for(step):
+                    self._watch_global(name, scope)
+                    self._use_unseen(asked.names)
+                    if asked.beginning is not None:
+                        self._read_any_name(asked.beginning, asked.owner == rules != "")
+                elif not ((is_in_its_place and name not in scope) or step.opname == "STORE_NAME"):
                     self._look_up_global(name, scope, after)
-                if name in ("getattr", "hasattr"):
-                    self._name_beginnings.add(uses.beginning_of_name(step))
             elif step.opcode in dis.hasname:
                 is_plain = not is_change and (is_in_its_place or name in PLAIN_SPECIAL_NAMES)
                 if SPECIAL_NAME.fullmatch(name) and not is_plain:
                     self._could_do_anything(f"`{name}`")
-                if name in HIDDEN_NAMES and not self._goes_on:
-                    raise Unknown(f"`{name}`")
                 is_from_base = name in CONSTRUCTORS and uses.is_of_base(step, new_object)
                 sets_own_field = is_in_its_place and uses.is_given_first(step, new_object)
                 if not (new_object and (is_from_base or (self._goes_on and sets_own_field))):
-                    self._use_attribute(name, of_new_object=bool(new_object and sets_own_field))
-                if name in FORMATTING and before.opname != "LOAD_CONST":  # any template at all
+                    self._use_attribute(name, can_thaw=not (new_object and sets_own_field))
+                is_written_out = before.opname == "LOAD_CONST" and not step.is_jump_target
+                if name in FORMATTING and not is_written_out:  # any template at all
                     self._read_any_name()
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
@@ -116,6 +148,7 @@ class CodeReader(ABC):
                 self.texts.update(f"{name}=" for name in constant if type(name) is str)
         if self._goes_on and uses.changes_only_its_own():
             self.can_change_containers = could_change or self.assigns_any_name
+        self.can_change_containers |= self._may_call_any_method
 
     def _note_text(self, text: str) -> None:
         """A text may be the name of an attribute, or several with dots between."""
@@ -130,27 +163,28 @@ class CodeReader(ABC):
         self._use_attribute("__setattr__")
 
     def _note_changes(
-        self,
-        code: CodeType,
-        new_object: str,
-        rules: str,
-        before: dis.Instruction,
-        step: dis.Instruction,
+        self, code: CodeType, uses: Uses, rules: str, before: dis.Instruction, step: dis.Instruction
     ) -> None:
         """Note what a step changes."""
         action, _, target = step.opname.partition("_")
         name, is_change = step.argval, action in ("STORE", "DELETE")
         is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
         self.can_change_containers |= is_in_place or (is_change and target in ("SUBSCR", "SLICE"))
-        is_of_rules = _loaded_variables(before)[-1] == rules
         is_nonlocal = target == "DEREF" and name in code.co_freevars  # other cells are new
-        is_of_new_object = _loaded_variables(before)[-1] == new_object and not step.is_jump_target
-        if is_change and target == "ATTR" and is_of_new_object:
+        if not (is_change and (is_nonlocal or target in ("GLOBAL", "ATTR"))):
+            return
+        owner = None if step.is_jump_target else _loaded_variables(before)[-1]
+        if target == "ATTR" and owner == _new_object(code):
             self.fields.add(name)
-        elif is_change and (is_nonlocal or target in ("GLOBAL", "ATTR")):
-            self.assigned.add(name)
-            self.stored.add(name)
-            self.stored_in_rules |= {name} if is_of_rules else set()
+            return
+        self.assigned.add(name)
+        self.stored.add(name)
+        if target != "ATTR":
+            (self.stores.cells if is_nonlocal else self.stores.globals).add(name)
+        elif owner == rules:
+            self.stores.in_rules.add(name)
+        elif owner not in uses.new_locals:
+            self.stores.in_others.add(name)
 
     def _passes_on(self, rules: str, code: CodeType, steps: Sequence[dis.Instruction]) -> bool:
         """Say whether the first step loads the rules, other than to get at an attribute."""
@@ -160,7 +194,10 @@ class CodeReader(ABC):
             rest = [step for step in rest if step.opname not in CALLING_SUPER]
         elif top != rules:
             return rules in below
-        use = next((step.opname for step in rest if step.opname != "COPY"), "")  # as for `+=`
+        used = next((step for step in rest if step.opname != "COPY"), first)  # as for `+=`
+        use = used.opname
+        if used.opcode in dis.hasname and used.argval in ORDINARY_METHODS - {*CONSTRUCTORS}:
+            return True  # one that Python has written, such as `__repr__`, may read any field
         sets_field = self._goes_on and use == "LOAD_CONST" and "__setattr__" in code.co_names
         return rules in below or not (use.endswith(("ATTR", "METHOD")) or sets_field)
 
@@ -174,25 +211,45 @@ class CodeReader(ABC):
         return code.co_varnames[0] if code.co_argcount else ""
 
     def _use_unseen(self, names: Iterable[str]) -> None:
-        """Note attributes that a pattern or a format names."""
+        """Note attributes that a pattern, a format or a call of `getattr` names."""
         for name in names:
+            self._note_text(name)
             self._use_attribute(name)
             self._layers_passed[name] = 0
+            self._may_call_any_method |= name in CHANGING_NAMES
+            if name in FORMATTING:
+                self._read_any_name()
 
-    def _read_any_name(self) -> None:
-        """Rules that must be pure could also get hold of `__dict__` in that way."""
+    def _read_any_name(self, beginning: str | None = None, of_rules: bool = False) -> None:
+        """With a `beginning`, the code can get hold of such an attribute, and not just print it.
+
+        Rules that must be pure could also get hold of `__dict__` in that way.
+        """
         self.reads_any_name = True
-        if not self._goes_on:
-            self._use_attribute("__dict__")
+        if beginning is not None:
+            self._name_beginnings.add(beginning)
+            self._beginnings_elsewhere |= set() if of_rules else {beginning}
+            self.can_change_containers = self._may_call_any_method = True
+        if not self._goes_on or (beginning is not None and "__".startswith(beginning[:2])):
+            self._use_attribute("__dict__", can_thaw=not of_rules)
 
-    def _use_attribute(self, name: str, of_new_object: bool = False) -> None:
+    def _may_name(self, name: str) -> bool:
+        """Say whether the code may ask a library's value for an attribute of this name."""
+        is_computed = name.startswith(tuple(self._beginnings_elsewhere))
+        return is_computed or name in self.attributes or name in self.texts
+
+    def _use_attribute(self, name: str, can_thaw: bool = True) -> None:
+        """Every name of an attribute comes here, however the code has spelt it."""
+        if name in HIDDEN_NAMES and not self._goes_on:
+            raise Unknown(f"`{name}`")
         self.attributes |= {name} - {"__dict__"}
         self.reads_any_name |= name == "__dict__"
         if name in ("__dict__", "__setattr__", *CONSTRUCTORS):
-            self.assigns_any_name, self.thaws = True, self.thaws or not of_new_object
+            self.assigns_any_name, self.thaws = True, self.thaws or can_thaw
         self.can_change_containers |= name in CHANGING_NAMES or self.assigns_any_name
 
 
+@lru_cache(maxsize=1024)
 def _new_object(code: CodeType) -> str:
     """Return the name of a constructor's `self`, whose fields are no memory, or else ""."""
     if code.co_name not in CONSTRUCTORS or not code.co_argcount:

@@ -27,7 +27,6 @@ from .shapes import POINTER, attributes_of, is_numpy_data, owner_of, shape_of
 from .structure import (
     ChangeableParts,
     Snapshot,
-    are_same,
     contents_of,
     has_stale_cache,
     have_same_parts,
@@ -40,6 +39,13 @@ TOO_LARGE = (
     "the states hold lists or other parts that could change, and that are too large to be compared "
     "at every call; tuples would need no comparing"
 )
+
+
+SHARED_WITH_MEMO = (
+    "both the states and a memo hold parts that could change, so two equal states may differ in "
+    "what they share with the memo; tuples could not change"
+)
+CACHED_PART = "a {} could change while it has a cached_property"
 
 
 class _Record(NamedTuple):
@@ -62,6 +68,7 @@ class StateWatch:
         self._in_caches: dict[int, list[Any]] = {}
         self._in_reach: dict[int, list[_Record]] = {}
         self._compared = 0
+        self._has_merged_copies = False  # whether two equal parts that can change counted as one
 
     @property
     def has_records(self) -> bool:
@@ -86,12 +93,13 @@ class StateWatch:
     def is_pinned(self, parts: Sequence[Any], shared: Sequence[object]) -> bool:
         """Say whether a part can be changed by way of a global, or of what two states share."""
         parts = [part for part in parts if type(owner_of(part)) is not bytes]
-        owners = list(map(owner_of, parts))
+        owners = list(map(_store_of, parts))
+        self._has_merged_copies |= bool(parts)
         if self._purity and any(map(self._purity.may_change, [*parts, *owners])):
             return True
         addresses, inside = set(map(id, owners)), self._at_risk(self._parts.inside(shared))
         has_views = len(addresses) < len(set(map(id, parts)))
-        return has_views or not addresses.isdisjoint(id(owner_of(part)) for part in inside)
+        return has_views or not addresses.isdisjoint(id(_store_of(part)) for part in inside)
 
     def _at_risk(self, parts: list[Any]) -> list[Any]:
         if self._purity and not self._purity.can_change_containers:
@@ -189,14 +197,25 @@ class StateWatch:
         has_changed = self._doubt_any_change(list(self._records.values()))
         self._check_caches(self._records[address].part for address in self._in_caches)
         self._check_caches(part for held in self._in_caches.values() for part in held)
+        if self._purity and not self.doubt:
+            self._doubt_what_came_later(self._purity)
         return has_changed
+
+    def _doubt_what_came_later(self, purity: Purity) -> None:
+        """Look at what memos and caches have come to hold since the states were recorded."""
+        if self._has_merged_copies and purity.remembers_changeable():
+            self.doubt = SHARED_WITH_MEMO
+        holders = tuple(self._records[address].part for address in self._in_caches)
+        parts = purity.changeable_parts().keep_with_caches(holders)
+        if holders:
+            purity.require_no_brief_change(parts, CACHED_PART.format(type(holders[0]).__name__))
 
     def _doubt_any_change(self, records: Sequence[_Record]) -> bool:
         now = [_contents_with_caches(record.part, record.filled_caches) for record in records]
         if have_same_parts(now, [record.contents for record in records]):
             return False
         pairs = zip(records, now, strict=True)
-        part = next(old.part for old, new in pairs if not are_same([new], [old.contents]))
+        part = next(old.part for old, new in pairs if not have_same_parts([new], [old.contents]))
         if self.doubt in ("", TOO_LARGE):
             self.doubt = f"a part of a state became {described(part)} after the state was given"
         return True
@@ -205,6 +224,12 @@ class StateWatch:
 def _record_of(part: object) -> _Record:
     filled = _filled_caches(part)
     return _Record(part, filled, _contents_with_caches(part, filled), size_of(part))
+
+
+def _store_of(part: Any) -> object:
+    """Return what holds a part's contents: an object's dict, an array's base, or the part."""
+    owner = owner_of(part)
+    return vars(owner) if type(owner).__dictoffset__ else owner
 
 
 def size_of(part: Any) -> int:

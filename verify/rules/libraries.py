@@ -9,7 +9,7 @@ import sys
 from array import array
 from collections import OrderedDict, defaultdict, deque
 from functools import lru_cache
-from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from .modules import LIBRARIES, PACKAGE
@@ -60,13 +60,28 @@ PURE_MEMBERS = {
     "types": words("SimpleNamespace UnionType"),
     "typing": words("Annotated Any Generic Union _TypedDictMeta assert_never assert_type cast"),
 }
+# Code that need not be pure may also use these. Their functions change only what they are given,
+# and their own library's settings.
+SELF_CONTAINED = words(
+    "datetime decimal genericpath io networkx nt ntpath numpy os pathlib posix posixpath random "
+    "statistics time"
+)
+CONSOLE = {  # and these, which change nothing that rules can read
+    "builtins": words("MemoryError RecursionError exit hash id input open quit"),
+    "sys": words("getrecursionlimit setrecursionlimit stdin stdout"),
+}
+# These write into containers only by the `CHANGING_NAMES`. Any other library may in further ways.
+READING_LIBRARIES = words(
+    "bisect cmath collections copy fractions itertools math numbers operator re string unicodedata"
+)
+WRITING_LIBRARIES = (PURE_MODULES - READING_LIBRARIES) | {"numpy"}
 ORDERING = re.compile(r"_[gl][et]_from_[gl][et]")  # the methods that `total_ordering` adds
 
 CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array)
 # The methods and functions that can change a container, and some that cannot.
 CHANGING_NAMES = words(
     "deepcopy shuffle heapify heappop heappush heappushpop heapreplace insort_left insort_right "
-    "subtract iadd iand iconcat imul ior isub ixor setitem delitem "
+    "readinto readinto1 subtract iadd iand iconcat imul ior isub ixor setitem delitem "
     "__setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
 ).union(
     name
@@ -105,6 +120,24 @@ def home_of(value: Any) -> str:
             value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
         )
     return str(module).partition(".")[0]
+
+
+def defining_library(value: object) -> str:
+    """Name the package that defines a value, or else its class. Its part in C counts as itself."""
+    is_defined = isinstance(value, ModuleType | type | FunctionType | BuiltinFunctionType)
+    return home_of(value if is_defined else type(value)).lstrip("_")
+
+
+def is_console(value: object) -> bool:
+    homes = ((sys.modules[home], names) for home, names in CONSOLE.items())
+    return any(value is getattr(home, name, UNSET) for home, names in homes for name in names)
+
+
+def keeps_to_itself(value: object) -> bool:
+    """Say whether a library's value, though not pure, can change only what it is given."""
+    if is_own(value) or is_own(type(value)):
+        return False
+    return value is sys or is_console(value) or defining_library(value) in SELF_CONTAINED
 
 
 def is_own(value: object) -> bool:

@@ -4,71 +4,124 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Container, Iterator
+import dis
+import sys
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from importlib.machinery import PathFinder
+from itertools import pairwise
 from pathlib import Path
-from types import BuiltinFunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import TypeGuard
 
-from .libraries import DEFINING_MODULES, is_pure_member, words
+from .libraries import DEFINING_MODULES, PURE_MODULES, defining_library, is_pure_member, words
 from .modules import PACKAGE, loading_of, modules_beside, path_of
+from .special import ORDINARY_METHODS, PLAIN_SPECIAL_NAMES, SPECIAL_NAME
 
 # Beside what pure methods may use.
 HARMLESS = words(
-    "__future__ logging os.path.abspath os.path.dirname os.path.join "
+    "__future__ os.path.abspath os.path.dirname os.path.join "
     "sys.maxsize sys.path sys.setrecursionlimit sys.stderr"
 )
+STEADY_NAMES = PLAIN_SPECIAL_NAMES | ORDINARY_METHODS | words("__init_subclass__ __setattr__")
+USUAL_VARIABLES = ("dir", "id")  # which are taken for builtins only where they are called or given
 # Each file has its own modules and builtins, which these do not show.
-MACHINERY = ("builtins.", "importlib.", "pkgutil.", "runpy.", "site.", "sys.modules.")
+MACHINERY = ("builtins.", "importlib.", "pkgutil.", "runpy.", "site.", "sys.*.", "sys.modules.")
 IMITATED = ("importlib", "importlib.import_module")
+IN_SYS = ("meta_path", "modules", "path_hooks", "path_importer_cache")
+LATE_IMPORTS = ("copy", "heapq")  # which `collections` makes only when it first needs them
+GLOBALS = ("GLOBAL", "GLOBALS", "NAME")  # how the names of the steps that load one end
+LOGGERS = ("logging.getLogger(__name__)", "logging.getLogger()")
 SET_TYPES = ("set", "frozenset")
 MAKING_SETS = (*SET_TYPES, "eval", "literal_eval")
 BLIND_TO_ORDER = ("all", "any", "len", "sorted", "sum")
 
 
-def varying_name(module: ModuleType) -> str:
-    """Name something that the files use, and that is not known to give the same in every run."""
-    own = {PACKAGE, *modules_beside(module.__name__)}
-    for nodes in _nodes_by_file(module):
-        members: dict[ast.AST, str] = {}  # what follows each node, such as ".path.join"
-        for node in nodes:
-            if isinstance(node, ast.Attribute):
-                members[node.value] = f".{node.attr}{members.get(node, '')}"
-        imports = [*_imports(nodes), *_builtin_functions(nodes), ("__name__", "__name__")]
-        # Beside the main block, only a logger may be told how the file is run.
-        loggers = (node for node in nodes if _called(node) == "getLogger")
-        told = {part for logger in loggers for part in getattr(logger, "args", ())}
-        uses = [source for name, source in imports if name == "*"]
-        for node in nodes:
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node not in told:
-                uses += (
-                    source + members.get(node, "") for name, source in imports if name == node.id
-                )
-        for used in uses:
-            if used.partition(".")[0] not in own and not _is_steady(used):
-                return used.removeprefix("builtins.")
+# ---- What the files use
+
+
+def varying_name(module: ModuleType, ignored: Iterable[str] = ()) -> str:
+    """Name something that the files use, and that is not known to give the same in every run.
+
+    The libraries in `ignored` do not count.
+    """
+    own = {PACKAGE, *modules_beside(module.__name__), *ignored}
+    for number, tree in enumerate(_outside_main_blocks(module)):
+        nodes = list(ast.walk(tree))
+        used = [*_library_uses(nodes), *_builtins_used(tree)]
+        if number:  # another file can get at all that a module has imported
+            sources = (source for _, source in _imports(nodes))
+            used += (source for source in sources if source not in PURE_MODULES | DEFINING_MODULES)
+        for name in used:
+            if name.partition(".")[0] not in own and not _is_steady(name):
+                return name.removeprefix("builtins.")
+        attributes = (node.attr for node in nodes if isinstance(node, ast.Attribute))
+        for name in sorted(set(filter(SPECIAL_NAME.fullmatch, attributes)) - STEADY_NAMES):
+            return name
     return ""
 
 
 def import_machinery(module: ModuleType) -> str:
     """Name a part of the import system that the files use, and that a script would find changed."""
-    for nodes in _nodes_by_file(module):
-        for _, source in _imports(nodes):
-            if f"{source}.".startswith(MACHINERY) and source not in IMITATED:
-                return source
-        for node in nodes:
-            is_read = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load)
-            if is_read and ast.unparse(node).startswith("sys.path["):
+    trees = _outside_main_blocks(module)
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    imported = [source for _, source in _imports(nodes)]
+    for used in *imported, *_library_uses(nodes):
+        is_machinery = f"{used}.".startswith(MACHINERY) and used not in IMITATED
+        if is_machinery or _is_borrowed(used):
+            return used
+    for node in nodes if "sys" in imported else ():
+        match node:
+            case ast.Subscript(ast.Attribute(_, "path"), _, ast.Load()) if "sys" in ast.unparse(
+                node
+            ):
                 return "sys.path[...]"
-            used = ast.unparse(node) if isinstance(node, ast.Attribute) else ""
-            if f"{used}.".startswith(MACHINERY) and used not in IMITATED:
-                return used
-    return ""
+            case ast.Attribute(_, name) | ast.Constant(str(name)) if name in IN_SYS:
+                return f"sys.{name}"
+    in_others = (name for tree in trees[1:] for name in _builtins_used(tree))
+    return next((name for name in in_others if SPECIAL_NAME.fullmatch(name)), "")
+
+
+def hidden_library(module: ModuleType) -> str:
+    """Name a file beside this one that a script's libraries would import in place of their own."""
+    loading = loading_of(vars(module))
+    folders = loading.folders() if loading else []
+    found = (PathFinder.find_spec(name, folders) for name in LATE_IMPORTS)
+    return next((spec.name for spec in found if spec and spec.origin), "")
 
 
 def _is_steady(used: str) -> bool:
     home, member, *_ = *used.split("."), ""
-    is_harmless = f"{used}.".startswith(tuple(f"{name}." for name in HARMLESS))
-    return is_harmless or home in DEFINING_MODULES or is_pure_member(home, member)
+    if f"{used}.".startswith(tuple(f"{name}." for name in HARMLESS)):
+        return True
+    is_known = home in DEFINING_MODULES or is_pure_member(home, member)
+    return bool(member) and is_known and not _is_borrowed(used)
+
+
+def _is_borrowed(used: str) -> bool:
+    """Say whether this gets at one library by way of another's import, as `os.sys` does."""
+    home, member, *_ = *used.split("."), ""
+    members = getattr(sys.modules.get(home), "__dict__", {})
+    if home not in sys.stdlib_module_names or member in members.get("__all__", [member]):
+        return False
+    value = members.get(member)
+    is_defined = isinstance(value, ModuleType | type | FunctionType)
+    return is_defined and defining_library(value) != home
+
+
+def _library_uses(nodes: list[ast.AST]) -> Iterator[str]:
+    """Yield the full name of each use of something imported, such as "os.path.join"."""
+    members: dict[ast.AST, str] = {}  # what follows each node, such as ".path.join"
+    for node in nodes:
+        if isinstance(node, ast.Attribute):
+            members[node.value] = f".{node.attr}{members.get(node, '')}"
+    imports = list(_imports(nodes))
+    yield from (source for name, source in imports if name == "*")
+    for node in nodes:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            yield from (
+                source + members.get(node, "") for name, source in imports if name == node.id
+            )
 
 
 def _imports(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
@@ -82,72 +135,29 @@ def _imports(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
                 yield (alias.asname, alias.name) if alias.asname else (top, top)
 
 
-def _builtin_functions(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
-    """The same for the builtins that are used. A variable may well be named `id` or `dir`."""
-    hashing = [node for node in nodes if getattr(node, "name", None) == "__hash__"]
-    for_dicts = {node for method in hashing for node in ast.walk(method) if _called(node) == "hash"}
-    calls = [node for node in nodes if isinstance(node, ast.Call) and node not in for_dicts]
-    given = {getattr(part, "id", "") for call in calls for part in ast.iter_child_nodes(call)}
-    given |= {getattr(named.value, "id", "") for call in calls for named in call.keywords}
-    bound = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    bound |= {
-        node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Store
-    }
-    for name in sorted({_called(call) or "" for call in calls} | (given - bound)):
-        if isinstance(getattr(builtins, name, None), BuiltinFunctionType):
-            yield name, f"builtins.{name}"
+def _builtins_used(tree: ast.Module) -> Iterator[str]:
+    """Yield the same for the builtin functions, and each special global, such as `__name__`."""
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    in_calls = {getattr(call.func, "id", "") for call in calls}
+    in_calls |= {getattr(named.value, "id", "") for call in calls for named in call.keywords}
+    named = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    codes = [compile(tree, "", "exec", dont_inherit=True)]
+    for code in codes:
+        codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
+        steps = list(dis.get_instructions(code))
+        for step, after in pairwise(steps):
+            name = step.argval
+            if not (step.opname.startswith("LOAD") and step.opname.endswith(GLOBALS)):
+                continue
+            is_for_dicts = (name, code.co_name) == ("hash", "__hash__")
+            is_variable = name in USUAL_VARIABLES and name not in in_calls
+            if isinstance(getattr(builtins, name, None), BuiltinFunctionType):
+                yield from () if is_for_dicts or is_variable else [f"builtins.{name}"]
+            elif SPECIAL_NAME.fullmatch(name) and name in named - {"__file__"}:
+                yield from () if after.argval == "__module__" else [name]  # as every class does
 
 
-def _nodes_by_file(module: ModuleType) -> Iterator[list[ast.AST]]:
-    """Yield the nodes of a file, and of each module beside it, but for their main blocks."""
-    for number, tree in enumerate(_trees(module)):
-        yield list(_outside_main_block(tree, is_main=number == 0))
-
-
-def _outside_main_block(tree: ast.Module, is_main: bool) -> Iterator[ast.AST]:
-    """Yield all nodes, but for the main block and the functions that only it can lead to."""
-    unnamed = [
-        node
-        for node in tree.body
-        if is_main and isinstance(node, ast.FunctionDef) and not node.decorator_list
-    ]
-    waiting: list[ast.AST] = [function.args for function in unnamed]
-    waiting += (node for node in tree.body if node not in unnamed and not is_main_block(node))
-    for statement in waiting:
-        for node in ast.walk(statement):
-            yield node
-            if isinstance(node, ast.Name):
-                waiting += (function for function in unnamed if function.name == node.id)
-                unnamed = [function for function in unnamed if function.name != node.id]
-
-
-def used_by_main_block(module: ModuleType, watched: Container[str]) -> tuple[set[str], set[str]]:
-    """Return the globals and attributes that the main block may assign, and all that it names.
-
-    That includes every function and method that it leads to, but for those that are `watched`.
-    """
-    assigned, named = set[str](), set[str]()
-    trees = list(_trees(module))
-    functions = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)]
-    blocks = [node for tree in trees[:1] for node in tree.body if is_main_block(node)]
-    waiting: list[ast.stmt] = [*blocks]
-    for statement in waiting:
-        is_global = statement in blocks
-        for node in ast.walk(statement):
-            match node:
-                case ast.Global(names):
-                    assigned.update(names)
-                case ast.Attribute(_, name, ast.Load()) | ast.Name(name, ast.Load()):
-                    if name not in named and name not in watched:
-                        waiting += (function for function in functions if function.name == name)
-                    named.add(name)
-                case ast.Attribute(_, name):
-                    assigned.add(name)
-                case ast.Name(name) | ast.FunctionDef(name) | ast.ClassDef(name) if is_global:
-                    assigned.add(name)
-                case ast.alias(name, other) if is_global:
-                    assigned.add(other or name)
-    return assigned, named
+# ---- The main block
 
 
 def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
@@ -156,9 +166,41 @@ def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
     return ast.unparse(statement.test) in ("__name__ == '__main__'", "'__main__' == __name__")
 
 
+def _outside_main_blocks(module: ModuleType) -> list[ast.Module]:
+    """Return a file and each module beside it, without what only a main block can lead to."""
+    trees = trees_of(module)
+    return [_outside_main_block(tree, is_main=tree is trees[0]) for tree in trees]
+
+
+def _outside_main_block(tree: ast.Module, is_main: bool) -> ast.Module:
+    """Leave out that block, and each function and logger that no other code names."""
+    unnamed = {statement: _only_defined_by(statement) for statement in tree.body if is_main}
+    kept = [s for s in tree.body if not (unnamed.get(s) or is_main_block(s))]
+    for statement in kept:
+        named = {getattr(node, "id", None) for node in ast.walk(statement)}
+        kept += (s for s, name in unnamed.items() if name in named and s not in kept)
+    return ast.Module([statement for statement in tree.body if statement in kept], [])
+
+
+def _only_defined_by(statement: ast.stmt) -> str:
+    """Name the function or logger that a statement makes, if it is sure to do nothing else."""
+    match statement:
+        case ast.FunctionDef(name, parameters, _, [], hint):
+            parts = [*ast.walk(parameters), *(ast.walk(hint) if hint else ())]
+            return "" if any(isinstance(p, ast.Call | ast.NamedExpr) for p in parts) else name
+        case ast.Assign([ast.Name(name)], value) if ast.unparse(value) in LOGGERS:
+            return name
+        case ast.Expr(value) if ast.unparse(value) in LOGGERS:
+            return LOGGERS[0]
+    return ""
+
+
+# ---- Sets
+
+
 def may_order_a_set(module: ModuleType) -> bool:
     """Say whether the files make a set, and do more than count, add, sort or test it at once."""
-    nodes = [node for tree in _trees(module) for node in ast.walk(tree)]
+    nodes = [node for tree in trees_of(module) for node in ast.walk(tree)]
     fields = (f for node in nodes if isinstance(node, ast.ClassDef) for f in node.body)
     hints = (ast.unparse(field.annotation) for field in fields if isinstance(field, ast.AnnAssign))
     if any("set" in hint.lower() for hint in hints):  # `--set` may give it one
@@ -200,9 +242,12 @@ def _called(node: ast.AST) -> str | None:
     return getattr(function, "id", None) or getattr(function, "attr", None)
 
 
-def _trees(module: ModuleType) -> list[ast.Module]:
+def trees_of(module: ModuleType) -> list[ast.Module]:
     """Parse a file and the modules beside it, as they were loaded."""
     if loading := loading_of(vars(module)):
-        return list(map(ast.parse, loading.sources.values()))
+        return list(map(_parsed, loading.sources.values()))
     path = Path(path_of(module))  # of a module that the caller has imported
-    return [ast.parse(path.read_bytes())] if path.suffix == ".py" and path.is_file() else []
+    return [_parsed(path.read_bytes())] if path.suffix == ".py" and path.is_file() else []
+
+
+_parsed = lru_cache(maxsize=64)(ast.parse)  # no tree is ever changed

@@ -179,16 +179,19 @@ class Memory:
             if variable.read() is value:
                 continue
             namespace = variable.namespace
-            if namespace is not None and (value is None or value is UNSET):
+            is_filled = (value is None or value is UNSET) and variable.read() is not UNSET
+            if namespace is not None and is_filled:
                 found.memos.append(Memo(variable.name, namespace, value, variable.key))
             else:
-                found.others.append(variable.name)
+                new_name = "" if variable.key else f".{variable.read()}"
+                found.others.append(variable.name + new_name)
         for name, container, views, contents in self._containers:
             if _are_identical(chain(*views), contents):
                 continue
             length = len(contents) // 2  # of a dict, whose keys come first and then its values
             if (
                 isinstance(container, dict)
+                and not isinstance(container, OrderedDict)
                 and len(container) > length
                 and _are_identical(views[0], contents[:length])
                 and _are_identical(views[1], contents[length:-1])
@@ -264,8 +267,8 @@ def _are_identical(values: Iterable[object], expected: Iterable[object]) -> bool
 def _views(container: Any) -> list[Iterable[object]]:
     """Return what gives a container's parts as they are, whenever it is looped over."""
     if isinstance(container, dict):
-        kind: Any = OrderedDict if isinstance(container, OrderedDict) else dict
-        return [kind.keys(container), kind.values(container), END]
+        order = [OrderedDict.keys(container)] if isinstance(container, OrderedDict) else []
+        return [dict.keys(container), dict.values(container), END, *order]
     is_array = isinstance(container, array) or is_numpy_data(type(container))
     return [_ArrayView(container) if is_array else container, END]
 

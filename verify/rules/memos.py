@@ -10,6 +10,7 @@ has grown, the earlier calls are repeated too.
 from __future__ import annotations
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from types import FunctionType
@@ -19,6 +20,7 @@ from ...errors import InputError, Undecided
 from .caches import Cache
 from .memory import Memo, Memory, emptied, spot_check_of
 from .structure import ChangeableParts, Snapshot, are_plain, are_same, are_unlike
+from .tables import LAYERS
 from .user_code import failure_of, shown
 
 BATCH = 200_000  # recorded calls, which are then made again
@@ -79,6 +81,7 @@ class MemoCheck:
         self._earlier_calls: list[_Call] = []  # those that need repeating only if a memo grows
         self._insides: list[tuple[str, Snapshot]] = []  # of what the memos held at the last check
         self._has_dropped_calls = False
+        self._latest: deque[_Call] = deque(maxlen=1)  # it may be the first to have filled a memo
         self._entries = self._repeats = 0
         self._seconds_left: float = PATIENCE
 
@@ -86,6 +89,16 @@ class MemoCheck:
         """Go on from a check that was begun before a `cached_property` joined the memory."""
         self._calls, self._earlier_calls = earlier._calls, earlier._earlier_calls
         self._has_dropped_calls, self._insides = earlier._has_dropped_calls, earlier._insides
+        self._latest = earlier._latest
+
+    def begin(self) -> None:
+        """Note that a memo has been found. The call that has filled it is checked in full too."""
+        self.is_in_use = True
+        while self._latest:
+            self._record(self._latest.pop())
+
+    def _record(self, call: _Call) -> None:
+        self._calls.setdefault((call.name, *map(id, call.arguments)), call)
 
     @property
     def is_due(self) -> bool:
@@ -95,14 +108,13 @@ class MemoCheck:
     def call(self, name: str, function: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
         """Make a call, and record it with its result."""
         result = function(*arguments)
-        if self._has_dropped_calls and not self.is_in_use:
-            return result
 
         def keep(kept: object) -> None:
             call = _Call(name, function, arguments, kept)
             if self.is_in_use:
-                self._calls.setdefault((name, *map(id, arguments)), call)
+                self._record(call)
             else:
+                self._latest.append(call)
                 self._keep_for_later([call], KEPT_AT_FIRST)
 
         def passing_on() -> Iterator[object]:
@@ -126,8 +138,8 @@ class MemoCheck:
 
     def repeat_calls(self) -> None:
         """Raise Doubt if a memo may have decided the result of any call so far."""
-        calls, self._calls = list(self._calls.values()), {}
         memos, others = self._memory.changes()
+        calls, self._calls = [*self._calls.values(), *(self._latest if memos else ())], {}
         require_unchanged([*others, *(name for name, inside in self._insides if inside.changed())])
         if memos and not self.is_in_use and self._memory.is_unchanged():
             require_unchanged([memo.name for memo in memos])  # not by a watched call
@@ -143,9 +155,11 @@ class MemoCheck:
 
     def _require_nothing_evicted(self) -> None:
         """A value that a limited cache has dropped is not seen again, and may have been changed."""
-        for cache, seen in self._limited if self._memory.can_change_parts else ():
-            has_dropped = len(seen) > cache.function.cache_info().maxsize
-            if has_dropped and self._parts().keep_with_caches((*seen, *seen.values())):
+        for cache, seen in self._limited:
+            if len(seen) <= cache.function.cache_info().maxsize:
+                continue
+            parts = self._parts().keep_with_caches((*seen, *seen.values()))
+            if any(self._memory.can_change_parts or type(part) not in LAYERS for part in parts):
                 raise Doubt(
                     f"the cache {cache.name} drops values that could change; give it no maxsize"
                 )

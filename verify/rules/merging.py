@@ -20,7 +20,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from itertools import repeat
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -68,6 +68,7 @@ class SeenStates(Numbering):
         self._all_plain = True  # so far, so that == has been exact
         self._watch = guard.watch = StateWatch(guard.purity)
         self._has_own_equality = bool(guard.purity and guard.purity.has_own_equality)
+        self._can_thaw = bool(guard.purity and guard.purity.can_thaw)
         self._waiting: deque[_Pair] = deque()  # pairs that the rules have not been asked about
         self._met: set[object] = set()
         self._answers = 0
@@ -151,8 +152,8 @@ class SeenStates(Numbering):
         if not are_same(firsts, seconds):
             return False
         # A method can tell a list that occurs twice from two equal ones, if only by `deepcopy`.
-        is_pinned = repeat(self._watch.is_pinned)
-        return not self._watch.has_records or all(map(are_twins, firsts, seconds, is_pinned))
+        are_alike = partial(are_twins, is_pinned=self._watch.is_pinned, can_thaw=self._can_thaw)
+        return not self._watch.has_records or all(map(are_alike, firsts, seconds))
 
     def _is_new(self, variant: Any) -> bool:
         """Say whether this is the first time that a state with this inside is met."""

@@ -15,9 +15,10 @@ import os
 import site
 import sys
 import sysconfig
+import typing
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
 from functools import lru_cache, partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -113,6 +114,13 @@ def _path_of_any_script() -> list[str]:
     return list(dropwhile(lambda e: e not in given and not e.startswith(LIBRARIES), entries))
 
 
+def _forget_earlier_files() -> None:
+    """Python remembers which folders were missing, and the order in which a hint first came."""
+    importlib.invalidate_caches()
+    for clear_cache in getattr(typing, "_cleanups", ()):
+        clear_cache()
+
+
 @contextmanager
 def _searching(path: list[str]) -> Iterator[None]:
     earlier, sys.path = sys.path, path
@@ -154,7 +162,8 @@ class OwnModules:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Surround the file's run with a script's `sys.path`. Its changes are for it alone."""
-        began_in = os.getcwd()
+        began_in, earlier = os.getcwd(), set(sys.modules)
+        _forget_earlier_files()
         with _searching([self._folders[0], *self._inherited]), chdir(began_in):
             self._is_running = True
             try:
@@ -162,6 +171,15 @@ class OwnModules:
             finally:
                 self._final_path, self._is_running = self._search_path(), False
                 self.working_folder = os.getcwd() if os.getcwd() != began_in else ""
+                self._forget_second_copies(sys.modules.keys() - earlier)
+
+    def _forget_second_copies(self, new_modules: Iterable[str]) -> None:
+        """A library that is told a module's name, as `mock.patch` is, imports it for itself."""
+        for name in new_modules:
+            top = name.partition(".")[0]
+            if self._own_names.get(top):
+                self.doubts.add(f"a library has imported `{top}`, and got another copy")
+                del sys.modules[name]
 
     def _search_path(self) -> list[str]:
         if not self._is_running:

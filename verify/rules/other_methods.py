@@ -1,15 +1,17 @@
 """See that the methods which no search calls have no means to change what the searched ones read.
 
 A method such as `validate_input` or `read` is given an input, and might store its header. It may
-use any library, and may do so only for some inputs. So its reach is compared with theirs.
+do so only for some inputs, so its reach is compared with theirs. It need not be pure, but it may
+use only those libraries that are known to change nothing but what they are given.
 """
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator, Sequence
-from types import FunctionType
+from types import CellType, FunctionType, ModuleType
 
+from . import settings
 from .libraries import UNSET, home_of
 from .memory import Memo, visible_containers
 from .modules import PACKAGE
@@ -34,25 +36,43 @@ def _has_defaults(method: object) -> bool:
 class OtherMethod:
     """One such method. `reach` is that of the methods which are named in `searched`."""
 
-    def __init__(self, rules: object, name: str, searched: Sequence[str], reach: Reach) -> None:
+    def __init__(
+        self,
+        rules: object,
+        name: str,
+        searched: Sequence[str],
+        reach: Reach,
+        function: FunctionType | None = None,
+    ) -> None:
+        """If a `function` is given, that is looked at in place of a method."""
         self.name, self._searched = name, reach
         kinds = (kind for kind in type(rules).__mro__ if home_of(kind) == PACKAGE)
-        harmless = [getattr(kind, name, None) for kind in kinds]  # the default
+        defaults = (*OF_ANY_LENGTH, "answer") if function else [name]
+        harmless = [getattr(kind, default, None) for kind in kinds for default in defaults]
         methods = (inspect.getattr_static(rules, method, None) for method in searched)
         # With a further argument, a searched method may do what no search has seen.
         harmless += (m for m in methods if not (_has_defaults(m) or name in OF_ANY_LENGTH))
-        self._own = Reach(rules, [name], goes_on=True, without=harmless)
+        self._own = Reach(rules, [name], goes_on=True, without=harmless, function=function)
         is_caller = name not in OF_ANY_LENGTH and not self._own.attributes.isdisjoint(searched)
         # If so, it may get hold of all that the searched methods could return.
         self._has_results = is_caller or name in GIVEN_RESULTS
         self._examined: dict[object, int] = {}  # how many values of each memo
 
+    @property
+    def can_change_nothing(self) -> bool:
+        """Whether it leaves everything as it is, even what the searched methods cannot reach."""
+        own = self._own
+        has_container = own.can_change_containers and own.containers
+        has_setting = own.passed_libraries & settings.NAMES.keys()
+        return not (own.assigns_any_name or own.assigned or has_container or has_setting)
+
     def can_change(self) -> Iterator[str]:
         """Name all that it could change of what the searched methods can reach at present."""
         reach, own = self._searched, self._own
-        if own.assigns_any_name or own.has_iterator:  # which may run code that was not read
+        if own.assigns_any_name:
             yield "any variable"
         yield from self._variables()
+        yield from self._unset_variables()
         if self.name in OF_ANY_LENGTH:
             yield from (cache.name for cache in reach.caches if own.has(cache.function))
         for address, (name, held) in visible_containers(reach).items():
@@ -64,22 +84,36 @@ class OtherMethod:
         for variable, table in reach.tables if own.can_change_containers else ():
             if any(id(part) in own.containers for part in table.containers):
                 yield variable.name
+        for library in sorted(own.passed_libraries & reach.homes & settings.NAMES.keys()):
+            yield settings.NAMES[library]
 
     def _variables(self) -> Iterator[str]:
         reach, own = self._searched, self._own
-        owners = {owner for owner, _ in own.variables}
-        for (owner, _), (name, _, key, read) in reach.variables.items():
-            can_get_owner = self._has_results or owner in owners
-            is_stored = key in own.stored or (self._has_results and key in reach.stored_in_rules)
-            if is_stored and can_get_owner and read() is not UNSET:
+        stores = own.stores
+        for name, owner, key, read in reach.variables.values():
+            if isinstance(owner, CellType):
+                can_store = key in stores.cells
+            elif type(owner) is dict or isinstance(owner, ModuleType):
+                can_store = key in stores.globals or (key in stores.in_others and own.has_module)
+            else:
+                is_stored = key in stores.in_rules or key in stores.in_others
+                is_stored |= self._has_results and key in reach.stores.in_rules
+                can_get_owner = self._has_results or own.has(owner)
+                can_store = is_stored and can_get_owner and read() is not UNSET
+            if can_store:
                 yield name
-        # A variable may have no value yet. The fields of new objects, such as states, are none.
-        fields = (own.fields | reach.fields) - own.stored_in_rules
-        read_unnamed = {"__class__", *getattr(reach.rules, "__dataclass_fields__", ())}
-        read_unnamed |= reach.texts if reach.reads_any_name else set()
-        for key in sorted(own.stored):
-            if key in read_unnamed or (reach.loads(key) and key not in fields):
-                yield key
+
+    def _unset_variables(self) -> Iterator[str]:
+        """Name those that have no value yet. A library may ask for any of an object's."""
+        reach, own = self._searched, self._own
+        stores = own.stores
+        shares_object = own.can_pass_rules or not own.objects.isdisjoint(reach.objects)
+        shares_object |= self._has_results and bool(reach.objects or reach.can_pass_rules)
+        yield from filter(reach.may_read, sorted(stores.in_rules))
+        yield from filter(reach.may_look_for, sorted(stores.globals) if reach.has_module else ())
+        yield from (
+            key for key in sorted(stores.in_others) if shares_object or reach.may_look_for(key)
+        )
 
     def can_change_in(self, memos: Sequence[Memo]) -> Iterator[str]:
         """Name each memo and cache that has come to hold something which it could change."""

@@ -26,7 +26,8 @@ from typing import Any
 from . import settings, special
 from .caches import CACHE
 from .libraries import UNSET, is_container, is_generated, is_own
-from .loading import import_machinery, used_by_main_block, varying_name
+from .loading import hidden_library, import_machinery, varying_name
+from .main_block import changed_by_main_block
 from .memory import Memo, Memory, data_containers, emptied, visible_containers
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import doubt_about_imports, file_of
@@ -108,7 +109,8 @@ class Purity:
         """Say why the calls made so far may have depended on more than their arguments, if so."""
         if not self._doubt:
             as_loaded = getattr(file_of(self._rules), settings.AS_LOADED, {})
-            if setting := settings.changed(self._reach.homes, as_loaded):
+            used = self._reach.homes | ({"warnings"} if self._reach.has_handler else set())
+            if setting := settings.changed(used, as_loaded):
                 self._give_up(f"other code has changed {setting}, which all files share")
             with self._doubting():
                 self._memos.repeat_calls()
@@ -195,11 +197,29 @@ class Purity:
         has_hook = any(found.key in COPYING for found in reach.variables.values())
         has_container = bool(memos or reach.caches or data_containers(reach))
         can_change_container = reach.can_change_containers and has_container
-        return bool(reach.thaws or reach.stored or has_hook or can_change_container)
+        can_assign = (
+            reach.thaws or reach.stored or (reach.assigns_any_name and reach.reads_any_name)
+        )
+        return bool(can_assign or has_hook or can_change_container)
 
     def may_change(self, part: object) -> bool:
         """Say whether the methods could change this part of a state by way of a name for it."""
         return self._reach.has(part) and bool(self._memory.size)
+
+    def remembers_changeable(self) -> bool:
+        """Say whether calls have put something in a memo that they could get at and change."""
+        if not self._memory.can_change_parts:
+            return False
+        memos = self._first_memory.changes().memos
+        held = [memo.values() for memo in memos]
+        held += (tuple(memo.holder) for memo in self._memory.visible(memos) if not memo.key)
+        held += (tuple(seen.values()) for seen in self._held.values())
+        return bool(self.changeable_parts().keep_with_caches(tuple(held)))
+
+    @property
+    def can_thaw(self) -> bool:
+        """Whether the methods have a way to change a frozen dataclass that is no longer new."""
+        return self._reach.thaws
 
     @cached_property
     def has_own_equality(self) -> bool:
@@ -237,22 +257,17 @@ class Purity:
         self._give_up(doubt_about_imports(module))
         if name := import_machinery(module):
             self._give_up(f"the file uses `{name}`, so it may import other modules as a script")
+        if name := hidden_library(module):
+            self._give_up(f"a script's libraries would import the `{name}` beside the file")
 
     def require_steady_loading(self, module: ModuleType, rules: ModuleType | None) -> None:
         """Doubt a solver whose file could have other values when it is loaded alone, or run."""
-        assigned, named = used_by_main_block(module, self._names)
-        for variable in self._reach.variables.values():
-            value = variable.read()
-            is_exposed = variable.key in named and ChangeableParts().within(value)
-            has_value = (
-                value is not UNSET or type(variable.owner) is dict
-            )  # a builtin may be hidden
-            if is_exposed or (variable.key in assigned and has_value):
-                self._give_up(f"the main block of the solver's file may change {variable.name}")
         if name := varying_name(module):
             self._give_up(f"the solver's file uses `{name}`, which may differ from run to run")
         if rules and (name := varying_name(rules)):
             self._give_up(f"the puzzle file uses `{name}`, which may change what the solver does")
+        for name in changed_by_main_block(module, self._rules, self._names, self._reach):
+            self._give_up(f"the main block of the solver's file may change {name}")
 
     def require_constant(self, what: str, values: object) -> None:
         """Doubt arguments that outlive a call, if it could change them."""
@@ -327,7 +342,7 @@ class Purity:
             self._take_in_properties(memos)
         else:
             self._memory.set_aside(memos)
-            self._memos.is_in_use = True
+            self._memos.begin()
 
     def _take_in_properties(self, memos: Sequence[Memo]) -> None:
         """They have no key to get wrong. Each is made anew, to see that no use has changed it."""
@@ -345,7 +360,8 @@ class Purity:
         with emptied(held_memos):
             self._remember_memory()
         self._memos.take_over_calls(earlier)
-        self._memos.is_in_use |= any(memo.holder for memo in held_memos)
+        if any(memo.holder for memo in held_memos):
+            self._memos.begin()
         self.require_apart_from([other.name for other in self._others])
 
     def _is_property(self, memo: Memo) -> bool:

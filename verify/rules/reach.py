@@ -27,6 +27,7 @@ from functools import cached_property, cmp_to_key, lru_cache, partial, update_wr
 from string import Formatter
 from types import (
     BuiltinFunctionType,
+    CellType,
     FunctionType,
     GetSetDescriptorType,
     MappingProxyType,
@@ -34,28 +35,33 @@ from types import (
     MethodType,
     MethodWrapperType,
     ModuleType,
+    SimpleNamespace,
 )
 from typing import Any, Generic, get_args, get_origin
 
 from . import special
-from .bytecode import Unknown
+from .bytecode import FORMATTING, Unknown
 from .caches import CACHE, Cache
 from .libraries import (
     CONTAINERS,
     UNSET,
     USED_BY_DATACLASSES,
+    WRITING_LIBRARIES,
+    defining_library,
     home_of,
     is_computing_class,
+    is_console,
     is_generated,
     is_inert,
     is_own,
     is_pure,
+    keeps_to_itself,
     words,
 )
 from .modules import PACKAGE, is_library_or_loaded
 from .shapes import ATOMS, OPAQUE, is_numpy_data, shape_of
 from .special import CONSTRUCTORS, TYPE_HINTS
-from .tables import Table, as_table
+from .tables import LAYERS, Table, as_table
 from .unnamed import Findings
 from .user_code import ASIDE, PRINT
 from .variables import (
@@ -66,11 +72,12 @@ from .variables import (
     flag_attribute,
     global_variable,
     members_so_far,
+    new_attribute,
     own_attribute,
 )
 
 HINT_MODULES = words("annotationlib typing")
-ONLY_VARYING = words("hash id input")  # builtins that are not pure, but change no variable
+HIDING_LIBRARIES = words("datetime fractions")  # whose values may have a hidden name
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
 PLAIN_BASES = (object, ABC, Generic)  # of the rules; another may read attributes unseen
@@ -92,10 +99,11 @@ class Reach(Findings):
         methods: Iterable[str],
         goes_on: bool = False,
         without: Iterable[object] = (),
+        function: FunctionType | None = None,
     ) -> None:
         """With `goes_on`, what is unknown is passed over, and does not end the search.
 
-        The functions in `without` are not entered.
+        The functions in `without` are not entered. The search also begins at `function`.
         """
         super().__init__(rules, methods, goes_on)
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
@@ -103,6 +111,9 @@ class Reach(Findings):
         self.caches: list[Cache] = []
         self.homes: set[str] = set()  # the packages that define what has been found
         self.passed_over = ""  # with `goes_on`: the first thing that is not understood
+        self.passed_libraries: set[str] = set()  # the packages that define all such things
+        self.objects: set[int] = set()  # by address: the classes and objects that have attributes
+        self.has_module = False  # whether the code gets hold of one of the user's as a whole
         self.has_iterator = False  # whether one is among the things that are not understood
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met |= {id(value): value for value in without}
@@ -112,7 +123,7 @@ class Reach(Findings):
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         bases = (base for base in type(rules).__mro__ if not (is_own(base) or base in PLAIN_BASES))
         self.unknown = next((f"`self` (a {base.__name__})" for base in bases), "")
-        self._waiting.append((type(rules).__name__, type(rules)))
+        self._waiting += [(type(rules).__name__, type(rules)), ("", function)]
         self._search()
 
     @property
@@ -143,13 +154,12 @@ class Reach(Findings):
                 for name, owner in self._owners:
                     self._look_up_attributes(name, owner)
                 for name, wrapper in self._wrappers:
-                    own = set(getattr(wrapper, "__dict__", ()))
-                    for key in sorted(self.attributes & (self.assigned | own)):
-                        has_dict = hasattr(wrapper, "__dict__")  # a `TypeVar` may show none
-                        self._add((own_attribute if has_dict else attribute)(name, wrapper, key))
+                    self._look_into_wrapper(name, wrapper)
                 self._follow_exposed_tables()
+            for name, owner in self._owners:
+                self._watch_for_new_attributes(name, owner)
             for what, hidden in () if self._goes_on else self._hidden_names.items():
-                for key in sorted((self.attributes | self.texts) & hidden):
+                for key in sorted(filter(self._may_name, hidden)):
                     raise Unknown(f"{what} together with the name `{key}`")
         except Unknown as unknown:
             self.unknown = str(unknown)
@@ -161,6 +171,19 @@ class Reach(Findings):
             if not self._goes_on:
                 raise
             self.passed_over = self.passed_over or str(unknown)
+            self._pass_over(name, value)
+
+    def _pass_over(self, name: str, value: object) -> None:
+        """Allow for all that something could do which is not known to be pure."""
+        if not keeps_to_itself(value):
+            self._use_attribute("__setattr__")
+        elif isinstance(value, ModuleType):  # each member that is named is judged by itself
+            self._owners.append((name, value))
+        elif not is_console(value):
+            self.passed_libraries.add(defining_library(value))
+            self.can_change_containers = True
+            held = vars(value).values() if hasattr(value, "__dict__") else gc.get_referents(value)
+            self._follow(name, [] if callable(value) else held)
 
     def _follow(self, name: str, values: Iterable[object]) -> None:
         for value in values:
@@ -171,9 +194,6 @@ class Reach(Findings):
                 self._can_construct |= value is type or value is dataclasses.replace
                 if special.is_setter(value):  # it can then be called for an old object
                     self._use_attribute("__init__")
-                is_by_own_name = (value is getattr or value is hasattr) and name == value.__name__
-                if _reads_any_name(value) and not is_by_own_name:
-                    self._name_beginnings.add("")
 
     def _add(self, variable: Variable) -> None:
         if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
@@ -183,7 +203,7 @@ class Reach(Findings):
             if type(value) is FunctionType and value.__code__.co_name == "__hash__" != variable.key:
                 self._note_text("__hash__")  # under another name
             is_for_super = variable.key == "__class__" and id(value) in self._classes
-            if table := as_table(value):
+            if _has_only_own_code(variable.owner) and (table := as_table(value)):
                 self.tables.append((variable, table))
                 self._follow(variable.name, table.objects)
             elif is_for_super or (is_member and is_setter):  # which are where they belong
@@ -194,14 +214,14 @@ class Reach(Findings):
                 self._note_member(variable.key, value)
             if id(variable.owner) in self._classes and not special.is_pythons(value):
                 self._passes_rules |= not self._shows_use_of_rules(value)
-            if variable.key == "split" and value is not UNSET:  # it is no text's, and so no copy
-                self.can_change_containers = True
 
     def _note_member(self, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""
         is_pythons = special.is_pythons(value)
         if key == "__new__" and not is_pythons:  # it may hand an old object to a constructor
             self._use_attribute("__init__")
+        if key == "__match_args__" and type(value) is tuple:
+            self._use_unseen(name for name in value if isinstance(name, str))
         self._may_hold_slice |= key.endswith("item__") and not is_pythons
         self.can_change_containers |= self._goes_on and key in special.REFLECTED  # `0 + x`
 
@@ -219,16 +239,17 @@ class Reach(Findings):
 
     def _visit(self, name: str, value: Any) -> None:
         kind = type(value)
-        if _reads_any_name(value):
-            self._read_any_name()
+        if any(way is value for way in READING_ANY_NAME) or kind is Formatter:
+            self._read_any_name("")
         if any(way is value or way is kind for way in special.HAVE_OBJ):
             self._hidden_names[f"`{name}`"] = frozenset({"obj"})
         self._may_hold_slice |= value is slice or kind is slice
-        is_defined = isinstance(value, ModuleType | type | FunctionType | BuiltinFunctionType)
-        self.homes.add(home := home_of(value if is_defined else kind))
+        self.homes.add(home := defining_library(value))
+        self.can_change_containers |= home in WRITING_LIBRARIES
+        if home in HIDING_LIBRARIES or kind is CACHE:
+            self._hidden_names[f"`{name}`"] = special.HIDDEN_NAMES
         if home == "numpy":
-            self._hidden_names["numpy"] = special.HIDDEN_IN_NUMPY
-            self.can_change_containers = True  # it writes in many ways
+            self._hidden_names["numpy"] = special.hidden_in_numpy()
         if value is vars:
             self._use_attribute("__dict__")
         is_hint = (home_of(kind) in HINT_MODULES or get_origin(value)) and not is_own(kind)
@@ -240,14 +261,13 @@ class Reach(Findings):
             self._visit_function(name, value)
         elif kind in (BuiltinFunctionType, MethodWrapperType, *DESCRIPTORS):
             self._use_attribute(value.__name__)
+            if value.__name__ in FORMATTING and value is not format:
+                self._read_any_name()
             if value.__name__ not in (*special.ORDINARY_METHODS, "__setattr__"):
                 self._note_text(value.__name__)
             if not isinstance(bound := getattr(value, "__self__", None), ModuleType):
                 self._follow(name, [bound, getattr(value, "__objclass__", None)])
             elif not is_pure(value) or value.__name__.startswith("_"):
-                self.can_change_containers = True
-                if bound is builtins and value.__name__ not in ONLY_VARYING:  # such as `setattr`
-                    self._use_attribute("__setattr__")
                 raise Unknown(f"`{name}`")
         elif kind is CACHE:
             self.caches.append(held := Cache(name, value))
@@ -262,20 +282,26 @@ class Reach(Findings):
             if value is PRINT:
                 self._hidden_names["`print`"] = frozenset({"keywords"})
             self._follow(name, [] if value is PRINT else gc.get_referents(value))
-            if _reads_any_name(value):
-                self._note_text(".".join(re.findall(r"\w+", repr(value))))
+            if kind in (operator.attrgetter, operator.methodcaller):
+                self._use_unseen(re.findall(r"\w+", repr(value)))
         elif is_hint:
             self._follow(name, [get_origin(value), *get_args(value)])
             self._owners += [(kind.__name__, kind)]
         elif value is ASIDE or value is sys.stderr:
             self._hidden_names["standard error"] = special.HIDDEN_IN_STREAMS
             self._wrappers.append((name, value))
-        elif not is_inert(value):
+        elif is_inert(value):
+            self._wrappers += [(name, value)] if hasattr(value, "__dict__") else []
+        else:
             self._visit_object(name, value)
 
     def _visit_namespace(self, name: str, value: Any) -> None:
         if not (is_own(value) or is_pure(value)):
             raise Unknown(f"`{name}`")
+        self.can_change_containers |= value is defaultdict  # to read one may change it
+        if is_own(value) and home_of(value) != PACKAGE and id(value) not in self._classes:
+            self.has_module |= isinstance(value, ModuleType)
+            self.objects.add(id(value))
         if isinstance(value, type) and is_own(value):
             if home_of(value) != PACKAGE and (unusual := special.unusual_member(value)):
                 self._could_do_anything(unusual)
@@ -296,6 +322,8 @@ class Reach(Findings):
         is_numpy = is_numpy_data(kind)
         if is_numpy and (value.dtype.names or value.dtype.metadata or value.dtype.hasobject):
             raise Unknown(f"`{name}` (an array of records or objects)")
+        if kind not in LAYERS:
+            self.objects.add(id(value))
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
             self.can_change_containers |= base is defaultdict
@@ -331,9 +359,9 @@ class Reach(Findings):
                 self.containers[id(members)] = name, members
             if self.assigns_any_name:
                 self._add(Variable(f"type({name})", owner, "__class__", partial(type, owner)))
-            is_by_name = owner is self.rules and not self.reads_any_name
+            is_by_name = owner is self.rules and not (self.reads_any_name or self._passes_rules)
             keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
-            if self._passes_rules:  # as to `asdict`
+            if self._passes_rules:  # as to `asdict`, which reads a field's default too
                 keys |= set(getattr(owner, "__dataclass_fields__", ()))
             for key in _slots(owner.__class__):
                 self._add(attribute(name, owner, key))
@@ -344,6 +372,30 @@ class Reach(Findings):
         for key in sorted(keys):
             if (id(owner), key) not in self.variables:
                 self._add(own_attribute(name, owner, key))
+
+    def _watch_for_new_attributes(self, name: str, owner: Any) -> None:
+        """Other code, such as `inputs`, may add one. It counts if it would have been reached."""
+        if self._goes_on or not hasattr(owner, "__dict__") or id(vars(owner)) in self.containers:
+            return
+        is_by_name = (
+            owner is self.rules or id(owner) in self._classes or id(owner) not in self.objects
+        )
+        named = self.attributes if is_by_name and not self.reads_any_name else None
+        if isinstance(owner, ModuleType):
+            named = self.attributes
+        watch = new_attribute(name, owner, named, self.assigned)
+        self.variables[id(owner), watch.key] = watch
+
+    def _look_into_wrapper(self, name: str, wrapper: object) -> None:
+        """Follow the attributes that the user may have put on it."""
+        members = getattr(wrapper, "__dict__", None)  # a `TypeVar` may show none
+        keys = self.attributes & {*self.assigned, *(members or ())}
+        if members is not None and self.reads_any_name:
+            keys |= {key for key in members if not special.is_kept_in_wrapper(key)}
+        if type(members) is dict and self.assigns_any_name:
+            self.containers[id(members)] = name, members
+        for key in sorted(keys):
+            self._add((attribute if members is None else own_attribute)(name, wrapper, key))
 
     def _require_no_hidden_objects(self, name: str, owner: Any) -> None:
         """See that the code can change nothing that a library keeps for this class or module."""
@@ -376,7 +428,6 @@ class Reach(Findings):
                     self._follow(name, [part])
             return
         if not (is_own(function) or is_pure(function)):
-            self.can_change_containers = True
             raise Unknown(f"`{name}`")
         for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(closure_variable(key, cell))
@@ -387,18 +438,20 @@ class Reach(Findings):
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
         """In `sys.maxsize`, only that member of the module is reached."""
         value = scope.get(name)
-        variable = global_variable(name, scope)
         is_for_member = after.opname in ("LOAD_ATTR", "LOAD_METHOD")
         if not (is_for_member and (_is_plain_module(value) or id(value) in self._classes)):
-            self._add(variable)
+            self._add(global_variable(name, scope))
             self._follow(name, [] if name in scope else [_builtins_of(scope).get(name)])
             return
-        self.variables.setdefault((id(scope), f"{name}."), variable)
+        self._watch_global(name, scope)
         key = after.argval
         if (value, key) == (sys, "stderr"):  # which may be redirected
             self._follow(f"{name}.{key}", [sys.stderr])
         elif isinstance(value, ModuleType):
             self._add(attribute(name, value, key))
+
+    def _watch_global(self, name: str, scope: dict[str, Any]) -> None:
+        self.variables.setdefault((id(scope), f"{name}."), global_variable(name, scope))
 
     def _import(self, name: str, members: Any, level: int, scope: dict[str, Any]) -> None:
         """Do an import that a function would do, unless that would run the user's code."""
@@ -436,13 +489,17 @@ def _slots(kind: Any) -> list[str]:
     return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
 
 
+def _has_only_own_code(owner: object) -> bool:
+    """Say whether no method from a library can hand out what this holds, as an enum's does."""
+    if type(owner) in (dict, CellType, ModuleType, FunctionType, SimpleNamespace):
+        return True
+    bases = (owner if isinstance(owner, type) else type(owner)).__mro__
+    return all(is_own(base) or base in (*PLAIN_BASES, tuple) for base in bases)
+
+
 def _builtins_of(scope: dict[str, Any]) -> dict[str, Any]:
     given = scope.get("__builtins__", builtins)
     return given if isinstance(given, dict) else vars(given)
-
-
-def _reads_any_name(value: object) -> bool:
-    return any(way is value or way is type(value) for way in READING_ANY_NAME)
 
 
 def _is_plain_module(value: object) -> bool:

@@ -15,6 +15,7 @@ NAMES = {
     "sys": "the limit on a number's digits",
     "decimal": "decimal's context",
     "numpy": "numpy's options",
+    "warnings": "the choice of warnings that are raised",
 }
 DECIMAL = (
     28,
@@ -41,6 +42,7 @@ READERS: dict[str, Callable[[Any], object]] = {
     "sys": lambda system: system.get_int_max_str_digits(),
     "decimal": _of_decimal,
     "numpy": _of_numpy,
+    "warnings": lambda warnings: [rule for rule in warnings.filters if rule[0] == "error"],
 }
 
 
@@ -52,7 +54,9 @@ def _usual(library: str) -> object:
     if library == "sys":
         given = sys.flags.int_max_str_digits
         return given if given >= 0 else sys.int_info.default_max_str_digits
-    return DECIMAL if library == "decimal" else Context().run(_present, library)
+    if library == "numpy":
+        return Context().run(_present, library)
+    return DECIMAL if library == "decimal" else []
 
 
 def unusual() -> set[str]:

@@ -17,6 +17,7 @@ from random import Random
 from types import (
     CellType,
     FunctionType,
+    GetSetDescriptorType,
     MappingProxyType,
     MemberDescriptorType,
     MethodType,
@@ -55,7 +56,7 @@ CHANGEABLE_BASES: dict[type, Parts] = {
     list: lambda value: tuple(list.__iter__(value)),
     set: lambda value: (frozenset(set.__iter__(value)),),
     dict: partial(_entries, dict),
-    OrderedDict: partial(_entries, OrderedDict),
+    OrderedDict: lambda value: (*_entries(dict, value), *OrderedDict.keys(value)),
     MappingProxyType: lambda proxy: tuple(gc.get_referents(proxy)),
     defaultdict: lambda value: (value.default_factory, *_entries(dict, value)),
     deque: lambda value: (value.maxlen, *deque.__iter__(value)),
@@ -105,6 +106,8 @@ def _find_shape(kind: type) -> Shape:
         return OPAQUE
     if _hidden_bytes(kind, base) > POINTER * len(slots):  # a class that is written in C
         return OPAQUE
+    if any(map(hides_namespace, added)):
+        return OPAQUE
     has_attributes = bool(slots or kind.__dictoffset__)
     if base is tuple and not has_attributes and not _overrides(kind, tuple, "__iter__", "__len__"):
         return Shape(tuple)
@@ -122,6 +125,11 @@ def _find_shape(kind: type) -> Shape:
 
 
 shape_of: Callable[[type], Shape] = lru_cache(maxsize=1024)(_find_shape)
+
+
+def hides_namespace(kind: type) -> bool:
+    """Say whether a class has a `__dict__` of its own making, which hides the real one."""
+    return "__dict__" in vars(kind) and type(vars(kind)["__dict__"]) is not GetSetDescriptorType
 
 
 def is_numpy_data(kind: type) -> bool:

@@ -7,26 +7,31 @@ longer tell what is reached, so they are not understood.
 from __future__ import annotations
 
 import re
+import sys
 from abc import ABCMeta
 from enum import EnumType
-from functools import cmp_to_key
+from functools import cache, cmp_to_key
 from io import StringIO, TextIOWrapper
 from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType
 from typing import Any
 
 from .libraries import is_generated, is_machinery, is_own, words
+from .shapes import hides_namespace
 
 SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals)")
 # Attributes of library values that show the process, or that lead to something unwatched.
 HIDDEN_NAMES = words("_denominator _numerator cache_clear cache_info today")
-HIDDEN_IN_NUMPY = words(
-    "base byteorder ctypes dump flags isbuiltin obj resize tofile "
-    "where="  # which leaves items unset
+# Of all the attributes of numpy's arrays, numbers, types and functions, only these are understood.
+UNDERSTOOD_IN_NUMPY = words(
+    "T accumulate all any argmax argmin argsort astype at clip cumprod cumsum diagonal dot dtype "
+    "fill flat flatten item itemsize kind max mean min name nbytes ndim nonzero outer prod ravel "
+    "reduce repeat reshape round searchsorted setflags shape size squeeze sum swapaxes take "
+    "tobytes tolist trace transpose"
 )
 # By way of these, code can get something whose attribute `obj` leads to what it was made from.
 HAVE_OBJ = (*AttributeError.__mro__[:-1], memoryview, cmp_to_key, type(cmp_to_key(max)))
 HIDDEN_IN_STREAMS = frozenset(
-    name for name in (*dir(TextIOWrapper), *dir(StringIO)) if not name.startswith("_")
+    name for name in (*dir(TextIOWrapper), *dir(StringIO)) if not name.startswith("__")
 ) - words("flush mode name read write writelines")
 # Of a library's class or module. Enums offer two such names, and a hint's `evaluate` runs any text.
 PRIVATE_NAME = re.compile(r"_(?!_|name_$|value_$)\w+|evaluate")
@@ -64,7 +69,23 @@ KEPT_BY_PYTHON = TYPE_HINTS | words(
     "__annotations_cache__ __builtins__ __classdictcell__ __dataclass_fields__ "
     "__dataclass_params__ __dict__ __loader__ __orig_bases__ __parameters__ __spec__ __weakref__"
 )
+KEPT_IN_WRAPPERS = words("cache_parameters lock")
 KEPT_BY_ENUMS = words("__new_member__ _member_type_ _new_member_ _value_repr_")
+
+
+@cache
+def hidden_in_numpy() -> frozenset[str]:
+    """Name the others, but for those that Python's own types have too."""
+    numpy = sys.modules["numpy"]
+    kinds = numpy.ndarray, numpy.dtype, numpy.ufunc, numpy.flatiter, numpy.float64
+    names = {name for kind in kinds for name in dir(kind) if not name.startswith("_")}
+    names -= {name for kind in (list, str, int, float) for name in dir(kind)}
+    return frozenset(names - UNDERSTOOD_IN_NUMPY | {"obj", "where="})  # that leaves items unset
+
+
+def is_kept_in_wrapper(name: str) -> bool:
+    """Say whether a cache, a `cached_property` or a hint has this attribute for its own use."""
+    return name.startswith("__") or name in KEPT_IN_WRAPPERS
 
 
 def is_special(name: str) -> bool:
@@ -94,6 +115,8 @@ def unusual_member(kind: type) -> str:
     """Name what makes a user's class more than an ordinary one, if anything does."""
     if type(kind) not in (type, ABCMeta, EnumType) and is_own(type(kind)):
         return f"the metaclass `{type(kind).__name__}`"
+    if hides_namespace(kind):
+        return f"`{kind.__name__}.__dict__`"
     for name, member in vars(kind).items():
         is_kept = name in KEPT_BY_PYTHON or name in KEPT_BY_ENUMS
         is_ordinary = is_kept or name in ORDINARY_METHODS or is_pythons(member)

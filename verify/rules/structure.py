@@ -42,9 +42,10 @@ def are_plain(values: Sequence[Any]) -> bool:
     return PLAIN.issuperset(map(type, values))
 
 
-def are_same(firsts: Sequence[Any], seconds: Sequence[Any]) -> bool:
+def are_same(firsts: Sequence[Any], seconds: Sequence[Any], allows_copies: bool = True) -> bool:
     """Say whether each of the first values is the same as the second value at its place.
 
+    Unless it `allows_copies`, a part that can change is the same only as itself.
     All the pairs are taken apart together, a layer at a time, so that the loops run in C.
     """
     layers = [(firsts, seconds, 0)]
@@ -65,6 +66,8 @@ def are_same(firsts: Sequence[Any], seconds: Sequence[Any]) -> bool:
                 if left != right:
                     return False
                 continue
+            if not allows_copies and shape_of(kind).can_change:
+                return False
             if depth > SHALLOW:
                 left, right = _not_yet_entered(left, right, entered)
             if (layer := _paired_parts(kind, left, right)) is None:
@@ -119,16 +122,23 @@ def _paired_members(left: list[Any], right: list[Any]) -> tuple[list[Any], list[
     return members, partners
 
 
-def are_twins(first: Any, second: Any, is_pinned: Pinning = lambda parts, shared: False) -> bool:
+def are_twins(
+    first: Any,
+    second: Any,
+    is_pinned: Pinning = lambda parts, shared: False,
+    can_thaw: bool = False,
+) -> bool:
     """Say whether two values are the same in structure, and in which of their parts are one object.
 
     Unlike `are_same`, it also enters functions, and objects that equal only themselves. Parts that
     both have are not entered, so `is_pinned` is given those, after the parts that can change and
     that only one has. It says whether any of the latter can also be reached in another way.
+    With `can_thaw`, a frozen dataclass counts as a part that can change.
     """
     distinct: list[object] = []
     shared: list[object] = []
     partners: dict[tuple[int, int], object] = {}  # by a side and an address
+    entered: set[tuple[int, int]] = set()  # `waiting` keeps these addresses in use
     waiting = [(first, second)]
     for left, right in waiting:
         kind, shape = type(left), shape_of(type(left))
@@ -136,8 +146,10 @@ def are_twins(first: Any, second: Any, is_pinned: Pinning = lambda parts, shared
             return False
         if kind in ATOMS:
             continue
-        is_new = (0, id(left)) not in partners
-        if shape.can_change or shape.by_identity:
+        is_new = (id(left), id(right)) not in entered
+        entered.add((id(left), id(right)))
+        can_change = shape.can_change or (shape.is_frozen and can_thaw)
+        if can_change or shape.by_identity:
             if partners.setdefault((0, id(left)), right) is not right:
                 return False
             if partners.setdefault((1, id(right)), left) is not left:
@@ -145,7 +157,7 @@ def are_twins(first: Any, second: Any, is_pinned: Pinning = lambda parts, shared
         shared += [left] if left is right else []
         if left is right or not is_new:
             continue
-        distinct += [left, right] if shape.can_change else []
+        distinct += [left, right] if can_change else []
         if kind in (set, frozenset) or (shape is OPAQUE and kind not in TWIN_PARTS):
             if not are_same([left], [right]):
                 return False
@@ -197,15 +209,15 @@ class Snapshot:
         if have_same_parts(now, self._contents):
             return []
         versions = zip(self._objects, now, self._contents, strict=True)
-        return [value for value, new, old in versions if not are_same([new], [old])]
+        return [value for value, new, old in versions if not have_same_parts([new], [old])]
 
 
 def have_same_parts(firsts: Sequence[Sequence[Any]], seconds: Sequence[Sequence[Any]]) -> bool:
-    """Like `are_same` for two lists of tuples, but quicker if those hold the very same objects."""
+    """Compare two lists of records. To put an equal list in another's place is a change too."""
     if list(map(len, firsts)) != list(map(len, seconds)):
         return False
     are_identical = all(map(is_, chain.from_iterable(firsts), chain.from_iterable(seconds)))
-    return are_identical or are_same(firsts, seconds)
+    return are_identical or are_same(firsts, seconds, allows_copies=False)
 
 
 def contents_of(value: object) -> tuple[Any, ...]:

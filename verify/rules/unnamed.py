@@ -52,6 +52,15 @@ class Findings(CodeReader):
         """Whether the code can read an attribute from an object's dict, without asking for it."""
         return self.has(vars) or "__dict__" in self._layers_passed
 
+    @property
+    def can_pass_rules(self) -> bool:
+        """Whether the code can hand the rules or their class to other code."""
+        return self._passes_rules or self._holds_class or self.loads("__class__")
+
+    def may_look_for(self, name: str) -> bool:
+        """Say whether the code may ask for this attribute, and go on if it is not there."""
+        return name in self.texts or self.reads_any_name or (self.has_handler and self.loads(name))
+
     def _is_reached_unnamed(self, owner: Any, key: str) -> bool:
         """Say whether this member of a user's class or module counts as reached."""
         is_of_rules, member = owner in type(self.rules).__mro__, vars(owner)[key]
@@ -70,12 +79,12 @@ class Findings(CodeReader):
         is_of_kind = any(
             home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
         )
-        can_pass = self._passes_rules or self._holds_class or self.loads("__class__")
-        if can_pass and (key in OF_FILES or not is_of_kind):
+        if self.can_pass_rules and (key in OF_FILES or not is_of_kind):
             return True
         may_call = key.startswith(tuple(self._name_beginnings))
         may_call |= self.reads_namespaces and self._can_get_class()
-        return may_call or (self.reads_any_name and (key in self.texts or not is_of_kind))
+        is_spared = is_of_kind and type(member) is FunctionType and key not in self.texts
+        return may_call or (self.reads_any_name and not is_spared)
 
     def _can_get_class(self) -> bool:
         """Say whether the code has a way to the class of the rules, other than by any name."""

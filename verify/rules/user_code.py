@@ -164,9 +164,11 @@ def watched(timeout: float = 0) -> Iterator[None]:
     watch = _Watch(max(PATIENCE, timeout / CALLS_IN_A_TIMEOUT))
     try:
         with _on_every_tick(watch.look), _no_silent_exit(), ASIDE.from_this_output():
-            yield
-        if watch.stop:  # a bare `except` has swallowed it
-            raise watch.stop
+            try:
+                yield
+            finally:
+                if watch.stop:  # a bare `except` may have swallowed it, and given a wrong answer
+                    raise watch.stop
     except (InputError, Undecided, BrokenPipeError):
         raise
     except _Stopped as stopped:
@@ -182,6 +184,11 @@ def watched(timeout: float = 0) -> Iterator[None]:
         raise InputError(
             frame.f_code.co_filename, line, f"{_call_text(frames[0][0])} {what}"
         ) from None
+
+
+def count_stops() -> int:
+    """Say how often a watch has stopped some code. What that code has left cannot be believed."""
+    return _Watch.stops
 
 
 @contextmanager
@@ -211,6 +218,8 @@ class _Stopped(BaseException):
 class _Watch:
     """Looks at the running code on every tick, and stops it if it has taken too much."""
 
+    stops = 0  # by all watches of this process
+
     def __init__(self, patience: float) -> None:
         self.patience, self.memory_before = patience, _peak_memory()
         self.call: FrameType | None = None  # the call into the user's code at the last tick
@@ -232,6 +241,7 @@ class _Watch:
 
     def _raise(self, cause: str) -> NoReturn:
         self.stop = _Stopped(cause)
+        _Watch.stops += 1
         raise self.stop
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from enum import Enum
 from functools import partial
 from types import CellType
@@ -16,7 +16,7 @@ class Variable(NamedTuple):
 
     name: str  # for messages
     owner: Any  # a module's globals, or else the class, object or cell
-    key: str
+    key: str  # which is "" for the one that `new_attribute` makes
     read: Callable[[], object]  # which gives UNSET if it has no value
 
     @property
@@ -49,6 +49,21 @@ def own_attribute(name: str, owner: object, key: str) -> Variable:
     members = getattr(owner, "__dict__", {})
     get = partial(_class_member, members) if isinstance(owner, type) else members.get
     return Variable(f"{name}.{key}", owner, key, partial(get, key, UNSET))
+
+
+def new_attribute(name: str, owner: object, named: Set[str] | None, assigned: Set[str]) -> Variable:
+    """It has the name of an attribute that the owner has got since, and is UNSET until then.
+
+    Only those that are `named` count, if any are. Those that are `assigned` are watched anyway.
+    """
+    members = vars(owner)
+    known = {*members, *assigned}
+
+    def read() -> object:
+        new = (key for key in members.keys() - known if named is None or key in named)
+        return next((key for key in new if not key.startswith("__")), UNSET)
+
+    return Variable(name, owner, "", read)
 
 
 def flag_attribute(name: str, kind: Any, key: str) -> Variable:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ....errors import ended
 from ....models.kinds import Game, offers
-from ...cases.guarded import GuardedCases, an_answer, is_whole
+from ...cases.guarded import GuardedCases, an_answer, is_literal, is_whole
 from ...progress import Budget
 from ...rules.guard import TOO_LARGE, Form, Listing, Sample, a_state, a_writable_number
 from ...rules.merging import Answers, SeenStates
@@ -28,7 +28,8 @@ def a_gain(value: object) -> str | None:
 
 
 def a_verdict(value: object) -> str | None:
-    return None if isinstance(value, str) and value in WORDS else "'First', 'Second' or 'Draw'"
+    is_text = type(value) is str or (isinstance(value, str) and is_literal(value))
+    return None if is_text and value in WORDS else "'First', 'Second' or 'Draw'"
 
 
 def a_verdict_spelled(value: object) -> str | None:

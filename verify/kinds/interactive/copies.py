@@ -11,7 +11,7 @@ import dis
 import inspect
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -151,21 +151,23 @@ def with_limit(rules: Interactive[Any], value: int, calls: Calls) -> Copy:
     arguments = calls.arguments_of(rules)
     if arguments is None or not _is_made_by(arguments, rules):
         arguments = _arguments(rules)
-    elif calls.is_first(rules):
+    elif calls.is_first(rules) and not _unclear_arguments(arguments, rules, ()):
         return _made_from(dict(arguments), rules, value)
     needed = _needed(arguments, rules)
     copy = _made_from(dict(needed), rules, value)
     if not copy.uses_limit:
         return copy
-    unclear = _unclear_arguments(arguments, rules, calls)
+    unclear = _unclear_arguments(arguments, rules, calls.worked_out())
     if len(needed) < len(arguments) and not _is_made_as(copy, arguments, rules):
         unclear += sorted(arguments.keys() - needed.keys())
     return copy._replace(unclear_argument=next(iter(unclear), ""))
 
 
-def _unclear_arguments(arguments: dict[str, Any], rules: object, calls: Calls) -> list[str]:
-    """Name the arguments that may hold what another instance has worked out from its limit."""
-    parameters, worked_out = inspect.signature(type(rules)).parameters, calls.worked_out()
+def _unclear_arguments(
+    arguments: dict[str, Any], rules: object, worked_out: Container[str]
+) -> list[str]:
+    """Name the arguments that may hold what a constructor has worked out from another limit."""
+    parameters = inspect.signature(type(rules)).parameters
     return [
         name
         for name, value in arguments.items()
@@ -196,8 +198,9 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
     kind, limit, constructor = type(rules), WatchedLimit(value, rules), constructor_of(rules)
     is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
     attributes = {} if is_made_alike else _attributes(rules)
-    if "limit" in arguments or _is_made_by({**arguments, "limit": rules.limit}, rules):
-        arguments["limit"] = value  # which `**options` may take
+    is_argument = _is_made_by({**arguments, "limit": rules.limit}, rules)  # as `**options` may be
+    if is_argument or ("limit" in arguments and not is_made_alike):
+        arguments["limit"] = value
     with limit.installed(), emptied_caches(constructor.caches):
         limit.is_being_made = True
         made = limit.copy = object.__new__(kind)
@@ -222,8 +225,9 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
     uses = is_read or not all(map(_only_stores_limit, constructor.codes))
     derives = is_read or is_parameter
 
-    is_passed = "limit" in arguments and not limit.was_overruled
-    is_out_of_reach = not is_passed and any(map(_derives_from_limit, constructor.codes))
+    own_constructors = (code for code in constructor.codes if code.co_name in CONSTRUCTORS)
+    is_passed = is_argument and not limit.was_overruled
+    is_out_of_reach = not is_passed and not all(map(_only_stores_limit, own_constructors))
     if "limit" in arguments and limit.was_overruled:  # the rest may suit the limit that it wanted
         is_out_of_reach |= not are_twins(_all_but_limit(made), _all_but_limit(rules))
     has_limit = getattr(made, "__dict__", {}).get("limit", value) == value  # unless by a detour
@@ -245,14 +249,6 @@ def _only_stores_limit(code: CodeType) -> bool:
         for place, step in enumerate(steps)
         if step.opcode not in dis.hasname and "limit" in step.argrepr.split(", ")
     )
-
-
-def _derives_from_limit(code: CodeType) -> bool:
-    """Say whether this is a constructor that is given the limit, and uses it more than once."""
-    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    steps = (step for step in dis.get_instructions(code) if step.opcode not in dis.hasname)
-    uses = sum(step.argrepr.split(", ").count("limit") for step in steps)
-    return code.co_name in CONSTRUCTORS and "limit" in parameters and uses > 1
 
 
 def constructor_may_remember(rules: object) -> bool:

@@ -104,7 +104,7 @@ class Dialogue:
         """Take a player's line, and return its reply if it gets one."""
         self.slip = None
         line = as_heard(line)
-        command = self._ask("tidy", line, lambda: as_sent(self.methods.tidy(line)), line)
+        command = self._ask("tidy", line, lambda: self._tidied(line), line)
         if self.over and not command:
             return None
         self.commands.append(command)
@@ -162,6 +162,12 @@ class Dialogue:
         if self.commands[-1] not in self.listed and state != self.states[-1]:
             self.has_strayed = True
         self.states.append(state)
+
+    def _tidied(self, line: str) -> str:
+        command: object = as_sent(self.methods.tidy(line))
+        if not isinstance(command, str):
+            raise TypeError(f"the result {command!r:.40} is not a text")
+        return command
 
     def _admits(self, command: str) -> bool:
         return command in self.listed or self._ask(

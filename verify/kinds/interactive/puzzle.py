@@ -123,7 +123,7 @@ class InteractivePuzzle(Puzzle[Interactive[Any]]):
     def _steady_origin(self) -> Origin | None:
         """The rules' file, unless it may define other rules when it is loaded again."""
         module = file_of(self.rules)
-        return None if module and varying_name(module) else self.origin
+        return None if module and varying_name(module, ["logging"]) else self.origin
 
     @cached_property
     def finders(self) -> list[StrategyFinder]:

@@ -239,6 +239,7 @@ class Search:
 
     def wins(self, belief: Belief, actions: int, most_work: float = inf) -> bool:
         """Say whether a win is forced. Raise TooMuchWork if `work` passes `most_work` first."""
+        actions = min(actions, NEVER - 1)  # a limit may be `sys.maxsize`
         recalled = self.recall(belief, actions)
         if recalled is not Recalled.OPEN:
             return recalled is Recalled.WON

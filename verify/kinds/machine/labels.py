@@ -17,6 +17,7 @@ from typing import Any
 from ....errors import clipped
 from ....models.kinds import Machine, overrides
 from ...rules.libraries import is_generated, is_own
+from ...rules.modules import SUFFIX
 from ...rules.shapes import ATOMS, OPAQUE, shape_of
 from ...rules.special import TYPE_HINTS, is_special
 
@@ -47,6 +48,7 @@ class _OwnLabels:
         self.doubt = ""  # about two outputs that have one label, but differ inside
         self._first_with: dict[str, str] = {}
         self._insides: dict[str, object] = {}
+        self._classes: dict[tuple[object, str], type] = {}  # by the signature and the file
 
     def __call__(self, value: Any) -> str:
         if type(value) in (int, str, bool):
@@ -55,10 +57,16 @@ class _OwnLabels:
             short, full = spelled(value), spelled(value, with_names=True)
             is_first = self._first_with.setdefault(short, full) == full
             label = short if is_first else f"{short} as {full}"
-        inside = _anatomy(value)
+        inside = _anatomy(value, self._signature_of)
         if self._insides.setdefault(label, inside) != inside and not self.doubt:
             self.doubt = f"two outputs are written {clipped(label, 100)}, but may differ inside"
         return label
+
+    def _signature_of(self, kind: type) -> object:
+        """A class may stand for one of another file, but not for one of its own file."""
+        file = kind.__module__.partition(".")[0].removesuffix(SUFFIX)
+        is_first = self._classes.setdefault((_signature(kind), file), kind) is kind
+        return _signature(kind) if is_first else kind
 
 
 def spelled(value: Any, with_names: bool = False) -> str:
@@ -91,7 +99,7 @@ def spelled(value: Any, with_names: bool = False) -> str:
     return repr(value)
 
 
-def _anatomy(value: Any, depth: int = DEEPEST) -> object:
+def _anatomy(value: Any, signature: Callable[[type], object], depth: int = DEEPEST) -> object:
     """Return a value's type and parts. Those that are not understood equal only themselves."""
     kind: Any = type(value)
     shape = shape_of(kind)
@@ -99,11 +107,11 @@ def _anatomy(value: Any, depth: int = DEEPEST) -> object:
         return kind, value
     if isinstance(value, Enum) and depth > 0:
         added = {name: part for name, part in vars(value).items() if not is_special(name)}
-        return _signature(kind), value.name, _anatomy((value.value, added), depth - 1)
-    if shape is OPAQUE or depth <= 0:
+        return signature(kind), value.name, _anatomy((value.value, added), signature, depth - 1)
+    if shape is OPAQUE or shape.caches or depth <= 0:
         return id(value), value
-    parts = (_anatomy(part, depth - 1) for part in shape.parts(value))
-    return _signature(kind), frozenset(parts) if kind is frozenset else tuple(parts)
+    parts = (_anatomy(part, signature, depth - 1) for part in shape.parts(value))
+    return signature(kind), frozenset(parts) if kind is frozenset else tuple(parts)
 
 
 @lru_cache(maxsize=1024)

@@ -18,7 +18,7 @@ from ...puzzle import EXPORT, AnswerCheck, Puzzle
 from ...rules.modules import file_of
 from ...rules.user_code import mistake, shown
 from ...rules.whole_input import named_or_piped, whole_text
-from .labels import Labeller, labeller_for
+from .labels import Labeller, as_printed, labeller_for
 from .least import Least, doubt_about_count, minimise
 from .proof.task import Task
 from .search import Table, explore
@@ -147,6 +147,10 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
             if overrides(self.rules, name):
                 cause = "expected the default one, the only one for which a whole program is proved"
                 raise mistake(getattr(self.rules, name), f"found the rules' own {name}, {cause}")
+        for name in operations_of(self.rules):
+            if as_printed(name) != str.__str__(name):
+                found = f"found the operation {shown(name)}, which is written {as_printed(name)}"
+                raise mistake(self.rules.operations, f"{found}, expected its own text")
 
     def task(self, arguments: Arguments) -> Task:
         """Say what a whole program must do. `arguments` has the options about its input."""

@@ -13,7 +13,7 @@ from ...progress import Budget
 from ...rules.guard import Guard, Sample, is_encodable
 from ...rules.merging import BATCH, Answers, SeenStates
 from ...rules.purity import Purity
-from ...rules.user_code import shown
+from ...rules.user_code import failure_of, shown
 from .labels import Labeller, as_printed, labeller_for
 from .texts import Word, guard_on, operations_of
 
@@ -77,7 +77,7 @@ def explore(
     A user's machine comes with the watch on its `purity`, and is asked some things twice.
     Raises Undecided if there are more states than the budget allows.
     """
-    guard, operations = guard_on(rules, purity), operations or operations_of(rules)
+    guard, operations = guard_on(rules, purity), operations or operations_of(rules, purity)
     labeller, step = labeller or labeller_for(rules), guard.methods.step
     label = purity.watched("str", labeller) if purity else labeller  # an output's own code runs
 
@@ -127,7 +127,7 @@ def explore(
 
 def _ask_again(guard: Guard, table: Table, labeller: Labeller) -> None:
     """Repeat some calls in another order, or all if there is a doubt. Raise if an answer is new."""
-    first, second = operations_of(guard.rules), operations_of(guard.rules)
+    first, second = (operations_of(guard.rules, guard.purity) for _ in range(2))
     if first != second:
         raise guard.inconsistent("operations", (), list(first), list(second))
     states, sample, width = table.states, Sample(guard), len(table.operations)
@@ -168,7 +168,12 @@ def _label_outputs(
     )
     for state in states:
         value = output(state)
-        outputs.append(numbers.setdefault(labeller(value), len(values)))
+        try:
+            label = labeller(value)
+        except (AttributeError, RecursionError, TypeError, ValueError) as error:
+            cause = f"returned {shown(value)}, expected what can be written as a text"
+            raise guard.wrong("output", (state,), f"{cause}; that {failure_of(error)}") from None
+        outputs.append(numbers.setdefault(label, len(values)))
         if len(numbers) > len(values):
             values.append(value)
     if len(values) == 1 and values[0] is None:

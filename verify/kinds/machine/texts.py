@@ -42,9 +42,9 @@ def guard_on(rules: Machine[Any], purity: Purity | None = None) -> Guard:
     return Guard(rules, FORMS, Budget(), purity)
 
 
-def operations_of(rules: Machine[Any]) -> Word:
+def operations_of(rules: Machine[Any], purity: Purity | None = None) -> Word:
     """Return the operations' names, in an order that is the same in every run."""
-    guard = guard_on(rules)
+    guard = guard_on(rules, purity)
     names = tuple(guard.first_values("operations", MAX_NAMES + 1))
     if len(names) > MAX_NAMES:
         raise guard.wrong("operations", (), f"gave too many names, expected at most {MAX_NAMES:,}")

@@ -57,7 +57,7 @@ class Pairing:
     @cached_property
     def table(self) -> Table:
         """The twin's table, over the rules' operations. Raises Refuted if an output differs."""
-        own = {name: name for name in operations_of(self.twin)}  # which may be of its own enum
+        own = {name: name for name in operations_of(self.twin, self.purity)}  # perhaps an enum's
         for operation in self.puzzle.table.operations:
             if operation not in own:
                 self._refute((operation,), f"no operation {shown(operation)}")
