@@ -61,7 +61,8 @@ def new_attribute(name: str, owner: object, named: Set[str] | None, assigned: Se
 
     def read() -> object:
         new = (key for key in members.keys() - known if named is None or key in named)
-        return next((key for key in new if not key.startswith("__")), UNSET)
+        users = (key for key in new if _class_member(members, key, UNSET) is not UNSET)
+        return next((key for key in users if not key.startswith("__")), UNSET)
 
     return Variable(name, owner, "", read)
 
