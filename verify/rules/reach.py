@@ -290,6 +290,8 @@ class Reach(Findings):
         elif value is ASIDE or value is sys.stderr:
             self._hidden_names["standard error"] = special.HIDDEN_IN_STREAMS
             self._wrappers.append((name, value))
+        elif is_console(value):  # whatever object stands for it at present
+            raise Unknown(f"`{name}`")
         elif is_inert(value):
             self._wrappers += [(name, value)] if hasattr(value, "__dict__") else []
         else:

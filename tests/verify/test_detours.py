@@ -1,0 +1,175 @@
+"""What is barred or watched under one spelling is so under every other."""
+
+import warnings
+
+import pytest
+from rule_files import checked, rule_writer
+
+import puzzleproof
+
+
+@pytest.fixture
+def rules(write):
+    return rule_writer(write)
+
+
+CACHED = "f = functools.cache(abs)"
+IN_A_METHOD = {
+    "an alias": (f"{CACHED}; info = f.cache_info", "info()", "`cache_info`"),
+    "getattr": (CACHED, "getattr(f, 'cache_info')", "`cache_info`"),
+    "a computed name": (CACHED, "getattr(f, key[2], 0)", "`f` together with"),
+    "a caller": (f"import operator; {CACHED}", "operator.methodcaller('cache_info')", "`cache_i"),
+    "a pattern": (CACHED, "match f:\n case object(cache_info=_): pass", "`cache_info`"),
+    "by place": (
+        "class B: __match_args__ = '__globals__',",
+        "match key:\n case B(_): pass",
+        "`__globals__`",
+    ),
+    "a cache's dict": (CACHED, "vars(f)['n'] = vars(f).get('n', 0) + 1", "changes f"),
+    "the rest of numpy": ("import numpy; a = numpy.zeros(2)", "a.strides", "`strides`"),
+    "a kept hash": (
+        "class B:\n def __hash__(self): self.n = hash('a'); return 0",
+        "{B()}",
+        "`hash`",
+    ),
+    "an own __dict__": ("class B: __dict__ = property(lambda b: {})", "B()", "`B.__dict__`"),
+    "past an OrderedDict": ("D = collections.OrderedDict()", "dict.update(D, a=0)", "changes D"),
+}
+
+
+@pytest.mark.parametrize("name", IN_A_METHOD)
+def test_a_method_may_not_get_round_the_watch(name, rules):
+    top, statement, cause = IN_A_METHOD[name]
+    strength, notes = checked(rules(top, f"{statement}\nreturn usual"))
+    assert strength == "tested" and cause in notes
+
+
+def test_dispatch_on_the_rules_goes_with_a_cache(rules):
+    hook = "f(1); getattr(self, key[2], None)\nreturn usual"
+    assert checked(rules(CACHED, hook))[0] == "proved"
+
+
+def test_rules_that_are_handed_to_a_library_are_reached_whole(rules):
+    members = "def __init__(self): self.data = []"
+    hook = "collections.UserList.append(self, 0)\nreturn usual"
+    assert "changes self.data" in checked(rules("", hook, members=members))[1]
+
+
+IN_A_READER = {
+    "a computed name": ("", "getattr(self, 'k_' + key[2], 0)", "self.k_a = 1"),
+    "a new member": ("C = types.SimpleNamespace()", "repr(C)", "C.k = 1"),
+    "another class's field": (
+        "class P:\n def __init__(self): self.k = 0\nC = P(); del C.k",
+        "getattr(C, 'k', P().k)",
+        "C.k = 1",
+    ),
+    "an enum's table": ("class E(enum.Enum): A = [0]", "E.A._value_[0]", "E.A.value.append(0)"),
+    "a method by name": ("K = [0]", "K[0]", "getattr(K, 'append')(1)"),
+    "a library that stores": (
+        "import argparse; C = types.SimpleNamespace(k=0)",
+        "C.k",
+        "argparse.ArgumentParser().parse_args([], C)",
+    ),
+    "a view": ("K = bytearray(1); V = memoryview(K)", "K[0]", "V[0] = 1"),
+    "a setting": (
+        "import decimal",
+        "decimal.Decimal(1) / 3",
+        "decimal.setcontext(decimal.Context(2))",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", IN_A_READER)
+def test_a_reader_may_not_store_by_a_detour(name, rules):
+    top, use, store = IN_A_READER[name]
+    members = (
+        f"def read(self, text):\n        if len(text) > 999: {store}\n"
+        "        return text.split()[1:]"
+    )
+    strength, notes = checked(
+        rules(f"import types\n{top}", f"{use}\nreturn usual", members=members)
+    )
+    assert strength == "tested" and "read can change" in notes
+
+
+def test_an_attribute_that_inputs_adds_to_a_class_is_a_change(rules):
+    members = "def inputs(self): Config.most = 3; return ['4']"
+    file = rules("class Config: most: int", "Config.most; return usual", "Game", members)
+    assert "changes Config.most" in checked(file)[1]
+
+
+@pytest.mark.parametrize(
+    ("block", "strength"),
+    [
+        ("K = int(input()); Rules()", "tested"),
+        ("ALIAS.append(1)", "tested"),
+        ("globals()['K'] = 1", "tested"),
+        ("from math import *", "tested"),
+        ("Rules().k = 1", "tested"),
+        ("pass\nK = 0", "tested"),
+        (
+            "m = Rules(); state = m.start()\n    for name in m.read(sys.stdin.read()):\n"
+            "        state = m.step(state, name); print(m.output(state))",
+            "proved",
+        ),
+    ],
+)
+def test_a_main_block_is_read_like_a_method(block, strength, rules):
+    members = "def __init__(self): self.k = K"
+    hook = "return usual[self.k + ROW[0] :]"
+    twin = rules("K, ROW = 0, [0]; ALIAS = ROW", hook, members=members, name="twin.py")
+    twin.write_text(f"{twin.read_text()}if __name__ == '__main__':\n    {block}\n")
+    assert checked(rules(), twin)[0] == strength
+
+
+@pytest.mark.parametrize(
+    ("top", "cause"),
+    [
+        ("from common import *; K = os.getpid()", "`os`"),
+        ("ask = input", "`input`"),
+        ("import logging; logging.getLogger().level", "`logging.getLogger`"),
+        ("typing.sys.argv", "`typing.sys"),
+        ("Machine.__subclasses__()", "`__subclasses__`"),
+    ],
+)
+def test_a_second_machine_may_not_vary_by_a_detour(top, cause, rules, write):
+    write("common.py", "import os")
+    strength, notes = checked(rules(), rules(top, name="twin.py"))
+    assert strength == "tested" and cause in notes
+
+
+@pytest.mark.parametrize(
+    ("top", "beside", "cause"),
+    [
+        ("import sys as system; system.modules", "", "`sys.modules`"),
+        ("import config", "K = __name__", "`__name__`"),
+        ("import config, pydoc; pydoc.locate('config')", "", "got another copy"),
+    ],
+)
+def test_the_private_importer_may_not_show(top, beside, cause, rules, write):
+    write("config.py", beside)
+    strength, notes = checked(rules(top))
+    assert strength == "tested" and cause in notes
+
+
+def test_a_module_that_a_scripts_library_would_import_is_a_doubt(rules, write):
+    file = rules()
+    file.write_text(file.read_text().replace(" heapq,", ""))
+    write("heapq.py", "")
+    assert "the `heapq` beside the file" in checked(file)[1]
+
+
+def test_a_file_gets_nothing_that_python_has_kept_of_an_earlier_one(rules):
+    def output_with(order):
+        top = f"K = typing.get_args(typing.List[typing.Literal[{order}]].__args__[0])[0]"
+        file = rules(top, members="output = lambda self, state: state[0] % K")
+        return puzzleproof.check_claims(file).claims[0]["facts"]["minimal"]
+
+    assert (output_with("1, 5"), output_with("5, 1")) == (1, 10)
+
+
+def test_rules_that_could_catch_a_warning_need_the_usual_filters(rules):
+    file = rules(hook="try: return usual\nexcept Exception: pass")
+    assert checked(file)[0] == "proved"
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        assert "warnings that are raised" in checked(file)[1]
