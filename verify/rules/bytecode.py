@@ -58,6 +58,7 @@ class CodeReader(ABC):
         self.fields: set[str] = set()  # the attributes that constructors give to new objects
         self.changed: set[str] = set()  # such as `memo` in `memo[key] = 1` or `memo.clear()`
         self.can_change_containers = False  # whether the code has any means to
+        self.not_understood = ""  # with `goes_on`: the first thing that could change any variable
         self.has_handler = False  # whether it can go on after an exception
         self.reads_any_name = self.assigns_any_name = False
         self.thaws = False  # whether it may do the latter to an object that is no longer new
@@ -160,6 +161,7 @@ class CodeReader(ABC):
         """Code that need not be pure is then taken to change every variable."""
         if not self._goes_on:
             raise Unknown(what)
+        self.not_understood = self.not_understood or what
         self._use_attribute("__setattr__")
 
     def _note_changes(

@@ -9,6 +9,7 @@ import sys
 from array import array
 from collections import OrderedDict, defaultdict, deque
 from functools import lru_cache
+from io import IOBase
 from types import BuiltinFunctionType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
@@ -64,12 +65,13 @@ PURE_MEMBERS = {
 # and their own library's settings.
 SELF_CONTAINED = words(
     "datetime decimal genericpath io networkx nt ntpath numpy os pathlib posix posixpath random "
-    "statistics time"
+    "statistics threading time"
 )
 CONSOLE = {  # and these, which change nothing that rules can read
     "builtins": words("MemoryError RecursionError exit hash id input open quit"),
     "sys": words("getrecursionlimit setrecursionlimit stdin stdout"),
 }
+LOGGING = words("critical debug error exception getLogger info warning")  # functions of `logging`
 # These write into containers only by the `CHANGING_NAMES`. Any other library may in further ways.
 READING_LIBRARIES = words(
     "bisect cmath collections copy fractions itertools math numbers operator re string unicodedata"
@@ -137,7 +139,24 @@ def keeps_to_itself(value: object) -> bool:
     """Say whether a library's value, though not pure, can change only what it is given."""
     if is_own(value) or is_own(type(value)):
         return False
+    if defining_library(value) == "logging":
+        return _only_logs(value)
     return value is sys or is_console(value) or defining_library(value) in SELF_CONTAINED
+
+
+def _only_logs(value: object) -> bool:
+    """Say whether this is a logger or a function that logs, and no code of the user's listens."""
+    logging = sys.modules["logging"]
+    is_function = any(value is getattr(logging, name) for name in LOGGING)
+    loggers = [logging.root, *logging.root.manager.loggerDict.values()]
+    handlers = [handler for logger in loggers for handler in getattr(logger, "handlers", ())]
+    streams = [handler.stream for handler in handlers if getattr(handler, "stream", None)]
+    parts = [*loggers, *handlers, *streams, *(handler.formatter for handler in handlers)]
+    is_listening = any(is_own(type(part)) or getattr(part, "filters", ()) for part in parts)
+    is_listening |= not all(isinstance(stream, IOBase) for stream in streams)
+    return (
+        is_function or value is logging or isinstance(value, logging.Logger)
+    ) and not is_listening
 
 
 def is_own(value: object) -> bool:

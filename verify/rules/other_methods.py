@@ -70,7 +70,7 @@ class OtherMethod:
         """Name all that it could change of what the searched methods can reach at present."""
         reach, own = self._searched, self._own
         if own.assigns_any_name:
-            yield "any variable"
+            yield f"any variable by way of {own.not_understood or 'its name'}"
         yield from self._variables()
         yield from self._unset_variables()
         if self.name in OF_ANY_LENGTH:
@@ -107,13 +107,19 @@ class OtherMethod:
         """Name those that have no value yet. A library may ask for any of an object's."""
         reach, own = self._searched, self._own
         stores = own.stores
-        shares_object = own.can_pass_rules or not own.objects.isdisjoint(reach.objects)
-        shares_object |= self._has_results and bool(reach.objects or reach.can_pass_rules)
         yield from filter(reach.may_read, sorted(stores.in_rules))
         yield from filter(reach.may_look_for, sorted(stores.globals) if reach.has_module else ())
-        yield from (
-            key for key in sorted(stores.in_others) if shares_object or reach.may_look_for(key)
-        )
+        if self._has_results:
+            shares_instance, shares_any = reach.instances, reach.objects or reach.can_pass_rules
+        else:
+            shares_instance, shares_any = (
+                own.instances & reach.instances,
+                own.objects & reach.objects,
+            )
+        for key in sorted(stores.in_others):
+            is_unusual = key not in own.fields and (shares_any or own.can_pass_rules)
+            if is_unusual or shares_instance or reach.may_look_for(key):
+                yield key
 
     def can_change_in(self, memos: Sequence[Memo]) -> Iterator[str]:
         """Name each memo and cache that has come to hold something which it could change."""

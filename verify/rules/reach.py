@@ -113,6 +113,7 @@ class Reach(Findings):
         self.passed_over = ""  # with `goes_on`: the first thing that is not understood
         self.passed_libraries: set[str] = set()  # the packages that define all such things
         self.objects: set[int] = set()  # by address: the classes and objects that have attributes
+        self.instances: set[int] = set()  # those of them that are neither classes nor modules
         self.has_module = False  # whether the code gets hold of one of the user's as a whole
         self.has_iterator = False  # whether one is among the things that are not understood
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
@@ -176,10 +177,10 @@ class Reach(Findings):
     def _pass_over(self, name: str, value: object) -> None:
         """Allow for all that something could do which is not known to be pure."""
         if not keeps_to_itself(value):
-            self._use_attribute("__setattr__")
+            self._could_do_anything(f"`{name}`")
         elif isinstance(value, ModuleType):  # each member that is named is judged by itself
             self._owners.append((name, value))
-        elif not is_console(value):
+        elif not (is_console(value) or defining_library(value) == "logging"):
             self.passed_libraries.add(defining_library(value))
             self.can_change_containers = True
             held = vars(value).values() if hasattr(value, "__dict__") else gc.get_referents(value)
@@ -318,6 +319,7 @@ class Reach(Findings):
         kind, shape = type(value), shape_of(type(value))
         base = next((base for base in CONTAINERS if isinstance(value, base)), None)
         is_opaque = shape is OPAQUE and not isinstance(value, Enum)
+        is_opaque |= defining_library(value) == "logging"  # whose parts lead to all other loggers
         if is_opaque or (base and kind.__iter__ is not base.__iter__):
             self.has_iterator |= isinstance(value, Iterator)
             raise Unknown(f"`{name}` (of type {kind.__name__})")
@@ -326,6 +328,7 @@ class Reach(Findings):
             raise Unknown(f"`{name}` (an array of records or objects)")
         if kind not in LAYERS:
             self.objects.add(id(value))
+            self.instances.add(id(value))
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
             self.can_change_containers |= base is defaultdict

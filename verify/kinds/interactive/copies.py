@@ -254,6 +254,8 @@ def _only_stores_limit(code: CodeType) -> bool:
 def constructor_may_remember(rules: object) -> bool:
     """Say whether the constructor may keep something for later instances."""
     reach = constructor_of(rules)
+    if reach.not_understood:  # nothing is known then, which is a doubt of its own
+        return False
     outside = (
         variable for variable in reach.variables.values() if variable.owner is not reach.rules
     )
