@@ -44,8 +44,8 @@ def test_a_method_may_not_get_round_the_watch(name, rules):
     assert strength == "tested" and cause in notes
 
 
-def test_dispatch_on_the_rules_goes_with_a_cache(rules):
-    hook = "f(1); getattr(self, key[2], None)\nreturn usual"
+def test_dispatch_by_a_prefix_goes_with_a_cache(rules):
+    hook = "f(1); getattr(self, f'do_{key[2]}', None)\nreturn usual"
     assert checked(rules(CACHED, hook))[0] == "proved"
 
 

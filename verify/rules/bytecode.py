@@ -64,7 +64,6 @@ class CodeReader(ABC):
         self.thaws = False  # whether it may do the latter to an object that is no longer new
         self._layers_passed: dict[str, int] = {}  # by name: the fewest, over all its uses
         self._name_beginnings: set[str] = set()  # of all that `getattr` may be asked for
-        self._beginnings_elsewhere: set[str] = set()  # those that are not asked of the rules
         self._may_call_any_method = False  # such as `append`, of whatever it has hold of
         self._passes_rules = False  # whether a method uses `self` as a whole
 
@@ -154,6 +153,8 @@ class CodeReader(ABC):
     def _note_text(self, text: str) -> None:
         """A text may be the name of an attribute, or several with dots between."""
         self.texts.add(text)
+        if "__main__." in text:  # in the text of a class, which here has another module's name
+            self._could_do_anything("the module's name")
         for name in filter(SPECIAL_NAME.fullmatch, text.split(".")):
             self._could_do_anything(f"`{name}`")
 
@@ -185,7 +186,7 @@ class CodeReader(ABC):
             (self.stores.cells if is_nonlocal else self.stores.globals).add(name)
         elif owner == rules:
             self.stores.in_rules.add(name)
-        elif owner not in uses.new_locals:
+        elif owner not in uses.new_locals - uses.augmented:
             self.stores.in_others.add(name)
 
     def _passes_on(self, rules: str, code: CodeType, steps: Sequence[dis.Instruction]) -> bool:
@@ -230,14 +231,13 @@ class CodeReader(ABC):
         self.reads_any_name = True
         if beginning is not None:
             self._name_beginnings.add(beginning)
-            self._beginnings_elsewhere |= set() if of_rules else {beginning}
             self.can_change_containers = self._may_call_any_method = True
-        if not self._goes_on or (beginning is not None and "__".startswith(beginning[:2])):
+        if not self._goes_on if beginning is None else "__".startswith(beginning[:2]):
             self._use_attribute("__dict__", can_thaw=not of_rules)
 
     def _may_name(self, name: str) -> bool:
         """Say whether the code may ask a library's value for an attribute of this name."""
-        is_computed = name.startswith(tuple(self._beginnings_elsewhere))
+        is_computed = name.startswith(tuple(self._name_beginnings))
         return is_computed or name in self.attributes or name in self.texts
 
     def _use_attribute(self, name: str, can_thaw: bool = True) -> None:

@@ -41,10 +41,6 @@ TOO_LARGE = (
 )
 
 
-SHARED_WITH_MEMO = (
-    "both the states and a memo hold parts that could change, so two equal states may differ in "
-    "what they share with the memo; tuples could not change"
-)
 CACHED_PART = "a {} could change while it has a cached_property"
 
 
@@ -60,6 +56,7 @@ class StateWatch:
 
     def __init__(self, purity: Purity | None = None) -> None:
         self.doubt = ""
+        self.has_merged_copies = False  # whether two equal parts that can change counted as one
         self._parts = purity.changeable_parts() if purity else ChangeableParts()
         self._cached_parts = purity.changeable_parts() if purity else ChangeableParts()
         self._purity = purity
@@ -68,7 +65,6 @@ class StateWatch:
         self._in_caches: dict[int, list[Any]] = {}
         self._in_reach: dict[int, list[_Record]] = {}
         self._compared = 0
-        self._has_merged_copies = False  # whether two equal parts that can change counted as one
 
     @property
     def has_records(self) -> bool:
@@ -94,7 +90,7 @@ class StateWatch:
         """Say whether a part can be changed by way of a global, or of what two states share."""
         parts = [part for part in parts if type(owner_of(part)) is not bytes]
         owners = list(map(_store_of, parts))
-        self._has_merged_copies |= bool(parts)
+        self.has_merged_copies |= bool(parts)
         if self._purity and any(map(self._purity.may_change, [*parts, *owners])):
             return True
         addresses, inside = set(map(id, owners)), self._at_risk(self._parts.inside(shared))
@@ -162,6 +158,7 @@ class StateWatch:
             for part in objects:
                 with suppress(Exception):  # it need not be a state
                     part.__eq__(part)
+                    part.__ne__(part)
                     hash(part)
 
     @contextmanager
@@ -202,9 +199,7 @@ class StateWatch:
         return has_changed
 
     def _doubt_what_came_later(self, purity: Purity) -> None:
-        """Look at what memos and caches have come to hold since the states were recorded."""
-        if self._has_merged_copies and purity.remembers_changeable():
-            self.doubt = SHARED_WITH_MEMO
+        """Look at all that the caches have come to hold since the states were recorded."""
         holders = tuple(self._records[address].part for address in self._in_caches)
         parts = purity.changeable_parts().keep_with_caches(holders)
         if holders:

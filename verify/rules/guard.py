@@ -43,8 +43,10 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ..progress import Budget, tell
 from .changes import StateWatch, size_of
+from .libraries import is_lazy, is_own
 from .modules import in_folder_of
 from .purity import Methods, Purity
+from .special import is_pythons
 from .spelling import spelled
 from .structure import Snapshot, are_plain
 from .user_code import mistake, shown
@@ -57,9 +59,14 @@ REPEATED_INPUTS = 2000  # the most inputs that are asked about twice
 MOST_DIGITS = 1000  # of a cost or a gain, as Python refuses to write a number that is much longer
 TOO_LARGE = 10**MOST_DIGITS
 
+PLAIN_LISTINGS = (list, GeneratorType, tuple, set, range)
 CHANGED = "changed its state to this, expected it to be left as it was"
 YIELDED = (
     "yielded a state and then changed it, or a part of it, to {}, expected a new state each time"
+)
+SHARED_WITH_MEMO = (
+    "both the states and a memo hold parts that could change, so two equal states may differ in "
+    "what they share with the memo; tuples could not change"
 )
 
 Form = Callable[[Any], str | None]
@@ -150,6 +157,9 @@ class Guard:
         self, method: str, arguments: Sequence[object], given: Iterable[Any]
     ) -> Iterator[Any]:
         """Pass on what a generator yields. This also sees a frozen state changed by force."""
+        if self.purity and self.purity.has_own_equality:  # no such code may run while it waits
+            yield from given
+            return
         yielded = []
         for value in given:
             yielded.append((value, _hash_or_none(value)))
@@ -195,6 +205,9 @@ class Guard:
         if not _can_be_listed(result, form):
             cause = f"returned {shown(result)}, expected a list of {form.noun}"
             raise self.wrong(method, arguments, cause)
+        if self.purity and type(result) not in PLAIN_LISTINGS and _has_own_loop(result):
+            listed = self.purity.watched("list", _first_values)  # its code runs after the call
+            result = listed(result, self.budget.max_states + 1 if most is None else most)
         if most is not None or type(result) is list:  # the budget is for what may have no end
             values = list(islice(result, most))
         else:
@@ -215,7 +228,12 @@ class Guard:
             for value in values:
                 if expected := form.item(value):
                     raise self.wrong(method, arguments, f"gave {shown(value)}, expected {expected}")
-        return form.sort(values) if form.sort and isinstance(result, set | frozenset) else values
+        if not (form.sort and isinstance(result, set | frozenset)):
+            return values
+        with self.watch.leaving(values, "sorting a set"):  # which may call `repr`
+            values = form.sort(values)
+        self.doubt = self.doubt or self.watch.doubt
+        return values
 
     def expect_changes(self) -> None:
         """From here on, compare the states before each call, and what a generator yields.
@@ -235,18 +253,30 @@ class Guard:
         method = getattr(self.purity.methods if self.purity else self.rules, name)
         has_own_equality = bool(self.purity and self.purity.has_own_equality)
 
-        def tried(value: object) -> object:
-            self.watch.try_equality(value)
+        def hashed(arguments: Sequence[object], values: Sequence[object]) -> None:
+            """The user's `__hash__` could undo what a call has changed, so look before it runs."""
+            assert self.purity
+            self.watch.compare(arguments)
+            self.purity.compare_memory()
+            for value in values:
+                self.watch.try_equality(value)
             self.doubt = self.doubt or self.watch.doubt  # a start comes before its search's watch
-            return value
+
+        def passing_on(arguments: Sequence[object], given: Iterable[object]) -> Iterator[object]:
+            values = []
+            for value in given:
+                values.append(value)
+                yield value
+            hashed(arguments, values)
 
         def call(*arguments: object) -> Any:
             self.watch.compare(arguments)
             result = method(*arguments)
-            if not has_own_equality:
-                return result
-            is_lazy = isinstance(result, Iterator)
-            return (tried(value) for value in result) if is_lazy else tried(result)
+            if has_own_equality and is_lazy(result):
+                return passing_on(arguments, result)
+            if has_own_equality:
+                hashed(arguments, [result])
+            return result
 
         return call if self.states_can_change or has_own_equality else method
 
@@ -271,6 +301,8 @@ class Guard:
     def conclude(self, doubt: str = "") -> str:
         """Return the first doubt: an earlier one, this one, or one about the calls' purity."""
         self.doubt = self.doubt or doubt or (self.purity.doubt() if self.purity else "")
+        if self.watch.has_merged_copies and self.purity and not self.doubt:
+            self.doubt = SHARED_WITH_MEMO if self.purity.remembers_changeable() else ""
         return self.doubt
 
     def confirm(self, method: str, arguments: Sequence[object], first: Any) -> Any:
@@ -392,11 +424,19 @@ class Sample:
 
 def _can_be_listed(value: object, form: Listing) -> bool:
     """A text can be looped over, but what comes out is not what was meant."""
-    if type(value) in (list, GeneratorType, tuple, set, range):  # this spares the slow tests below
+    if type(value) in PLAIN_LISTINGS:  # this spares the slow tests below
         return True
     if isinstance(value, Mapping):
         return form.allows_dict
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _has_own_loop(listing: Any) -> bool:
+    return is_own(type(listing)) and not is_pythons(type(listing).__iter__)
+
+
+def _first_values(listing: Iterable[object], count: int) -> Iterator[object]:
+    yield from islice(listing, count)
 
 
 def _have_same_members(first: list[Any], second: list[Any]) -> bool:

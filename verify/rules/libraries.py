@@ -7,7 +7,9 @@ import dis
 import re
 import sys
 from array import array
-from collections import OrderedDict, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 from io import IOBase
 from types import BuiltinFunctionType, CodeType, FunctionType, MappingProxyType, ModuleType
@@ -65,8 +67,10 @@ PURE_MEMBERS = {
 # and their own library's settings.
 SELF_CONTAINED = words(
     "datetime decimal genericpath io networkx nt ntpath numpy os pathlib posix posixpath random "
-    "statistics threading time"
+    "statistics thread threading time"
 )
+# The modules whose objects it may use too. Those of the others could hide a list or a function.
+PLAIN_OBJECTS = ("datetime", "decimal", "numpy.random", "pathlib", "random")
 CONSOLE = {  # and these, which change nothing that rules can read
     "builtins": words("MemoryError RecursionError exit hash id input open quit"),
     "sys": words("getrecursionlimit setrecursionlimit stdin stdout"),
@@ -130,6 +134,17 @@ def defining_library(value: object) -> str:
     return home_of(value if is_defined else type(value)).lstrip("_")
 
 
+def is_lazy(result: object) -> bool:
+    """Say whether this is a generator, or another iterator that is not of a class of the user's."""
+    return isinstance(result, Iterator) and not is_own(type(result))
+
+
+def may_write(kind: type) -> bool:
+    """Say whether a library's class has methods in Python, which may write into their arguments."""
+    has_method = any(type(member) is FunctionType for member in vars(kind).values())
+    return has_method and is_computing_class(kind) and kind not in (Counter, Fraction)
+
+
 def is_console(value: object) -> bool:
     homes = ((sys.modules[home], names) for home, names in CONSOLE.items())
     return any(value is getattr(home, name, UNSET) for home, names in homes for name in names)
@@ -141,7 +156,15 @@ def keeps_to_itself(value: object) -> bool:
         return False
     if defining_library(value) == "logging":
         return _only_logs(value)
-    return value is sys or is_console(value) or defining_library(value) in SELF_CONTAINED
+    if value is sys or is_console(value):
+        return True
+    if isinstance(value, ModuleType):
+        return defining_library(value) in SELF_CONTAINED
+    module, name = (str(getattr(value, key, "")) for key in ("__module__", "__qualname__"))
+    members = getattr(sys.modules.get(module), "__dict__", {})
+    if name.partition(".")[0] in members and "<locals>" not in name:  # it holds nothing of ours
+        return module.partition(".")[0].lstrip("_") in SELF_CONTAINED
+    return type(value).__module__.lstrip("_").startswith(PLAIN_OBJECTS)
 
 
 def _only_logs(value: object) -> bool:

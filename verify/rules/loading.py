@@ -6,10 +6,10 @@ import ast
 import builtins
 import dis
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from importlib.machinery import PathFinder
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import TypeGuard
@@ -20,10 +20,16 @@ from .special import ORDINARY_METHODS, PLAIN_SPECIAL_NAMES, SPECIAL_NAME
 
 # Beside what pure methods may use.
 HARMLESS = words(
-    "__future__ os.path.abspath os.path.dirname os.path.join "
-    "sys.maxsize sys.path sys.setrecursionlimit sys.stderr"
+    "os.path.dirname os.path.join sys.maxsize sys.path.append sys.path.insert "
+    "sys.setrecursionlimit sys.stderr.flush sys.stderr.write"
 )
-STEADY_NAMES = PLAIN_SPECIAL_NAMES | ORDINARY_METHODS | words("__init_subclass__ __setattr__")
+# The functions of the `DEFINING_MODULES` that a file may use as it loads, beside their classes.
+DEFINING = words(
+    "NamedTuple TypedDict dataclass field fields final get_args get_origin overload override "
+    "total_ordering unique"
+)
+STEADY_NAMES = ORDINARY_METHODS - {"__hash__"} | PLAIN_SPECIAL_NAMES
+STEADY_NAMES |= words("__init_subclass__ __setattr__")
 USUAL_VARIABLES = ("dir", "id")  # which are taken for builtins only where they are called or given
 # Each file has its own modules and builtins, which these do not show.
 MACHINERY = ("builtins.", "importlib.", "pkgutil.", "runpy.", "site.", "sys.*.", "sys.modules.")
@@ -31,7 +37,6 @@ IMITATED = ("importlib", "importlib.import_module")
 IN_SYS = ("meta_path", "modules", "path_hooks", "path_importer_cache")
 LATE_IMPORTS = ("copy", "heapq")  # which `collections` makes only when it first needs them
 GLOBALS = ("GLOBAL", "GLOBALS", "NAME")  # how the names of the steps that load one end
-LOGGERS = ("logging.getLogger(__name__)", "logging.getLogger()")
 SET_TYPES = ("set", "frozenset")
 MAKING_SETS = (*SET_TYPES, "eval", "literal_eval")
 BLIND_TO_ORDER = ("all", "any", "len", "sorted", "sum")
@@ -48,7 +53,8 @@ def varying_name(module: ModuleType, ignored: Iterable[str] = ()) -> str:
     own = {PACKAGE, *modules_beside(module.__name__), *ignored}
     for number, tree in enumerate(_outside_main_blocks(module)):
         nodes = list(ast.walk(tree))
-        used = [*_library_uses(nodes), *_builtins_used(tree)]
+        usual = set(chain(*map(_in_usual_form, nodes)))
+        used = [*_library_uses([n for n in nodes if n not in usual]), *_builtins_used(tree)]
         if number:  # another file can get at all that a module has imported
             sources = (source for _, source in _imports(nodes))
             used += (source for source in sources if source not in PURE_MODULES | DEFINING_MODULES)
@@ -70,10 +76,11 @@ def import_machinery(module: ModuleType) -> str:
         is_machinery = f"{used}.".startswith(MACHINERY) and used not in IMITATED
         if is_machinery or _is_borrowed(used):
             return used
-    for node in nodes if "sys" in imported else ():
+    systems = {name for name, source in _imports(nodes) if source == "sys"}
+    for node in nodes if systems else ():
         match node:
-            case ast.Subscript(ast.Attribute(_, "path"), _, ast.Load()) if "sys" in ast.unparse(
-                node
+            case ast.Subscript(ast.Attribute(ast.Name(owner), "path"), _, ast.Load()) if (
+                owner in systems
             ):
                 return "sys.path[...]"
             case ast.Attribute(_, name) | ast.Constant(str(name)) if name in IN_SYS:
@@ -90,23 +97,48 @@ def hidden_library(module: ModuleType) -> str:
     return next((spec.name for spec in found if spec and spec.origin), "")
 
 
+def _in_usual_form(node: ast.AST) -> Iterable[ast.AST]:
+    """Return the nodes of a name that is harmless in this place, though not in every place."""
+    match node:
+        case ast.keyword("file", ast.Attribute(ast.Name("sys"), "stderr") as name):
+            return ast.walk(name)
+        case ast.Compare(_, [ast.NotIn()], [ast.Attribute(ast.Name("sys"), "path") as name]):
+            return ast.walk(name)
+        case ast.Call(ast.Attribute(_, "abspath") as name, [ast.Name("__file__")]):
+            return ast.walk(name) if ast.unparse(name) == "os.path.abspath" else ()
+    return ()
+
+
 def _is_steady(used: str) -> bool:
     home, member, *_ = *used.split("."), ""
-    if f"{used}.".startswith(tuple(f"{name}." for name in HARMLESS)):
+    if used in HARMLESS or home == "__future__":
         return True
-    is_known = home in DEFINING_MODULES or is_pure_member(home, member)
-    return bool(member) and is_known and not _is_borrowed(used)
+    values = list(_values_along(used))
+    is_function = type(values[-1]) is FunctionType if len(values) == 2 else False
+    is_defining = home in DEFINING_MODULES and (member in DEFINING or not is_function)
+    is_module = member != "*" and any(isinstance(value, ModuleType) for value in values[-1:])
+    return (is_defining or is_pure_member(home, member)) and not (is_module or _is_borrowed(used))
+
+
+def _values_along(used: str) -> Iterator[object]:
+    """Yield the modules along a name such as "os.path.join", and what the last of them holds."""
+    members: Mapping[str, object] = sys.modules
+    for name in used.split("."):
+        yield (value := members.get(name))
+        if not isinstance(value, ModuleType):
+            return
+        members = vars(value)
 
 
 def _is_borrowed(used: str) -> bool:
     """Say whether this gets at one library by way of another's import, as `os.sys` does."""
-    home, member, *_ = *used.split("."), ""
-    members = getattr(sys.modules.get(home), "__dict__", {})
-    if home not in sys.stdlib_module_names or member in members.get("__all__", [member]):
-        return False
-    value = members.get(member)
-    is_defined = isinstance(value, ModuleType | type | FunctionType)
-    return is_defined and defining_library(value) != home
+    steps = zip(pairwise(_values_along(used)), used.split(".")[1:], strict=False)
+    return used.partition(".")[0] in sys.stdlib_module_names and any(
+        isinstance(value, ModuleType | type | FunctionType)
+        and name not in getattr(module, "__all__", [name])
+        and defining_library(value) != defining_library(module)
+        for (module, value), name in steps
+    )
 
 
 def _library_uses(nodes: list[ast.AST]) -> Iterator[str]:
@@ -161,9 +193,14 @@ def _builtins_used(tree: ast.Module) -> Iterator[str]:
 
 
 def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
-    if not isinstance(statement, ast.If) or statement.orelse:
-        return False
-    return ast.unparse(statement.test) in ("__name__ == '__main__'", "'__main__' == __name__")
+    match statement:
+        case ast.If(ast.Compare(left, [ast.Eq()], [right]), _, []):
+            sides = {
+                getattr(side, "id", None) or repr(getattr(side, "value", ""))
+                for side in (left, right)
+            }
+            return sides == {"__name__", "'__main__'"}
+    return False
 
 
 def _outside_main_blocks(module: ModuleType) -> list[ast.Module]:
@@ -188,11 +225,18 @@ def _only_defined_by(statement: ast.stmt) -> str:
         case ast.FunctionDef(name, parameters, _, [], hint):
             parts = [*ast.walk(parameters), *(ast.walk(hint) if hint else ())]
             return "" if any(isinstance(p, ast.Call | ast.NamedExpr) for p in parts) else name
-        case ast.Assign([ast.Name(name)], value) if ast.unparse(value) in LOGGERS:
+        case ast.Assign([ast.Name(name)], value) if _gets_logger(value):
             return name
-        case ast.Expr(value) if ast.unparse(value) in LOGGERS:
-            return LOGGERS[0]
+        case ast.Expr(value) if _gets_logger(value):
+            return "a logger"
     return ""
+
+
+def _gets_logger(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("logging"), "getLogger"), given, []):
+            return all(isinstance(part, ast.Name | ast.Constant) for part in given)
+    return False
 
 
 # ---- Sets

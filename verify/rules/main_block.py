@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import linecache
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 
 from .loading import is_main_block, trees_of
@@ -17,31 +18,41 @@ from .reach import Reach, constructor_of
 from .structure import ChangeableParts
 
 
-def changed_by_main_block(
-    module: ModuleType, rules: object, searched: Sequence[str], reach: Reach
-) -> Iterator[str]:
-    """Name all that it could change of what the rules are made from, or of what they read."""
-    statements = [statement for tree in trees_of(module)[:1] for statement in tree.body]
-    for place, block in enumerate(statements):
-        if not is_main_block(block):
-            continue
-        try:
-            function = _as_function(block.body, statements, module)
-        except SyntaxError:  # as for `import *`
+class MainBlock:
+    """`function` is None if the block cannot be made into one."""
+
+    def __init__(self, module: ModuleType, up_to_it: list[ast.stmt], later: list[ast.stmt]) -> None:
+        self._has_code_after, self.function = bool(later), None
+        with suppress(SyntaxError, RecursionError):  # as for `import *`, or a very long expression
+            if _only_define(later, up_to_it):
+                self.function = _as_function(vars(up_to_it[-1])["body"], up_to_it + later, module)
+
+    def can_also_change(self, reach: Reach) -> Iterator[str]:
+        """Name what it could change in ways that a method has not, as it runs before all else."""
+        if not self.function:
             yield "any variable"
             return
-        bound, later = _locals_of(function), statements[place + 1 :]
-        for exposed in reach, constructor_of(rules):
-            other = OtherMethod(rules, "__main__", searched, exposed, function)
-            yield from other.can_change()
+        bound, scope = _locals_of(self.function), self.function.__globals__
+        constructor = constructor_of(reach.rules)
+        other = OtherMethod("the main block", constructor, function=self.function)
+        yield from other.can_change()
+        for exposed in reach, constructor:
             yield from filter(exposed.may_look_for, sorted(bound) if exposed.has_module else ())
             for name, owner, key, read in exposed.variables.values():
-                is_held = key in function.__code__.co_names and ChangeableParts().within(read())
-                if owner is vars(module) and (key in bound or is_held):
+                is_held = key in self.function.__code__.co_names and ChangeableParts().within(
+                    read()
+                )
+                if owner is scope and (key in bound or is_held):
                     yield name
-        is_harmless = other.can_change_nothing and not bound
-        if later and not (is_harmless and _only_define(later, statements[: place + 1])):
+        if self._has_code_after and (bound or not other.can_change_nothing):
             yield "what the code after it reads"
+
+
+def main_blocks(module: ModuleType) -> Iterator[MainBlock]:
+    statements = [statement for tree in trees_of(module)[:1] for statement in tree.body]
+    for place, block in enumerate(statements, 1):
+        if is_main_block(block):
+            yield MainBlock(module, statements[:place], statements[place:])
 
 
 def _only_define(later: Sequence[ast.stmt], earlier: Sequence[ast.stmt]) -> bool:

@@ -139,7 +139,7 @@ class Memory:
     def __init__(self, reach: Reach) -> None:
         self._variables = [(variable, variable.read()) for variable in reach.variables.values()]
         self._containers = [_recorded(name, held) for name, held in reach.containers.values()]
-        self._cache_tables = reach.cache_tables
+        self._cache_tables, self._no_memos = reach.cache_tables, reach.library_namespaces
         keyed_by_objects = {id(cache.table) for cache in reach.caches if cache.has_object_in_key}
         # These have entries already, which may be base cases or may come from earlier calls.
         self.filled_memos = [
@@ -191,7 +191,7 @@ class Memory:
             length = len(contents) // 2  # of a dict, whose keys come first and then its values
             if (
                 isinstance(container, dict)
-                and not isinstance(container, OrderedDict)
+                and not (isinstance(container, OrderedDict) or id(container) in self._no_memos)
                 and len(container) > length
                 and _are_identical(views[0], contents[:length])
                 and _are_identical(views[1], contents[length:-1])

@@ -11,15 +11,15 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
-from types import FunctionType
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ...errors import InputError, Undecided
 from .caches import Cache
+from .libraries import is_lazy
 from .memory import Memo, Memory, emptied, spot_check_of
-from .structure import ChangeableParts, Snapshot, are_plain, are_same, are_unlike
+from .structure import ChangeableParts, Snapshot, are_plain, are_same, are_twins
 from .tables import LAYERS
 from .user_code import failure_of, shown
 
@@ -124,10 +124,8 @@ class MemoCheck:
                 yield value
             keep(values)
 
-        if isinstance(result, Iterator):
+        if is_lazy(result):
             return passing_on()
-        if type(getattr(type(result), "__iter__", None)) is FunctionType:  # it runs after the call
-            self.call("list", _first_values, (result,))
         keep(result.copy() if type(result) is list else result)
         return result
 
@@ -272,18 +270,13 @@ class MemoCheck:
     def _repeated(self, call: _Call) -> object:
         try:
             result = call.function(*call.arguments)
-            return list(result) if isinstance(result, Iterator) or type(result) is list else result
+            return list(result) if is_lazy(result) or type(result) is list else result
         except (InputError, Undecided, MemoryError):
             raise
         except (Exception, SystemExit) as error:
             raise Doubt(
                 f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
             ) from None
-
-
-def _first_values(values: Iterable[object]) -> list[object]:
-    """List the values, or the first of very many. The search reports a listing without end."""
-    return list(islice(values, MOST_REPEATS))
 
 
 def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:
@@ -297,9 +290,9 @@ def _require_first_results(calls: Sequence[_Call], results: Sequence[object], wh
 
 def _first_unlike(firsts: Sequence[object], seconds: Sequence[object]) -> int | None:
     """Return the first place at which the values differ, if there is one."""
-    if are_same(firsts, seconds):
+    if are_same(firsts, seconds, allows_copies=False):
         return None
     for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
-        if are_unlike(first, second):
+        if not are_twins(first, second):  # which also sees a list that occurs twice
             return number
     return None

@@ -8,7 +8,7 @@ use only those libraries that are known to change nothing but what they are give
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import CellType, FunctionType, ModuleType
 
 from . import settings
@@ -18,9 +18,9 @@ from .modules import PACKAGE
 from .reach import Reach
 from .structure import ChangeableParts
 
-# These are called with states or outputs that the searched methods have returned.
-GIVEN_RESULTS = ("answer", "write_answer", "state_text")
-# A claim covers every input of these, so they may share no memo even with the searched methods.
+# These are called with states, outputs or operations that the searched methods have returned.
+GIVEN_RESULTS = ("answer", "state_text", "write", "write_answer")
+# A claim covers every input of these, so they may not even share a cache with the searched methods.
 OF_ANY_LENGTH = ("read", "write")
 
 
@@ -29,33 +29,24 @@ def is_written_by_user(rules: object, method: str) -> bool:
     return bool(member) and not (isinstance(member, FunctionType) and home_of(member) == PACKAGE)
 
 
-def _has_defaults(method: object) -> bool:
-    return isinstance(method, FunctionType) and bool(method.__defaults__ or method.__kwdefaults__)
-
-
 class OtherMethod:
-    """One such method. `reach` is that of the methods which are named in `searched`."""
+    """One such method, or a `function` in its place. `reach` is that of the searched methods."""
 
     def __init__(
         self,
-        rules: object,
         name: str,
-        searched: Sequence[str],
         reach: Reach,
+        results: Iterable[object] = (),
         function: FunctionType | None = None,
     ) -> None:
-        """If a `function` is given, that is looked at in place of a method."""
-        self.name, self._searched = name, reach
-        kinds = (kind for kind in type(rules).__mro__ if home_of(kind) == PACKAGE)
+        """`results` are the classes and the functions that have been met in states and outputs."""
+        self.name, self.function, self._searched = name, function, reach
+        self._has_results = name in GIVEN_RESULTS
+        kinds = (kind for kind in type(reach.rules).__mro__ if home_of(kind) == PACKAGE)
         defaults = (*OF_ANY_LENGTH, "answer") if function else [name]
         harmless = [getattr(kind, default, None) for kind in kinds for default in defaults]
-        methods = (inspect.getattr_static(rules, method, None) for method in searched)
-        # With a further argument, a searched method may do what no search has seen.
-        harmless += (m for m in methods if not (_has_defaults(m) or name in OF_ANY_LENGTH))
-        self._own = Reach(rules, [name], goes_on=True, without=harmless, function=function)
-        is_caller = name not in OF_ANY_LENGTH and not self._own.attributes.isdisjoint(searched)
-        # If so, it may get hold of all that the searched methods could return.
-        self._has_results = is_caller or name in GIVEN_RESULTS
+        given = [function, *(results if self._has_results else ())]
+        self._own = Reach(reach.rules, [name], goes_on=True, without=harmless, given=given)
         self._examined: dict[object, int] = {}  # how many values of each memo
 
     @property
@@ -70,16 +61,13 @@ class OtherMethod:
         """Name all that it could change of what the searched methods can reach at present."""
         reach, own = self._searched, self._own
         if own.assigns_any_name:
-            yield f"any variable by way of {own.not_understood or 'its name'}"
+            yield f"any variable by way of {own.not_understood or 'a special attribute'}"
         yield from self._variables()
         yield from self._unset_variables()
         if self.name in OF_ANY_LENGTH:
             yield from (cache.name for cache in reach.caches if own.has(cache.function))
-        for address, (name, held) in visible_containers(reach).items():
-            is_indirect = self._has_results and not reach.is_memo(name, held)
-            is_reached = is_indirect or address in own.containers
-            is_changed_for_it = is_indirect and name.rpartition(".")[2] in reach.changed
-            if (is_reached and own.can_change_containers) or is_changed_for_it:
+        for address, (name, _) in visible_containers(reach).items():
+            if own.can_change_containers and (self._has_results or address in own.containers):
                 yield name
         for variable, table in reach.tables if own.can_change_containers else ():
             if any(id(part) in own.containers for part in table.containers):
@@ -97,7 +85,6 @@ class OtherMethod:
                 can_store = key in stores.globals or (key in stores.in_others and own.has_module)
             else:
                 is_stored = key in stores.in_rules or key in stores.in_others
-                is_stored |= self._has_results and key in reach.stores.in_rules
                 can_get_owner = self._has_results or own.has(owner)
                 can_store = is_stored and can_get_owner and read() is not UNSET
             if can_store:
@@ -116,6 +103,9 @@ class OtherMethod:
                 own.instances & reach.instances,
                 own.objects & reach.objects,
             )
+        if "networkx" in own.passed_libraries and (shares_any or own.can_pass_rules):
+            yield "any attribute by way of networkx"
+        yield from sorted(own.assigned - own.stored) if reach.reads_namespaces else ()
         for key in sorted(stores.in_others):
             is_unusual = key not in own.fields and (shares_any or own.can_pass_rules)
             if is_unusual or shares_instance or reach.may_look_for(key):
@@ -128,10 +118,14 @@ class OtherMethod:
             return
         for memo in memos:
             is_shared = own.loads(memo.key) if memo.key else id(memo.holder) in own.containers
-            if is_shared or (self._has_results and memo.key):
+            if is_shared or self._has_results:
                 examined, values = self._examined.get(memo.place, 0), memo.values()
                 new.append((memo.name, values[examined:]))
                 self._examined[memo.place] = len(values)
         limited = (cache for cache in self._searched.caches if cache.is_limited)
-        new += ((cache.name, cache.values()) for cache in limited if own.has(cache.function))
+        new += (
+            (cache.name, cache.values())
+            for cache in limited
+            if self._has_results or own.has(cache.function)
+        )
         yield from (f"what {name} holds" for name, held in new if ChangeableParts().within(held))

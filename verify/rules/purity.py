@@ -27,7 +27,7 @@ from . import settings, special
 from .caches import CACHE
 from .libraries import UNSET, is_container, is_generated, is_own
 from .loading import hidden_library, import_machinery, varying_name
-from .main_block import changed_by_main_block
+from .main_block import main_blocks
 from .memory import Memo, Memory, data_containers, emptied, visible_containers
 from .memos import Doubt, Held, LeavesState, MemoCheck, require_unchanged
 from .modules import doubt_about_imports, file_of
@@ -42,6 +42,7 @@ TRUSTED = (
     "and that a memo which is right when empty and when full is right at all other times"
 )
 
+COMPARING = ("__eq__", "__hash__", "__ne__")
 COPYING = ("__copy__", "__deepcopy__")  # with which a copy may differ from its original
 PLAIN_MEMBERS = (FunctionType, staticmethod, classmethod, MemberDescriptorType, CACHE)
 
@@ -73,6 +74,8 @@ class Purity:
         self._rules, self._names = rules, names
         self._held = {} if held is None else held
         self._others: list[OtherMethod] = []
+        self._results: dict[int, object] = {}  # by address: see `note_results`
+        self._results_seen = 0  # by the `_others`
         self._copies: dict[int, Purity] = {}  # the watches on other instances, by their addresses
         self._doubt = ""
         self._doubt_if_changeable = ""  # see `require_no_brief_change`
@@ -119,6 +122,8 @@ class Purity:
             for memo in own:
                 if memo.key in self._names and not self._is_property(memo):
                     self._give_up(f"running assigns {memo.name}, which must not change")
+            if len(self._results) > self._results_seen:
+                self._renew_others()
             for other in self._others:
                 self._doubt_other(other, other.can_change_in(memos))
             if self._doubt_if_changeable and self._can_change_anything(memos):
@@ -204,7 +209,8 @@ class Purity:
 
     def may_change(self, part: object) -> bool:
         """Say whether the methods could change this part of a state by way of a name for it."""
-        return self._reach.has(part) and bool(self._memory.size)
+        is_named = self._reach.has(part) or id(part) in self._reach.containers
+        return is_named and bool(self._memory.size)
 
     def remembers_changeable(self) -> bool:
         """Say whether calls have put something in a memo that they could get at and change."""
@@ -214,7 +220,7 @@ class Purity:
         held = [memo.values() for memo in memos]
         held += (tuple(memo.holder) for memo in self._memory.visible(memos) if not memo.key)
         held += (tuple(seen.values()) for seen in self._held.values())
-        return bool(self.changeable_parts().keep_with_caches(tuple(held)))
+        return bool(ChangeableParts(can_thaw=self.can_thaw).keep_with_caches(tuple(held)))
 
     @property
     def can_thaw(self) -> bool:
@@ -225,7 +231,7 @@ class Purity:
     def has_own_equality(self) -> bool:
         """Whether to hash or compare a state may run code that the user wrote."""
         variables = self._reach.variables.values()
-        methods = (found.read() for found in variables if found.key in ("__eq__", "__hash__"))
+        methods = (found.read() for found in variables if found.key in COMPARING)
         fields = (found.read() for found in variables if found.key in self._reach.fields)
         has_own_method = not all(map(is_generated, filter(special.is_code, methods)))
         return has_own_method or any(map(_runs_code, fields))  # as a field that is a property does
@@ -241,12 +247,29 @@ class Purity:
 
     def require_apart_from(self, others: Sequence[str]) -> None:
         """Doubt methods that read what another of the rules' methods can change, as a header."""
-        written = (name for name in others if is_written_by_user(self._rules, name))
-        self._others = [
-            OtherMethod(self._rules, name, self._names, self._reach) for name in written
-        ]
-        for other in self._others:
-            self._doubt_other(other, other.can_change())
+        for name in others:
+            if is_written_by_user(self._rules, name):
+                self._add_other(name)
+
+    def note_results(self, results: object) -> None:
+        """Note what other methods may be given, as they could call its code."""
+        ChangeableParts(self._note_part).keep(results)
+
+    def _note_part(self, part: object) -> None:
+        code = part if shape_of(type(part)) is OPAQUE else type(part)
+        if is_own(type(part)) or code is part:
+            self._results.setdefault(id(code), code)
+
+    def _add_other(self, name: str, function: FunctionType | None = None) -> None:
+        self._others.append(
+            other := OtherMethod(name, self._reach, self._results.values(), function)
+        )
+        self._doubt_other(other, other.can_change())
+
+    def _renew_others(self) -> None:
+        earlier, self._others, self._results_seen = self._others, [], len(self._results)
+        for other in earlier:
+            self._add_other(other.name, other.function)
 
     def _doubt_other(self, other: OtherMethod, changeable: Iterable[str]) -> None:
         for name in changeable:
@@ -266,8 +289,9 @@ class Purity:
             self._give_up(f"the solver's file uses `{name}`, which may differ from run to run")
         if rules and (name := varying_name(rules)):
             self._give_up(f"the puzzle file uses `{name}`, which may change what the solver does")
-        for name in changed_by_main_block(module, self._rules, self._names, self._reach):
-            self._give_up(f"the main block of the solver's file may change {name}")
+        for block in main_blocks(module):
+            self._add_other("the main block", block.function)
+            self._doubt_other(self._others[-1], block.can_also_change(self._reach))
 
     def require_constant(self, what: str, values: object) -> None:
         """Doubt arguments that outlive a call, if it could change them."""
@@ -277,6 +301,7 @@ class Purity:
     def _require_known_part(self, part: object) -> None:
         """Doubt a part of a state or a memo if it or its class may change, and is not watched."""
         kind = type(part)
+        self._note_part(part)
         is_seen_into = isinstance(part, Flag) or shape_of(kind) is not OPAQUE
         is_watched = self._reach.has(kind) or not is_own(kind)
         if not ((is_seen_into and is_watched) or self._reach.has(part)):
@@ -317,12 +342,7 @@ class Purity:
             return function
 
         def call(*arguments: object) -> Any:
-            look = self._memory.is_rest_unchanged
-            if look.size and not self._doubt:
-                self._compared += look.size
-                if not look() or self._compared > MOST_COMPARED:
-                    with self._doubting():
-                        self._notice_change()
+            self.compare_memory()
             # Memos are emptied only in the main thread, as the judge's threads share the rules.
             if self._memos.is_due and threading.current_thread() is threading.main_thread():
                 self.doubt()
@@ -331,6 +351,15 @@ class Purity:
             return self._memos.call(name, function, arguments)
 
         return call
+
+    def compare_memory(self) -> None:
+        """See that all which a call could change is as it was, but for the memos."""
+        look = self._memory.is_rest_unchanged
+        if look.size and not self._doubt:
+            self._compared += look.size
+            if not look() or self._compared > MOST_COMPARED:
+                with self._doubting():
+                    self._notice_change()
 
     def _notice_change(self) -> None:
         memos, others = self._memory.changes()
@@ -362,7 +391,7 @@ class Purity:
         self._memos.take_over_calls(earlier)
         if any(memo.holder for memo in held_memos):
             self._memos.begin()
-        self.require_apart_from([other.name for other in self._others])
+        self._renew_others()
 
     def _is_property(self, memo: Memo) -> bool:
         member = getattr(type(self._rules), memo.key or "", None)

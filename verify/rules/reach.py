@@ -19,9 +19,10 @@ import gc
 import operator
 import re
 import sys
-from abc import ABC
+from abc import ABC, ABCMeta
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import date
 from enum import Enum, Flag
 from functools import cached_property, cmp_to_key, lru_cache, partial, update_wrapper, wraps
 from string import Formatter
@@ -56,6 +57,7 @@ from .libraries import (
     is_own,
     is_pure,
     keeps_to_itself,
+    may_write,
     words,
 )
 from .modules import PACKAGE, is_library_or_loaded
@@ -70,6 +72,7 @@ from .variables import (
     cell_contents,
     closure_variable,
     flag_attribute,
+    flag_look_up,
     global_variable,
     members_so_far,
     new_attribute,
@@ -77,7 +80,6 @@ from .variables import (
 )
 
 HINT_MODULES = words("annotationlib typing")
-HIDING_LIBRARIES = words("datetime fractions")  # whose values may have a hidden name
 READING_ANY_NAME = (getattr, hasattr, operator.attrgetter, operator.methodcaller, Formatter)
 
 PLAIN_BASES = (object, ABC, Generic)  # of the rules; another may read attributes unseen
@@ -99,11 +101,11 @@ class Reach(Findings):
         methods: Iterable[str],
         goes_on: bool = False,
         without: Iterable[object] = (),
-        function: FunctionType | None = None,
+        given: Iterable[object] = (),
     ) -> None:
         """With `goes_on`, what is unknown is passed over, and does not end the search.
 
-        The functions in `without` are not entered. The search also begins at `function`.
+        The functions in `without` are not entered. The search also begins at what is `given`.
         """
         super().__init__(rules, methods, goes_on)
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
@@ -114,6 +116,7 @@ class Reach(Findings):
         self.passed_libraries: set[str] = set()  # the packages that define all such things
         self.objects: set[int] = set()  # by address: the classes and objects that have attributes
         self.instances: set[int] = set()  # those of them that are neither classes nor modules
+        self.library_namespaces: set[int] = set()  # the dicts of libraries' objects: no memos
         self.has_module = False  # whether the code gets hold of one of the user's as a whole
         self.has_iterator = False  # whether one is among the things that are not understood
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
@@ -124,7 +127,8 @@ class Reach(Findings):
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         bases = (base for base in type(rules).__mro__ if not (is_own(base) or base in PLAIN_BASES))
         self.unknown = next((f"`self` (a {base.__name__})" for base in bases), "")
-        self._waiting += [(type(rules).__name__, type(rules)), ("", function)]
+        self._waiting.append((type(rules).__name__, type(rules)))
+        self._follow("a result", given)
         self._search()
 
     @property
@@ -159,11 +163,20 @@ class Reach(Findings):
                 self._follow_exposed_tables()
             for name, owner in self._owners:
                 self._watch_for_new_attributes(name, owner)
-            for what, hidden in () if self._goes_on else self._hidden_names.items():
-                for key in sorted(filter(self._may_name, hidden)):
-                    raise Unknown(f"{what} together with the name `{key}`")
+            self._require_no_hidden_names()
         except Unknown as unknown:
             self.unknown = str(unknown)
+
+    def _require_no_hidden_names(self) -> None:
+        """Code that need not be pure may use most of them, as they only tell about the process."""
+        if self._can_get_class():
+            self._hidden_names["an abstract class"] = special.HIDDEN_IN_ABSTRACT_CLASSES
+        if self._name_beginnings and self.passed_over:
+            self._could_do_anything(f"{self.passed_over} together with a computed name")
+        for what, hidden in self._hidden_names.items():
+            if not self._goes_on or hidden is special.HIDDEN_IN_ABSTRACT_CLASSES:
+                for key in sorted(filter(self._may_name, hidden)):
+                    self._could_do_anything(f"{what} together with the name `{key}`")
 
     def _visit_or_pass_over(self, name: str, value: object) -> None:
         try:
@@ -188,7 +201,11 @@ class Reach(Findings):
 
     def _follow(self, name: str, values: Iterable[object]) -> None:
         for value in values:
+            if type(value) is date:
+                self._hidden_names["a date"] = special.HIDDEN_NAMES
             if type(value) not in ATOMS:
+                if special.is_hashing(value):  # under another name
+                    self._could_do_anything("`__hash__`")
                 self._waiting.append((name, value))
                 self._passes_rules |= value is self.rules
                 self._holds_class |= id(value) in self._classes
@@ -200,14 +217,13 @@ class Reach(Findings):
         if self.variables.setdefault((id(variable.owner), variable.key), variable) is variable:
             is_member = isinstance(variable.owner, type)
             value = variable.read()
-            is_setter = variable.key in special.SETTERS and special.is_setter(value)
-            if type(value) is FunctionType and value.__code__.co_name == "__hash__" != variable.key:
-                self._note_text("__hash__")  # under another name
+            is_special = variable.key in special.SETTERS and special.is_setter(value)
+            is_special |= variable.key == "__hash__" and special.is_hashing(value)
             is_for_super = variable.key == "__class__" and id(value) in self._classes
             if _has_only_own_code(variable.owner) and (table := as_table(value)):
                 self.tables.append((variable, table))
                 self._follow(variable.name, table.objects)
-            elif is_for_super or (is_member and is_setter):  # which are where they belong
+            elif is_for_super or (is_member and is_special):  # which are where they belong
                 self._waiting.append((variable.name, value))
             else:
                 self._follow(variable.name, [value])
@@ -219,7 +235,9 @@ class Reach(Findings):
     def _note_member(self, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""
         is_pythons = special.is_pythons(value)
-        if key == "__new__" and not is_pythons:  # it may hand an old object to a constructor
+        if key == "__new__" and not (
+            is_pythons or special.makes_named_tuple(value)
+        ):  # it may hand an old object to a constructor
             self._use_attribute("__init__")
         if key == "__match_args__" and type(value) is tuple:
             self._use_unseen(name for name in value if isinstance(name, str))
@@ -247,8 +265,10 @@ class Reach(Findings):
         self._may_hold_slice |= value is slice or kind is slice
         self.homes.add(home := defining_library(value))
         self.can_change_containers |= home in WRITING_LIBRARIES
-        if home in HIDING_LIBRARIES or kind is CACHE:
+        if home == "fractions" or kind is CACHE:
             self._hidden_names[f"`{name}`"] = special.HIDDEN_NAMES
+        if home == "re":  # its cache keeps the first of two equal patterns
+            self._hidden_names["re"] = frozenset({"pattern"})
         if home == "numpy":
             self._hidden_names["numpy"] = special.hidden_in_numpy()
         if value is vars:
@@ -301,7 +321,10 @@ class Reach(Findings):
     def _visit_namespace(self, name: str, value: Any) -> None:
         if not (is_own(value) or is_pure(value)):
             raise Unknown(f"`{name}`")
-        self.can_change_containers |= value is defaultdict  # to read one may change it
+        if isinstance(value, type):  # even to read a `defaultdict` may change it
+            self.can_change_containers |= value is defaultdict or any(map(may_write, value.__mro__))
+        if isinstance(value, ABCMeta) and value is not ABC and id(value) not in self._classes:
+            self._hidden_names["an abstract class"] = special.HIDDEN_IN_ABSTRACT_CLASSES
         if is_own(value) and home_of(value) != PACKAGE and id(value) not in self._classes:
             self.has_module |= isinstance(value, ModuleType)
             self.objects.add(id(value))
@@ -342,6 +365,7 @@ class Reach(Findings):
             has_unread_methods = any(map(is_computing_class, kind.__mro__))
             if has_unread_methods and hasattr(value, "__dict__"):  # they may set any attribute
                 self.containers[id(vars(value))] = name, vars(value)
+                self.library_namespaces.add(id(vars(value)))
         self._follow(name, value if kind in (set, frozenset) else shape.parts(value))
 
     def _look_up_attributes(self, name: str, owner: Any) -> None:
@@ -362,7 +386,7 @@ class Reach(Findings):
         else:
             if self.assigns_any_name and hasattr(owner, "__dict__"):
                 self.containers[id(members)] = name, members
-            if self.assigns_any_name:
+            if type(owner) is not FunctionType and (id(owner), "__class__") not in self.variables:
                 self._add(Variable(f"type({name})", owner, "__class__", partial(type, owner)))
             is_by_name = owner is self.rules and not (self.reads_any_name or self._passes_rules)
             keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
@@ -404,7 +428,8 @@ class Reach(Findings):
 
     def _require_no_hidden_objects(self, name: str, owner: Any) -> None:
         """See that the code can change nothing that a library keeps for this class or module."""
-        if isinstance(owner, type) and issubclass(owner, Flag) and is_own(owner):
+        if isinstance(owner, type) and issubclass(owner, Flag) and owner.__members__:
+            self._add(flag_look_up(name, owner))
             if self.assigns_any_name:
                 raise Unknown(f"the flag `{name}` together with attributes of any name")
             for key in sorted(self.assigned):

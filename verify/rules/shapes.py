@@ -114,6 +114,8 @@ def _find_shape(kind: type) -> Shape:
     is_frozen = getattr(vars(kind).get("__dataclass_params__"), "frozen", False)
     is_frozen &= {"__setattr__", "__delattr__"} <= vars(kind).keys()
     cached = _cached_properties(kind) if kind.__dictoffset__ else frozenset()
+    if cached and base not in FIXED_BASES:  # whose `repr` may show whether a cache is filled
+        return OPAQUE
     return Shape(
         _with_attributes(kind, bases[base], slots, cached) if has_attributes else bases[base],
         can_change=base in CHANGEABLE_BASES or (has_attributes and not is_frozen),

@@ -12,7 +12,13 @@ from abc import ABCMeta
 from enum import EnumType
 from functools import cache, cmp_to_key
 from io import StringIO, TextIOWrapper
-from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    GetSetDescriptorType,
+    MethodWrapperType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
 from .libraries import is_generated, is_machinery, is_own, words
@@ -20,7 +26,7 @@ from .shapes import hides_namespace
 
 SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals)")
 # Attributes of library values that show the process, or that lead to something unwatched.
-HIDDEN_NAMES = words("_denominator _numerator cache_clear cache_info today")
+HIDDEN_NAMES = words("_denominator _numerator cache_clear cache_info fromtimestamp today")
 # Of all the attributes of numpy's arrays, numbers, types and functions, only these are understood.
 UNDERSTOOD_IN_NUMPY = words(
     "T accumulate all any argmax argmin argsort astype at clip cumprod cumsum diagonal dot dtype "
@@ -30,6 +36,7 @@ UNDERSTOOD_IN_NUMPY = words(
 )
 # By way of these, code can get something whose attribute `obj` leads to what it was made from.
 HAVE_OBJ = (*AttributeError.__mro__[:-1], memoryview, cmp_to_key, type(cmp_to_key(max)))
+HIDDEN_IN_ABSTRACT_CLASSES = words("register")
 HIDDEN_IN_STREAMS = frozenset(
     name for name in (*dir(TextIOWrapper), *dir(StringIO)) if not name.startswith("__")
 ) - words("flush mode name read write writelines")
@@ -105,6 +112,26 @@ def is_pythons(member: Any) -> bool:
     is_function = type(function) in (FunctionType, BuiltinFunctionType)
     is_of_type = hasattr(type(function), "__objclass__")  # such as `str.__format__`
     return is_of_type or is_generated(function) or (is_function and not is_own(function))
+
+
+def makes_named_tuple(member: Any) -> bool:
+    """Say whether this is the `__new__` that Python writes for a named tuple."""
+    function = getattr(member, "__func__", None)
+    if type(function) is not FunctionType or function.__code__.co_names != ("_tuple_new",):
+        return False
+    return (
+        function.__code__.co_filename == "<string>"
+        and function.__globals__.get("_tuple_new") is tuple.__new__
+    )
+
+
+def is_hashing(value: object) -> bool:
+    if type(value) is FunctionType:
+        return value.__code__.co_name == "__hash__"
+    return (
+        isinstance(value, WrapperDescriptorType | MethodWrapperType)
+        and value.__name__ == "__hash__"
+    )
 
 
 def is_setter(value: object) -> bool:

@@ -8,12 +8,14 @@ no call need compare it, if each use of its name goes down at least as many laye
 
 from __future__ import annotations
 
+from datetime import date
 from itertools import chain
 from typing import Any, NamedTuple
 
 from .shapes import ATOMS
 
 LAYERS = (list, dict, set, tuple, frozenset)
+ITEMS = ATOMS - {date}  # which need not be followed; a date leads to the clock
 MOST_LAYERS = 8  # a deeper value may hold itself
 ALL = MOST_LAYERS + 1
 
@@ -28,7 +30,7 @@ def as_table(value: object) -> Table | None:
     """Take a value apart, if it is a table."""
     table, parts = Table(0, [], []), list[Any]([value])
     for depth in range(1, MOST_LAYERS) if type(value) in LAYERS else ():
-        others = {id(part): part for part in parts if type(part) not in ATOMS}.values()
+        others = {id(part): part for part in parts if type(part) not in ITEMS}.values()
         holders = [part for part in others if type(part) in LAYERS]
         table.objects.extend(part for part in others if type(part) not in LAYERS)
         if not holders:

@@ -59,7 +59,7 @@ class Uses:
         self._parents, self._scope = source.parents, scope
         self._global_names = code.co_names
         self._own_locals = {*code.co_varnames, *code.co_cellvars}
-        self._locals = {*self._own_locals, *code.co_freevars}
+        self._code = code
         self._names = source.names if code in source.codes else {}  # the file may have changed
         self._definitions = [
             node
@@ -152,6 +152,20 @@ class Uses:
         return [node for definition in self._definitions for node in ast.walk(definition)]
 
     @cached_property
+    def augmented(self) -> set[str]:
+        """The names before an operator such as `+=`, which may give them its other operand."""
+        targets = (node.target for node in self._nodes if isinstance(node, ast.AugAssign))
+        return {target.id for target in targets if isinstance(target, ast.Name)}
+
+    @cached_property
+    def _bound(self) -> set[str]:
+        """The locals, with those of the functions inside this one."""
+        codes = [self._code]
+        for code in codes:
+            codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
+        return {name for c in codes for name in (*c.co_varnames, *c.co_cellvars, *c.co_freevars)}
+
+    @cached_property
     def new_locals(self) -> set[str]:
         """The locals that are only ever given values which the code has just made."""
         given = set[str]()
@@ -159,10 +173,9 @@ class Uses:
             match node, self._parents.get(node):
                 case ast.Name(), ast.AugAssign():
                     pass
-                case ast.Name(), ast.Assign(value=new) | ast.AnnAssign(value=new) if self._is_new(
-                    new
-                ):
-                    pass
+                case ast.Name(name, ast.Store()), ast.Assign(value=new) | ast.AnnAssign(value=new):
+                    is_object = name not in self.augmented and self._is_new_object(new)
+                    given |= set() if is_object or self._is_new(new) else {name}
                 case ast.Name(name, ast.Store()) | ast.arg(name), _:
                     given.add(name)
                 case ast.Global() | ast.Nonlocal() | ast.Match() | ast.alias(), _:
@@ -188,10 +201,15 @@ class Uses:
             case ast.BinOp(ast.List(), ast.Mult()):
                 return True
             case ast.Call(called):
-                made = self._global(called)
-                is_plain_class = type(made) is type and _makes_new_objects(made)
-                return (is_plain_class and is_own(made)) or any(made is known for known in MAKING)
+                return any(self._global(called) is maker for maker in MAKING)
         return isinstance(node, NEW)
+
+    def _is_new_object(self, node: ast.expr | None) -> bool:
+        """Say whether this calls a class of the user's, which can give no old object."""
+        kind = self._global(node.func) if isinstance(node, ast.Call) else None
+        if type(kind) is not type or not is_own(kind):
+            return False
+        return not any("__new__" in vars(base) for base in kind.__mro__[:-1])
 
     def layers_passed(self, step: Instruction) -> int:
         """Say how many layers the use of a name goes down. It is 0 if the source is not there."""
@@ -210,6 +228,8 @@ class Uses:
                 function = self._global(called)
                 is_read = function is zip or node is parent.args[0]
                 is_known = any(function is known for known in FUNCTIONS)
+                if any(function is lazy for lazy in (enumerate, reversed, zip)):
+                    is_known = self._is_used_up(parent)
                 return ALL if function is len else is_read and is_known
             case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[searched]):
                 return searched is node
@@ -222,7 +242,7 @@ class Uses:
         return 0
 
     def _is_used_up(self, view: ast.AST | None) -> bool:
-        """Say whether a view of a dict is only read. Its `mapping` would lead to the dict."""
+        """Say whether an iterator or a dict's view is only read. Each leads back to its table."""
         match user := self._parents.get(view):
             case ast.Call(called, [only]) if only is view:
                 if any(self._global(called) is reader for reader in READING_A_VIEW):
@@ -234,13 +254,9 @@ class Uses:
         if isinstance(node, ast.Attribute):
             module = self._global(node.value)
             return vars(module).get(node.attr) if isinstance(module, ModuleType) else None
-        if not isinstance(node, ast.Name) or node.id in self._locals:
+        if not isinstance(node, ast.Name) or node.id in self._bound:
             return None
         return self._scope.get(node.id, vars(builtins).get(node.id))
-
-
-def _makes_new_objects(kind: type) -> bool:
-    return not any("__new__" in vars(base) for base in kind.__mro__[:-1])
 
 
 class _Source(NamedTuple):

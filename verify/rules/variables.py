@@ -8,7 +8,7 @@ from functools import partial
 from types import CellType
 from typing import Any, NamedTuple
 
-from .libraries import UNSET, Substitute
+from .libraries import UNSET, Substitute, is_own
 
 
 class Variable(NamedTuple):
@@ -74,6 +74,28 @@ def flag_attribute(name: str, kind: Any, key: str) -> Variable:
         return sum(key in vars(member) for member in members_so_far(kind))
 
     return Variable(f"{name}(...).{key}", kind._value2member_map_, key, read)
+
+
+class _FlagTable(dict[Any, Any]):
+    """A flag's combinations so far. With a key such as 3.0, a look-up would tell which they are."""
+
+    odd_look_up = UNSET  # a new object after each look-up with such a key
+
+    def __getitem__(self, key: object) -> Any:
+        if type(key) is not int:
+            self.odd_look_up = object()
+        return super().__getitem__(key)
+
+
+def flag_look_up(name: str, kind: Any) -> Variable:
+    """It changes whenever the user's flag is made from anything but an `int`."""
+    if is_own(kind) and type(kind._value2member_map_) is dict:
+        kind._value2member_map_ = _FlagTable(kind._value2member_map_)
+    table = kind._value2member_map_
+    read = partial(getattr, table, "odd_look_up", UNSET)
+    return Variable(
+        f"{name}, by making it from what is not an int", _FlagTable, str(id(kind)), read
+    )
 
 
 def members_so_far(kind: Any) -> list[Enum]:

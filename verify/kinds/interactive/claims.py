@@ -322,8 +322,10 @@ class SolverCheck:
 
     def _play(self, start: StartName) -> None:
         game = self.puzzle.begin(start)
-        lost = partial(Refuted, start=self.puzzle.describe_start(start))
         first_replies = self._first_replies(game.rules)
+
+        def lost(**details: object) -> Refuted:
+            return Refuted(start=self.puzzle.describe_start(start), **details)
 
         def ask(heard: Sequence[str]) -> str:
             replies = (*first_replies, *heard)

@@ -14,7 +14,6 @@ import threading
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
-from enum import Enum
 from functools import cached_property
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -25,7 +24,6 @@ from ...rules.libraries import UNSET, Substitute
 from ...rules.memory import data_containers, emptied_caches
 from ...rules.reach import constructor_of
 from ...rules.shapes import attributes_of
-from ...rules.special import CONSTRUCTORS
 from ...rules.structure import are_twins, are_unlike
 from ...rules.unnamed import CONSTANTS
 from ...rules.user_code import failure_of
@@ -72,7 +70,7 @@ class WatchedLimit(Substitute):
         is_copy = rules is not None and rules is self.copy
         if self._is_shared or (is_copy and not inspect.ismemberdescriptor(member)):
             return self.value
-        self.is_bypassed |= rules is not None and isinstance(member, property | cached_property)
+        self.is_bypassed |= rules is not None and not is_copy and self.copy is not None
         if member is UNSET:
             raise AttributeError("limit")
         return member.__get__(rules, kind) if hasattr(member, "__get__") else member
@@ -177,10 +175,11 @@ def _unclear_arguments(
     ]
 
 
-def _is_constant(value: object) -> bool:
-    if isinstance(value, tuple | frozenset):
+def _is_constant(value: Any) -> bool:
+    """A value of the user's own class is not, as its methods could remember a limit."""
+    if type(value) in (tuple, frozenset):
         return all(map(_is_constant, value))
-    return type(value) in CONSTANTS or isinstance(value, Enum)
+    return type(value) in CONSTANTS
 
 
 def _is_made_as(copy: Copy, arguments: dict[str, Any], rules: Interactive[Any]) -> bool:
@@ -225,9 +224,8 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
     uses = is_read or not all(map(_only_stores_limit, constructor.codes))
     derives = is_read or is_parameter
 
-    own_constructors = (code for code in constructor.codes if code.co_name in CONSTRUCTORS)
     is_passed = is_argument and not limit.was_overruled
-    is_out_of_reach = not is_passed and not all(map(_only_stores_limit, own_constructors))
+    is_out_of_reach = not is_passed and not all(map(_only_stores_limit, constructor.codes))
     if "limit" in arguments and limit.was_overruled:  # the rest may suit the limit that it wanted
         is_out_of_reach |= not are_twins(_all_but_limit(made), _all_but_limit(rules))
     has_limit = getattr(made, "__dict__", {}).get("limit", value) == value  # unless by a detour

@@ -43,15 +43,21 @@ class InteractiveGuard(Guard):
         super().__init__(rules, FORMS, budget, purity)
         # The first state and command of a search that got no reply, and neither WON nor LOST.
         self.silent_call: tuple[Any, str] | None = None
+        self._starts_as_given = StateWatch(purity)  # which lasts, as games are played from them
 
     def starts(self) -> list[Any]:
         starts: list[Any] = self.call_twice("starts")
         if not are_plain(starts) and ChangeableParts().within(tuple(starts)):
             self.expect_changes()  # a generator may have changed what it had yielded
+            self._starts_as_given.keep(tuple(starts))
         self.budget.spend(len(starts), "starts")
         if self.purity:
             self.purity.require_steady_listing("starts")
         return starts
+
+    def conclude(self, doubt: str = "") -> str:
+        self._starts_as_given.compare_all()
+        return super().conclude(doubt or self._starts_as_given.doubt)
 
     def commands(self) -> list[str]:
         """Return the commands with no repeats."""
@@ -165,7 +171,9 @@ def _a_large_game(value: object) -> str | None:
 
 
 def an_outcome(value: object) -> str | None:
-    if not (isinstance(value, tuple) and len(value) == 2):
+    if not (
+        isinstance(value, tuple) and type(value).__iter__ is tuple.__iter__ and len(value) == 2
+    ):
         return "a pair (next state, reply)"
     state, reply = value
     if reply is not None and not is_sendable(reply):

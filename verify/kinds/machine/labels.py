@@ -8,18 +8,26 @@ of two files' enums, though they print alike.
 from __future__ import annotations
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable
+from copy import copy
+from dataclasses import MISSING
 from enum import Enum
 from functools import lru_cache, partial
-from types import FunctionType
 from typing import Any
 
 from ....errors import clipped
 from ....models.kinds import Machine, overrides
-from ...rules.libraries import is_generated, is_own
-from ...rules.modules import SUFFIX
+from ...rules.libraries import is_own
 from ...rules.shapes import ATOMS, OPAQUE, shape_of
-from ...rules.special import TYPE_HINTS, is_special
+from ...rules.special import (
+    KEPT_BY_ENUMS,
+    KEPT_BY_PYTHON,
+    is_code,
+    is_pythons,
+    is_special,
+    makes_named_tuple,
+)
 
 DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
 OF_NAMED_TUPLES = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
@@ -30,6 +38,14 @@ Labeller = Callable[[Any], str]  # from an output to its label
 def labeller_for(rules: Machine[Any]) -> Labeller:
     """The default `answer` only prints an output. The rules' own may also tell 1 from "1"."""
     return _OwnLabels() if overrides(rules, "answer") else as_printed
+
+
+def for_twin(labeller: Labeller) -> Labeller:
+    """Return a labeller for a second machine, which shares the labels that this one has given."""
+    if isinstance(labeller, _OwnLabels):
+        labeller = copy(labeller)
+        labeller.classes = {}
+    return labeller
 
 
 def as_printed(value: object) -> str:
@@ -48,24 +64,23 @@ class _OwnLabels:
         self.doubt = ""  # about two outputs that have one label, but differ inside
         self._first_with: dict[str, str] = {}
         self._insides: dict[str, object] = {}
-        self._classes: dict[tuple[object, str], type] = {}  # by the signature and the file
+        self.classes: dict[object, type] = {}  # by the signature
 
     def __call__(self, value: Any) -> str:
+        inside = _anatomy(value, self._signature_of)  # first, as `repr` might change it
         if type(value) in (int, str, bool):
             label = repr(value)
         else:
             short, full = spelled(value), spelled(value, with_names=True)
             is_first = self._first_with.setdefault(short, full) == full
             label = short if is_first else f"{short} as {full}"
-        inside = _anatomy(value, self._signature_of)
         if self._insides.setdefault(label, inside) != inside and not self.doubt:
             self.doubt = f"two outputs are written {clipped(label, 100)}, but may differ inside"
         return label
 
     def _signature_of(self, kind: type) -> object:
-        """A class may stand for one of another file, but not for one of its own file."""
-        file = kind.__module__.partition(".")[0].removesuffix(SUFFIX)
-        is_first = self._classes.setdefault((_signature(kind), file), kind) is kind
+        """A class may stand for one of the other machine, but not for another of its own."""
+        is_first = self.classes.setdefault(_signature(kind), kind) is kind
         return _signature(kind) if is_first else kind
 
 
@@ -111,21 +126,30 @@ def _anatomy(value: Any, signature: Callable[[type], object], depth: int = DEEPE
     if shape is OPAQUE or shape.caches or depth <= 0:
         return id(value), value
     parts = (_anatomy(part, signature, depth - 1) for part in shape.parts(value))
-    return signature(kind), frozenset(parts) if kind is frozenset else tuple(parts)
+    return signature(kind), frozenset(Counter(parts).items()) if kind is frozenset else tuple(parts)
 
 
 @lru_cache(maxsize=1024)
 def _signature(kind: Any) -> object:
     """Two files' classes may stand for each other if they only declare fields or enum members."""
-    declared = {*OF_NAMED_TUPLES, *getattr(kind, "_fields", ()), *getattr(kind, "__members__", ())}
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    constants = {name: member.value for name, member in getattr(kind, "__members__", {}).items()}
+    declared = {*OF_NAMED_TUPLES, *getattr(kind, "_fields", ()), *constants}
     declared.update(field.name for field in fields)
-    for base in filter(is_own, kind.__mro__):
-        for name, member in vars(base).items():
-            is_written = type(member) is FunctionType and not is_generated(member)
-            is_method = is_written and is_own(member) and name not in TYPE_HINTS
-            if is_method or not (is_special(name) or name in declared):
-                return kind
+    constants |= {field.name: field.default for field in fields if field.default is not MISSING}
+    constants |= getattr(kind, "_field_defaults", {})
+    methods = {}  # those that Python gives, which a class may choose, as `__str__ = Enum.__str__`
+    for name, member in (
+        pair for base in filter(is_own, kind.__mro__) for pair in vars(base).items()
+    ):
+        is_method = (
+            is_code(member) and is_special(name) and name not in KEPT_BY_PYTHON | KEPT_BY_ENUMS
+        )
+        if is_method and (is_pythons(member) or makes_named_tuple(member)):
+            methods[name] = getattr(member, "__qualname__", "")
+        elif is_method or not (is_special(name) or name in declared):
+            return kind
     bases = tuple(base.__name__ if is_own(base) else base for base in kind.__mro__)
     options = repr(getattr(kind, "__dataclass_params__", None))
-    return bases, options, tuple((field.name, field.repr, field.compare) for field in fields)
+    flags = tuple((field.name, field.repr, field.compare) for field in fields)
+    return bases, options, flags, tuple(methods.items()), _anatomy(constants, lambda part: part)

@@ -71,7 +71,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
 
     @cached_property
     def labeller(self) -> Labeller:
-        """The function that labels outputs: the rules' own, and those of a second machine."""
+        """The function that labels the rules' outputs."""
         return labeller_for(self.rules)
 
     def table_of(self, operations: Word = (), twin: Pairing | None = None) -> Table:
@@ -79,7 +79,7 @@ class MachinePuzzle(Puzzle[Machine[Any]]):
         machine, purity = (twin.twin, twin.purity) if twin else (self.rules, self.purity)
         own = {name: name for name in operations_of(machine)}  # which may be of its own enum
         operations = tuple(map(own.__getitem__, operations))
-        table = explore(machine, self.budget, operations, self.labeller, purity)
+        table = explore(machine, self.budget, operations, (twin or self).labeller, purity)
         self._doubt = self._doubt or table.doubt
         return table
 

@@ -119,6 +119,7 @@ def explore(
     table = Table(operations, states, columns, *_label_outputs(guard, states, label), arrivals)
     _require_steady_labels(guard, table, labeller)
     if purity:
+        purity.note_results((operations, tuple(table.values)))
         _ask_again(guard, table, label)
     guard.watch.compare_all()  # since `output` has been called
     doubt = guard.watch.doubt or getattr(labeller, "doubt", "")

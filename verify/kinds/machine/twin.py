@@ -23,6 +23,7 @@ from ...rules.purity import Purity
 from ...rules.puzzle_file import rules_class, rules_in
 from ...rules.user_code import DEPTH, failure_of, mistake, recursion_limit, shown
 from .conformance import first_words, random_words
+from .labels import Labeller, for_twin
 from .search import CHECK_EVERY, Table, trace_back
 from .texts import Word, answer_to, guard_on, input_of, operations_of, outputs_after
 
@@ -55,6 +56,10 @@ class Pairing:
     unused_settings: Sequence[str]  # the `--set` names that the twin has no field for
 
     @cached_property
+    def labeller(self) -> Labeller:
+        return for_twin(self.puzzle.labeller)
+
+    @cached_property
     def table(self) -> Table:
         """The twin's table, over the rules' operations. Raises Refuted if an output differs."""
         own = {name: name for name in operations_of(self.twin, self.purity)}  # perhaps an enum's
@@ -78,7 +83,7 @@ class Pairing:
 
     def _search_pairs(self, least: Table, operations: Word) -> tuple[Word, str] | None:
         """Return a shortest word after which the outputs differ, if any, and the twin's output."""
-        labeller, budget = self.puzzle.labeller, self.puzzle.budget
+        labeller, budget = self.labeller, self.puzzle.budget
         twin, guard = self.purity.methods, guard_on(self.twin, self.purity)
         expected = [least.label(state) for state in range(len(least.states))]
         columns = [(index, (name, least.next[name])) for index, name in enumerate(operations)]
@@ -115,7 +120,7 @@ class Pairing:
 
     def _confirm_last_output(self, word: Word, got: str) -> None:
         """Run the twin on the word again, since a counterexample has to be repeatable."""
-        again = observe(lambda: self.puzzle.labeller(list(outputs_after(self.twin, word))[-1]))
+        again = observe(lambda: self.labeller(list(outputs_after(self.twin, word))[-1]))
         if again != got:
             found = f"the output {got[:200]} after {shown(list(word))}, and then {again!s:.200}"
             raise mistake(self.twin.step, f"found {found}, expected the same when asked twice")
