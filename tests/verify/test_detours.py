@@ -173,3 +173,78 @@ def test_rules_that_could_catch_a_warning_need_the_usual_filters(rules):
     assert checked(file)[0] == "proved"
     with warnings.catch_warnings(action="error", category=RuntimeWarning):
         assert "warnings that are raised" in checked(file)[1]
+
+
+@pytest.mark.parametrize(
+    ("top", "statement", "cause"),
+    [
+        ("class F(enum.Flag): A, B = 1, 2", "F.A | F.B; F(6 / 2)", "not an int"),
+        ("(re.I | re.M).n = 0", "(re.I | re.M).n = key", "changes"),
+        ("import numbers", "numbers.Number.register(str)", "`register`"),
+        ("D = {n: 0 for n in range(60_000)}", "collections.ChainMap().new_child(D, a=key)", "D"),
+        ("H = (str.__hash__,)", "H[0]('a')", "`__hash__`"),
+        ("import datetime; D = [datetime.date.min]", "getattr(D[0], key[2], 0)", "a date"),
+        ("", "str(type(self)) == \"<class '__main__.Rules'>\"", "the module's name"),
+    ],
+)
+def test_a_library_may_keep_and_show_nothing_unseen(top, statement, cause, rules):
+    strength, notes = checked(rules(top, f"{statement}\nreturn usual"))
+    assert strength == "tested" and cause in notes
+
+
+ANSWER = "def answer(self, outputs):\n        if len(outputs) > 999: {}\n        return '0'"
+OUT = "@dataclasses.dataclass(frozen=True)\nclass Out:\n def keep(self):\n  global K\n  K = 1"
+
+
+@pytest.mark.parametrize(
+    ("top", "output", "statement"),
+    [
+        ("row = functools.cache(lambda: [0])", "row()", "outputs[0].reverse()"),
+        ("row = functools.lru_cache(9)(lambda: [0])", "row()", "outputs[0].reverse()"),
+        (f"K = 0\n{OUT}", "(K, Out())", "outputs[0][1].keep()"),
+        ("import numpy; K = [0]; A = numpy.array([K, None], object)", "K[0]", "A[0][0] = 1"),
+        (
+            "class C:\n k = 0\n __radd__ = lambda c, _: c\nK = C()",
+            "K.k",
+            "new = 0; new += K; new.k = 1",
+        ),
+    ],
+)
+def test_an_answer_may_not_change_what_it_is_given(top, output, statement, rules):
+    members = f"output = lambda self, state: {output}\n    {ANSWER.format(statement)}"
+    assert "answer can change" in checked(rules(top, members=members))[1]
+
+
+def test_a_validator_may_not_have_start_raise_a_bound(rules):
+    members = (
+        "def start(self, text):\n        global N\n        if int(text) > N: N = int(text)\n"
+        "        return int(text), 0\n"
+        "    def validate_input(self, text): self.start(text)"
+    )
+    assert (
+        "validate_input can change N" in checked(rules("N = 9", "return usual", "Game", members))[1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("top", "statement"),
+    [
+        ("class P(typing.NamedTuple): x: int", "P(int(text))"),
+        ("import logging; log = logging.getLogger('a')", "log.debug(text); logging.info(text)"),
+        ("import networkx, time", "networkx.path_graph(3); time.perf_counter()"),
+    ],
+)
+def test_a_validator_may_use_what_keeps_to_itself(top, statement, rules):
+    members = f"def validate_input(self, text): {statement}"
+    assert checked(rules(top, "return usual", "Game", members))[0] == "proved"
+
+
+@pytest.mark.parametrize("line", ["sys.stderr.isatty()", "list(sys.path)", "typing.get_type_hints"])
+def test_a_harmless_name_is_so_only_in_its_usual_form(line, rules):
+    assert "may differ from run to run" in checked(rules(), rules(line, name="twin.py"))[1]
+
+
+def test_a_very_long_expression_is_no_error(rules):
+    long = " + ".join("1" * 400)
+    twin = rules(f"N = {long}\nif {long}: pass", name="twin.py")
+    assert checked(rules(), twin)[0] == "proved"

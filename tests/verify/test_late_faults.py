@@ -158,3 +158,62 @@ def test_tidy_must_give_a_text(rules, write):
     solver = write("solver.py", "def next_command(replies): return 'x'")
     report = puzzleproof.check_claims(rules(kind="Interactive", members=members), solver)
     assert report.claims[-1]["status"] == "refuted"
+
+
+def test_a_listing_is_looped_over_only_once(rules):
+    top = "L = [0]\nclass Queue(list):\n def __iter__(self):\n  while self: yield self.pop()"
+    members = "moves = lambda self, s: Queue([(s[0] - 1, 1 - s[1])] * (s[0] > min(L)))"
+    report = puzzleproof.check_claims(rules(top, kind="Game", members=members))
+    assert report.claims[0]["facts"]["First"] == 3
+
+
+def test_a_hash_may_not_hide_what_a_call_has_changed(rules):
+    top = (
+        "L = [0]\nclass S:\n __eq__ = lambda *_: True\n def __hash__(self):\n  L[0] = 0\n  return 0"
+    )
+    members = CONSTANT.format("S()", "L[0] = 1; return S()")
+    assert "changes L" in checked(rules(top, members=members))[1]
+
+
+def test_a_repr_may_not_change_a_start(rules):
+    top = (
+        "class S:\n def __init__(self, cards): self.cards = cards\n __hash__ = lambda self: 0\n"
+        " __eq__ = lambda self, other: self.cards == other.cards\n"
+        " def __repr__(self): self.cards.sort(); return ''"
+    )
+    members = "starts = lambda self: {S([0, 1]), S([1, 0])}; act = lambda *_: (WON, None)"
+    assert "sorting a set changed" in checked(rules(top, "pass", "Interactive", members))[1]
+
+
+def test_a_memo_may_not_decide_which_lists_are_one(rules):
+    hook = "M.setdefault(0, [[0]] * 2 if key[2] == 'a' else [[0], [0]])\nreturn usual"
+    assert "key leaves something out" in checked(rules("M = {}", hook))[1]
+
+
+def test_an_argument_of_the_users_own_class_may_remember_a_limit(rules):
+    top = "class Board(typing.NamedTuple): n: int = 0\n@dataclasses.dataclass"
+    members = (
+        "limit: int = 2; board: tuple = ()\n"
+        "    def __post_init__(self): self.fuel = self.limit\n"
+        "    small_games = lambda self: [Rules(2, Board())]"
+    )
+    notes = checked(rules(top, "self.fuel\nreturn usual", "Interactive", members))[1]
+    assert "the argument `board`" in notes
+
+
+@pytest.mark.parametrize(
+    ("record", "other"),
+    [
+        ("class Out(enum.IntEnum): A = 0", "; B = 1"),
+        ("class Out(enum.IntEnum): A = 0", "; __str__ = enum.Enum.__str__"),
+    ],
+)
+def test_records_of_two_files_must_be_alike_in_all_members(record, other, rules):
+    members = "output = lambda self, s: Out.A; answer = lambda self, outputs: '0'"
+    twin = rules(record + other, members=members, name="twin.py")
+    assert "may differ inside" in checked(rules(record, members=members), twin)[1]
+
+
+def test_inputs_may_not_change_the_class_of_the_rules(rules):
+    members = "def inputs(self): self.__class__ = type('Other', (Rules,), {}); return ['3']"
+    assert "changes type(self)" in checked(rules(kind="Game", members=members))[1]

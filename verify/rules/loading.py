@@ -16,7 +16,7 @@ from typing import TypeGuard
 
 from .libraries import DEFINING_MODULES, PURE_MODULES, defining_library, is_pure_member, words
 from .modules import PACKAGE, loading_of, modules_beside, path_of
-from .special import ORDINARY_METHODS, PLAIN_SPECIAL_NAMES, SPECIAL_NAME
+from .special import HIDDEN_IN_ABSTRACT_CLASSES, ORDINARY_METHODS, PLAIN_SPECIAL_NAMES, SPECIAL_NAME
 
 # Beside what pure methods may use.
 HARMLESS = words(
@@ -113,6 +113,8 @@ def _is_steady(used: str) -> bool:
     home, member, *_ = *used.split("."), ""
     if used in HARMLESS or home == "__future__":
         return True
+    if used.rpartition(".")[2] in HIDDEN_IN_ABSTRACT_CLASSES:
+        return False
     values = list(_values_along(used))
     is_function = type(values[-1]) is FunctionType if len(values) == 2 else False
     is_defining = home in DEFINING_MODULES and (member in DEFINING or not is_function)

@@ -14,6 +14,7 @@ from types import CellType, FunctionType, ModuleType
 from . import settings
 from .libraries import UNSET, home_of
 from .memory import Memo, visible_containers
+from .memos import Held
 from .modules import PACKAGE
 from .reach import Reach
 from .structure import ChangeableParts
@@ -111,7 +112,7 @@ class OtherMethod:
             if is_unusual or shares_instance or reach.may_look_for(key):
                 yield key
 
-    def can_change_in(self, memos: Sequence[Memo]) -> Iterator[str]:
+    def can_change_in(self, memos: Sequence[Memo], held: Held) -> Iterator[str]:
         """Name each memo and cache that has come to hold something which it could change."""
         own, new = self._own, list[tuple[str, tuple[object, ...]]]()
         if not (own.can_change_containers or own.stored):
@@ -122,10 +123,9 @@ class OtherMethod:
                 examined, values = self._examined.get(memo.place, 0), memo.values()
                 new.append((memo.name, values[examined:]))
                 self._examined[memo.place] = len(values)
-        limited = (cache for cache in self._searched.caches if cache.is_limited)
-        new += (
-            (cache.name, cache.values())
-            for cache in limited
-            if self._has_results or own.has(cache.function)
+        for cache in self._searched.caches:
+            if cache.function in held and (self._has_results or own.has(cache.function)):
+                new.append((cache.name, tuple(held[cache.function].values())))
+        yield from (
+            f"what {name} holds" for name, values in new if ChangeableParts().within(values)
         )
-        yield from (f"what {name} holds" for name, held in new if ChangeableParts().within(held))

@@ -125,7 +125,7 @@ class Purity:
             if len(self._results) > self._results_seen:
                 self._renew_others()
             for other in self._others:
-                self._doubt_other(other, other.can_change_in(memos))
+                self._doubt_other(other, other.can_change_in(memos, self._held))
             if self._doubt_if_changeable and self._can_change_anything(memos):
                 self._give_up(self._doubt_if_changeable)
         return self._doubt

@@ -23,8 +23,8 @@ from abc import ABC, ABCMeta
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from enum import Enum, Flag
-from functools import cached_property, cmp_to_key, lru_cache, partial, update_wrapper, wraps
+from enum import Enum, EnumType
+from functools import cached_property, cmp_to_key, partial, update_wrapper, wraps
 from string import Formatter
 from types import (
     BuiltinFunctionType,
@@ -41,6 +41,7 @@ from types import (
 from typing import Any, Generic, get_args, get_origin
 
 from . import special
+from .attributes import AttributeSearch, slots_of
 from .bytecode import FORMATTING, Unknown
 from .caches import CACHE, Cache
 from .libraries import (
@@ -62,21 +63,16 @@ from .libraries import (
 )
 from .modules import PACKAGE, is_library_or_loaded
 from .shapes import ATOMS, OPAQUE, is_numpy_data, shape_of
-from .special import CONSTRUCTORS, TYPE_HINTS
+from .special import CONSTRUCTORS
 from .tables import LAYERS, Table, as_table
-from .unnamed import Findings
 from .user_code import ASIDE, PRINT
 from .variables import (
     Variable,
     attribute,
     cell_contents,
     closure_variable,
-    flag_attribute,
-    flag_look_up,
     global_variable,
     members_so_far,
-    new_attribute,
-    own_attribute,
 )
 
 HINT_MODULES = words("annotationlib typing")
@@ -92,7 +88,7 @@ WRAPPERS: tuple[type, ...] = (
 )
 
 
-class Reach(Findings):
+class Reach(AttributeSearch):
     """`unknown` names the first thing found that is not understood, and is "" if there is none."""
 
     def __init__(
@@ -108,23 +104,19 @@ class Reach(Findings):
         The functions in `without` are not entered. The search also begins at what is `given`.
         """
         super().__init__(rules, methods, goes_on)
-        self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
         self.tables: list[tuple[Variable, Table]] = []  # those that are only read
         self.caches: list[Cache] = []
         self.homes: set[str] = set()  # the packages that define what has been found
         self.passed_over = ""  # with `goes_on`: the first thing that is not understood
         self.passed_libraries: set[str] = set()  # the packages that define all such things
-        self.objects: set[int] = set()  # by address: the classes and objects that have attributes
         self.instances: set[int] = set()  # those of them that are neither classes nor modules
         self.library_namespaces: set[int] = set()  # the dicts of libraries' objects: no memos
         self.has_module = False  # whether the code gets hold of one of the user's as a whole
         self.has_iterator = False  # whether one is among the things that are not understood
-        self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._met |= {id(value): value for value in without}
         self._waiting: list[tuple[str, Any]] = []
         self._may_hold_slice = False  # as a value; `GRID[index]` may then hold whole rows
         self._hidden_names: dict[str, frozenset[str]] = {}  # the attributes that each thing bars
-        self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
         bases = (base for base in type(rules).__mro__ if not (is_own(base) or base in PLAIN_BASES))
         self.unknown = next((f"`self` (a {base.__name__})" for base in bases), "")
         self._waiting.append((type(rules).__name__, type(rules)))
@@ -311,10 +303,10 @@ class Reach(Findings):
         elif value is ASIDE or value is sys.stderr:
             self._hidden_names["standard error"] = special.HIDDEN_IN_STREAMS
             self._wrappers.append((name, value))
-        elif is_console(value):  # whatever object stands for it at present
-            raise Unknown(f"`{name}`")
         elif is_inert(value):
             self._wrappers += [(name, value)] if hasattr(value, "__dict__") else []
+        elif is_console(value) or (callable(value) and keeps_to_itself(value)):
+            raise Unknown(f"`{name}`")  # whatever object stands for it, its parts do not matter
         else:
             self._visit_object(name, value)
 
@@ -332,10 +324,10 @@ class Reach(Findings):
             if home_of(value) != PACKAGE and (unusual := special.unusual_member(value)):
                 self._could_do_anything(unusual)
             self._waiting += ((name, kind) for kind in (*value.__bases__, type(value)))
-            self._follow(name, members_so_far(value) if issubclass(value, Enum) else ())
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
                 self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
                 self.fields.add(field.name)
+        self._follow(name, members_so_far(value) if isinstance(value, EnumType) else ())
         self._owners.append((value.__name__ if isinstance(value, type) else name, value))
 
     def _visit_object(self, name: str, value: Any) -> None:
@@ -360,7 +352,7 @@ class Reach(Findings):
             self._add(attribute(name, value, "default_factory"))
         if is_own(kind) or not (home_of(kind) == "builtins" or is_numpy):
             self._follow(name, [kind])  # another instance of the rules counts as their class
-            if hasattr(value, "__dict__") or _slots(value.__class__):
+            if hasattr(value, "__dict__") or slots_of(value.__class__):
                 self._owners.append((name, value))
             has_unread_methods = any(map(is_computing_class, kind.__mro__))
             if has_unread_methods and hasattr(value, "__dict__"):  # they may set any attribute
@@ -368,82 +360,13 @@ class Reach(Findings):
                 self.library_namespaces.add(id(vars(value)))
         self._follow(name, value if kind in (set, frozenset) else shape.parts(value))
 
-    def _look_up_attributes(self, name: str, owner: Any) -> None:
-        members = getattr(owner, "__dict__", {})
-        keys = self.attributes & self.assigned
-        if isinstance(owner, ModuleType | type):
-            is_users = is_own(owner)
-            if not self._goes_on:
-                self._require_no_hidden_objects(name, owner)
-            if is_users or isinstance(owner, ModuleType):  # a library's class is understood whole
-                keys |= self.attributes if self.assigns_any_name else self.attributes & set(members)
-            if is_users and self.assigns_any_name and isinstance(owner, ModuleType):
-                self.containers[id(members)] = name, members
-            if is_users:
-                keys |= {key for key in members if self._is_reached_unnamed(owner, key)}
-            elif self.reads_any_name:  # it could get any module that the library has imported
-                keys |= {key for key in members if isinstance(members[key], ModuleType)}
-        else:
-            if self.assigns_any_name and hasattr(owner, "__dict__"):
-                self.containers[id(members)] = name, members
-            if type(owner) is not FunctionType and (id(owner), "__class__") not in self.variables:
-                self._add(Variable(f"type({name})", owner, "__class__", partial(type, owner)))
-            is_by_name = owner is self.rules and not (self.reads_any_name or self._passes_rules)
-            keys |= self.attributes if is_by_name else members.keys() - TYPE_HINTS
-            if self._passes_rules:  # as to `asdict`, which reads a field's default too
-                keys |= set(getattr(owner, "__dataclass_fields__", ()))
-            for key in _slots(owner.__class__):
-                self._add(attribute(name, owner, key))
-        if hasattr(owner, "__dict__") and not isinstance(owner, ModuleType):
-            keys |= self.attributes & _defaults_of(
-                owner if isinstance(owner, type) else type(owner)
-            )
-        for key in sorted(keys):
-            if (id(owner), key) not in self.variables:
-                self._add(own_attribute(name, owner, key))
-
-    def _watch_for_new_attributes(self, name: str, owner: Any) -> None:
-        """Other code, such as `inputs`, may add one. It counts if it would have been reached."""
-        if self._goes_on or not hasattr(owner, "__dict__") or id(vars(owner)) in self.containers:
-            return
-        is_by_name = (
-            owner is self.rules or id(owner) in self._classes or id(owner) not in self.objects
-        )
-        named = self.attributes if is_by_name and not self.reads_any_name else None
-        if isinstance(owner, ModuleType):
-            named = self.attributes
-        watch = new_attribute(name, owner, named, self.assigned)
-        self.variables[id(owner), watch.key] = watch
-
-    def _look_into_wrapper(self, name: str, wrapper: object) -> None:
-        """Follow the attributes that the user may have put on it."""
-        members = getattr(wrapper, "__dict__", None)  # a `TypeVar` may show none
-        keys = self.attributes & {*self.assigned, *(members or ())}
-        if members is not None and self.reads_any_name:
-            keys |= {key for key in members if not special.is_kept_in_wrapper(key)}
-        if type(members) is dict and self.assigns_any_name:
-            self.containers[id(members)] = name, members
-        for key in sorted(keys):
-            self._add((attribute if members is None else own_attribute)(name, wrapper, key))
-
-    def _require_no_hidden_objects(self, name: str, owner: Any) -> None:
-        """See that the code can change nothing that a library keeps for this class or module."""
-        if isinstance(owner, type) and issubclass(owner, Flag) and owner.__members__:
-            self._add(flag_look_up(name, owner))
-            if self.assigns_any_name:
-                raise Unknown(f"the flag `{name}` together with attributes of any name")
-            for key in sorted(self.assigned):
-                self._add(flag_attribute(name, owner, key))
-        if not is_own(owner):
-            private = (key for key in self.attributes if special.PRIVATE_NAME.fullmatch(key))
-            for key in sorted(vars(owner).keys() & private):
-                raise Unknown(f"`{name}.{key}`")
-
     # ---- Code
 
     def _visit_function(self, name: str, function: FunctionType) -> None:
         code = function.__code__
         defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+        if not (is_generated(function) or is_own(function) or is_pure(function)):
+            raise Unknown(f"`{name}`")
         self._owners.append((name, function))
         if function in (update_wrapper, wraps):  # they set any attribute of what they are given
             self._use_attribute("__setattr__")
@@ -457,8 +380,6 @@ class Reach(Findings):
                 if not (is_running or is_marker or id(part) in self._classes):
                     self._follow(name, [part])
             return
-        if not (is_own(function) or is_pure(function)):
-            raise Unknown(f"`{name}`")
         for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(closure_variable(key, cell))
         if is_own(function):
@@ -502,21 +423,6 @@ class Reach(Findings):
 def constructor_of(rules: object) -> Reach:
     """Return all that the making of another instance can reach."""
     return Reach(object.__new__(type(rules)), (*CONSTRUCTORS, "__new__"), goes_on=True)
-
-
-@lru_cache(maxsize=1024)
-def _defaults_of(kind: Any) -> set[str]:
-    """Name the data in a class and its bases, which an instance or a subclass may come to hide."""
-    members = (pair for base in filter(is_own, kind.__mro__) for pair in vars(base).items())
-    return {
-        key for key, value in members if not (special.is_code(value) or special.is_special(key))
-    }
-
-
-@lru_cache(maxsize=1024)
-def _slots(kind: Any) -> list[str]:
-    members = (member for base in kind.__mro__ if is_own(base) for member in vars(base).values())
-    return [member.__name__ for member in members if isinstance(member, MemberDescriptorType)]
 
 
 def _has_only_own_code(owner: object) -> bool:
