@@ -120,16 +120,29 @@ class Puzzle(ABC, Generic[RulesOfKind]):
             purity.require_plain_imports(module)
         return purity
 
-    def unused_members(self) -> list[str]:
-        """Return a note for each optional member that the rules have in a form that is not used."""
+    def _unused_names(self) -> list[str]:
+        """Name each optional member that the rules have in a form that is not used."""
         kind = kind_of(self.rules)
         return [
-            f"{self.name} has its own {name}, but as a field or with other parameters than the "
-            "manual gives, so it was not used."
+            name
             for name in sorted(LATER_MEMBERS.intersection(dir(kind)))
             if inspect.getattr_static(self.rules, name) is not inspect.getattr_static(kind, name)
             and not offers(self.rules, name)
         ]
+
+    def unused_members(self) -> list[str]:
+        """Return a note for each of those."""
+        return [
+            f"{self.name} has its own {name}, but as a field or with other parameters than the "
+            "manual gives, so it was not used."
+            for name in self._unused_names()
+        ]
+
+    @property
+    def rules_covered(self) -> str:
+        """The words in a claim's scope for the rules, which leave those members out."""
+        unused = " and ".join(self._unused_names())
+        return f"the rules without their {unused}" if unused else "the rules"
 
     def words(self) -> list[str]:
         """Return the words that name this puzzle on a command line."""

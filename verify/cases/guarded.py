@@ -102,7 +102,11 @@ class GuardedCases:
         self.noun = "case" if self.splits else "input"  # for sentences about what is searched
 
     def inputs(self) -> list[str]:
-        return list(dict.fromkeys(map(str.__str__, self.guard.call_twice("inputs"))))
+        texts = self.guard.call_twice("inputs")
+        if self.guard.purity:
+            with self.guard.in_files_folder():
+                self.guard.purity.require_steady_listing("inputs")
+        return list(dict.fromkeys(map(str.__str__, texts)))
 
     def large_inputs(self, random: Random) -> list[str]:
         return list(dict.fromkeys(map(str.__str__, self.guard.call("large_inputs", random))))

@@ -42,6 +42,15 @@ class AttributeSearch(Findings):
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
 
+    @property
+    def namespaces(self) -> set[int]:
+        """The addresses of the dicts in which what has been found keeps its variables."""
+        owners = [owner for _, owner in (*self._owners, *self._wrappers)]
+        owners += (variable.owner for variable in self.variables.values())
+        return {
+            id(getattr(owner, "__dict__", owner)) for owner in owners if not isinstance(owner, type)
+        }
+
     @abstractmethod
     def _add(self, variable: Variable) -> None:
         """Note a variable, and follow its value if it is new."""

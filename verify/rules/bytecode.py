@@ -6,16 +6,17 @@ What a global or an import stands for is left to `reach.py`.
 
 from __future__ import annotations
 
+import builtins
 import dis
 import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from types import CodeType
+from types import BuiltinFunctionType, CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from .libraries import CHANGING_NAMES
+from .libraries import CHANGING_NAMES, is_console
 from .special import (
     CONSTRUCTORS,
     HIDDEN_NAMES,
@@ -118,6 +119,8 @@ class CodeReader(ABC):
             elif step.opname == "IMPORT_NAME":
                 self._import(name, before.argval, steps[steps.index(before) - 1].argval, scope)
             elif target.endswith(("GLOBAL", "GLOBALS", "NAME")):
+                if is_change and target == "GLOBAL" and _is_relied_on(name, scope):
+                    self._could_do_anything(f"an assignment to `{name}`")
                 if asked := uses.asked_for(step):
                     self._watch_global(name, scope)
                     self._use_unseen(asked.names)
@@ -186,7 +189,7 @@ class CodeReader(ABC):
             (self.stores.cells if is_nonlocal else self.stores.globals).add(name)
         elif owner == rules:
             self.stores.in_rules.add(name)
-        elif owner not in uses.new_locals - uses.augmented:
+        elif owner not in uses.new_objects:
             self.stores.in_others.add(name)
 
     def _passes_on(self, rules: str, code: CodeType, steps: Sequence[dis.Instruction]) -> bool:
@@ -249,6 +252,12 @@ class CodeReader(ABC):
         if name in ("__dict__", "__setattr__", *CONSTRUCTORS):
             self.assigns_any_name, self.thaws = True, self.thaws or can_thaw
         self.can_change_containers |= name in CHANGING_NAMES or self.assigns_any_name
+
+
+def _is_relied_on(name: str, scope: dict[str, Any]) -> bool:
+    """Say whether `uses.py` may take this global for the function or module that it is now."""
+    value = scope.get(name, getattr(builtins, name, None))
+    return isinstance(value, type | BuiltinFunctionType | ModuleType) and not is_console(value)
 
 
 @lru_cache(maxsize=1024)

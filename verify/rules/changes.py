@@ -91,7 +91,7 @@ class StateWatch:
         parts = [part for part in parts if type(owner_of(part)) is not bytes]
         owners = list(map(_store_of, parts))
         self.has_merged_copies |= bool(parts)
-        if self._purity and any(map(self._purity.may_change, [*parts, *owners])):
+        if self._purity and self._purity.may_change([*parts, *owners]):
             return True
         addresses, inside = set(map(id, owners)), self._at_risk(self._parts.inside(shared))
         has_views = len(addresses) < len(set(map(id, parts)))
@@ -144,13 +144,13 @@ class StateWatch:
             if not self.doubt and has_stale_cache(part):
                 self.doubt = f"a cached_property of {described(part)} is out of date"
 
-    def compare(self, arguments: Sequence[object]) -> None:
+    def compare(self, arguments: Sequence[object], is_counted: bool = True) -> None:
         """Compare all that a call can reach from those of its arguments that are kept states."""
         for argument in arguments:
             records = self._in_reach.get(id(argument))
             if records and not self.doubt:
                 self._doubt_any_change(records)
-                self.count(sum(record.size for record in records))
+                self.count(sum(record.size for record in records) if is_counted else 0)
 
     def try_equality(self, result: object) -> None:
         """Hash and compare the objects in a method's result, before any other code does."""

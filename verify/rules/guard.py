@@ -253,13 +253,13 @@ class Guard:
         method = getattr(self.purity.methods if self.purity else self.rules, name)
         has_own_equality = bool(self.purity and self.purity.has_own_equality)
 
-        def hashed(arguments: Sequence[object], values: Sequence[object]) -> None:
-            """The user's `__hash__` could undo what a call has changed, so look before it runs."""
-            assert self.purity
-            self.watch.compare(arguments)
-            self.purity.compare_memory()
-            for value in values:
-                self.watch.try_equality(value)
+        def look_after(arguments: Sequence[object], values: Sequence[object]) -> None:
+            """A `__hash__` or a `__str__` could undo what a call has changed, so look at once."""
+            self.watch.compare(arguments, is_counted=False)
+            if self.purity and has_own_equality:
+                self.purity.compare_memory()
+                for value in values:
+                    self.watch.try_equality(value)
             self.doubt = self.doubt or self.watch.doubt  # a start comes before its search's watch
 
         def passing_on(arguments: Sequence[object], given: Iterable[object]) -> Iterator[object]:
@@ -267,15 +267,14 @@ class Guard:
             for value in given:
                 values.append(value)
                 yield value
-            hashed(arguments, values)
+            look_after(arguments, values)
 
         def call(*arguments: object) -> Any:
             self.watch.compare(arguments)
             result = method(*arguments)
-            if has_own_equality and is_lazy(result):
+            if is_lazy(result):
                 return passing_on(arguments, result)
-            if has_own_equality:
-                hashed(arguments, [result])
+            look_after(arguments, [result])
             return result
 
         return call if self.states_can_change or has_own_equality else method

@@ -87,7 +87,7 @@ CONTAINERS = (OrderedDict, defaultdict, dict, list, set, deque, bytearray, array
 # The methods and functions that can change a container, and some that cannot.
 CHANGING_NAMES = words(
     "deepcopy shuffle heapify heappop heappush heappushpop heapreplace insort_left insort_right "
-    "readinto readinto1 subtract iadd iand iconcat imul ior isub ixor setitem delitem "
+    "add_note readinto readinto1 subtract iadd iand iconcat imul ior isub ixor setitem delitem "
     "__setitem__ __delitem__ __iadd__ __iand__ __imul__ __ior__ __isub__ __ixor__"
 ).union(
     name

@@ -7,6 +7,7 @@ search calls. The globals that only the block defines become that function's loc
 from __future__ import annotations
 
 import ast
+import builtins
 import linecache
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -71,7 +72,9 @@ def _as_function(
     nodes = (node for statement in file for node in ast.walk(statement))
     declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
     function = _compiled(body, module)
-    if shared := sorted(_locals_of(function) & (declared | vars(module).keys())):
+    if shared := sorted(
+        _locals_of(function) & (declared | vars(module).keys() | vars(builtins).keys())
+    ):
         return _compiled([ast.Global(shared), *body], module)
     return function
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import operator
 from array import array
 from collections import OrderedDict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -17,11 +17,12 @@ from .caches import Cache
 from .libraries import UNSET, is_container
 from .reach import Reach
 from .shapes import attributes_of, is_numpy_data, layout_of
-from .variables import Variable, attribute
+from .variables import Variable, attribute, global_variable
 
 END = (object(),)  # it follows a container's values, so that a change of its length shows
 SPOT_CHECKED, SPOT_CHECKED_A_CALL = 100_000, 2  # values
 SMALL = 1000  # values in a container
+SMALL_MEMO = 100  # entries; so few are compared after every call
 BYTES_A_VALUE = 256  # comparing so much of an array takes about as long as one value of a list
 
 
@@ -154,6 +155,7 @@ class Memory:
         ]
         self._assigned = [pair for pair in self._variables if reach.can_assign(pair[0])]
         self.can_change_parts = reach.can_change_containers or bool(reach.stored)
+        self.can_thaw, self._reach = reach.thaws, reach
         self._changeable = self._containers if reach.can_change_containers else []
         # Each takes a quick look at all that the code has the means to change.
         self.is_unchanged = self.is_rest_unchanged = _QuickLook(self._assigned, self._changeable)
@@ -163,6 +165,11 @@ class Memory:
         unassigned = [pair for pair in self._variables if not reach.can_assign(pair[0])]
         unchanged = [found for found in self._containers if id(found.held) in visible]
         self.constants = SpotCheck(unassigned, [*unchanged, *self._tables])
+
+    def has_any(self, parts: Iterable[object]) -> bool:
+        """Say whether the code could change one of these parts by way of a name for it."""
+        reach = self._reach
+        return bool(self.size) and any(reach.has(p) or id(p) in reach.containers for p in parts)
 
     def set_aside(self, memos: Sequence[Memo]) -> None:
         """Leave these out of `is_rest_unchanged`."""
@@ -227,6 +234,19 @@ class Memory:
         for name, _, _, contents in self._containers:
             sizes[name] = sizes.get(name, 0) + len(contents)
         return max(sizes, key=sizes.__getitem__, default="the memory")
+
+
+def look_at_small(memos: Iterable[Memo]) -> Callable[[], bool]:
+    """Return a check that each memo which is a variable, or a small dict, stays as it is now."""
+    variables, small = [], []
+    for memo in memos:
+        if memo.key:
+            variables.append(
+                (global_variable(memo.key, memo.holder), memo.holder.get(memo.key, UNSET))
+            )
+        elif len(memo.holder) <= SMALL_MEMO:
+            small.append(_recorded(memo.name, memo.holder))
+    return _QuickLook(variables, small)
 
 
 def spot_check_of(parts: Iterable[Any]) -> SpotCheck:

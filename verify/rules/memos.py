@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError, Undecided
 from .caches import Cache
 from .libraries import is_lazy
-from .memory import Memo, Memory, emptied, spot_check_of
+from .memory import Memo, Memory, emptied, look_at_small, spot_check_of
 from .structure import ChangeableParts, Snapshot, are_plain, are_same, are_twins
 from .tables import LAYERS
 from .user_code import failure_of, shown
@@ -82,6 +82,7 @@ class MemoCheck:
         self._insides: list[tuple[str, Snapshot]] = []  # of what the memos held at the last check
         self._has_dropped_calls = False
         self._latest: deque[_Call] = deque(maxlen=1)  # it may be the first to have filled a memo
+        self._in_arguments = ChangeableParts(can_thaw=memory.can_thaw)
         self._entries = self._repeats = 0
         self._seconds_left: float = PATIENCE
 
@@ -190,9 +191,11 @@ class MemoCheck:
         holders = [memo.holder for memo in visible]
         contents = spot_check_of(chain(holders, *(found for _, found in inner)))
         results, sizes = [], list(map(len, holders))
+        are_small_ones_unchanged = look_at_small(visible)
         for call in calls:
             results.append(self._repeated(call))
-            if list(map(len, holders)) != sizes or contents.finds_change():
+            has_grown = list(map(len, holders)) != sizes
+            if has_grown or not are_small_ones_unchanged() or contents.finds_change():
                 require_unchanged([" or ".join(dict.fromkeys(name for name, _ in held))])
             if not self._memory.is_rest_unchanged():  # which a later call might put back
                 found, others = self._memory.changes()
@@ -201,7 +204,7 @@ class MemoCheck:
         changed += (m.name for m in filled if not are_same([before.get(m.place)], [m.values()]))
         changed += (name for name, inside in insides if inside.changed())
         require_unchanged(changed)
-        _require_first_results(calls, results, "later")
+        self._require_first_results(calls, results, "later")
 
     def _in_turn(self, calls: Sequence[_Call]) -> Iterator[_Call]:
         """Yield each call once the limited caches are cleared, unless all would take too long."""
@@ -228,7 +231,7 @@ class MemoCheck:
                     results.append(call.result)
                 for memo in memos:
                     memo.take_entries()
-        _require_first_results(calls, results, f"without what {filled[0].name} held at first")
+        self._require_first_results(calls, results, f"without what {filled[0].name} held at first")
 
     def _repeat_with_memos_emptied(self, calls: Sequence[_Call], memos: Sequence[Memo]) -> None:
         if self._warmed:
@@ -245,8 +248,8 @@ class MemoCheck:
                     held.append(first)
                 if not self._memory.is_unchanged():
                     require_unchanged(self._memory.changes().names())
-        _require_first_results(calls, results, "with the memos emptied")
-        if (number := _first_unlike(held, put)) is not None:
+        self._require_first_results(calls, results, "with the memos emptied")
+        if (number := self._first_unlike(held, put)) is not None:
             name, key = places[number]
             raise Doubt(
                 f"the memo {name} has {shown(held[number])} for {shown(key)}, but another call "
@@ -268,6 +271,17 @@ class MemoCheck:
                 yield cache.name, key, value, full.setdefault(key, value)
 
     def _repeated(self, call: _Call) -> object:
+        """With other entries in the memos, a call may run code that changes its arguments."""
+        if not self._memory.can_change_parts or all(are_plain([one]) for one in call.arguments):
+            return self._result_of(call)
+        new, shared = self._in_arguments.keep(call.arguments)
+        as_given = Snapshot([*new, *self._in_arguments.inside(shared)])
+        result = self._result_of(call)
+        if as_given.changed():
+            raise Doubt(f"{call} changed its arguments when it was asked again")
+        return result
+
+    def _result_of(self, call: _Call) -> object:
         try:
             result = call.function(*call.arguments)
             return list(result) if is_lazy(result) or type(result) is list else result
@@ -278,21 +292,24 @@ class MemoCheck:
                 f"when it was asked again, or with its memos emptied, {call} {failure_of(error)}"
             ) from None
 
+    def _require_first_results(
+        self, calls: Sequence[_Call], results: Sequence[object], when: str
+    ) -> None:
+        if (number := self._first_unlike([call.result for call in calls], results)) is not None:
+            call = calls[number]
+            raise Doubt(
+                f"{call} gave {shown(call.result)}, but {shown(results[number])} {when}. So the "
+                "rules remember earlier calls, as by a memo whose key leaves something out"
+            )
 
-def _require_first_results(calls: Sequence[_Call], results: Sequence[object], when: str) -> None:
-    if (number := _first_unlike([call.result for call in calls], results)) is not None:
-        call = calls[number]
-        raise Doubt(
-            f"{call} gave {shown(call.result)}, but {shown(results[number])} {when}. So the rules "
-            "remember earlier calls, as by a memo whose key leaves something out"
-        )
-
-
-def _first_unlike(firsts: Sequence[object], seconds: Sequence[object]) -> int | None:
-    """Return the first place at which the values differ, if there is one."""
-    if are_same(firsts, seconds, allows_copies=False):
+    def _first_unlike(self, firsts: Sequence[object], seconds: Sequence[object]) -> int | None:
+        """Return the first place at which the values differ, if only in what they share."""
+        memory = self._memory
+        if not memory.can_thaw and are_same(firsts, seconds, allows_copies=False):
+            return None
+        for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
+            if not are_twins(
+                first, second, lambda parts, _: memory.has_any(parts), memory.can_thaw
+            ):
+                return number
         return None
-    for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
-        if not are_twins(first, second):  # which also sees a list that occurs twice
-            return number
-    return None

@@ -42,13 +42,17 @@ class OtherMethod:
     ) -> None:
         """`results` are the classes and the functions that have been met in states and outputs."""
         self.name, self.function, self._searched = name, function, reach
-        self._has_results = name in GIVEN_RESULTS
+        self.has_results = name in GIVEN_RESULTS
         kinds = (kind for kind in type(reach.rules).__mro__ if home_of(kind) == PACKAGE)
         defaults = (*OF_ANY_LENGTH, "answer") if function else [name]
         harmless = [getattr(kind, default, None) for kind in kinds for default in defaults]
-        given = [function, *(results if self._has_results else ())]
+        given = [function, *(results if self.has_results else ())]
         self._own = Reach(reach.rules, [name], goes_on=True, without=harmless, given=given)
         self._examined: dict[object, int] = {}  # how many values of each memo
+
+    @property
+    def can_change_parts(self) -> bool:
+        return self._own.can_change_containers or bool(self._own.stored)
 
     @property
     def can_change_nothing(self) -> bool:
@@ -65,10 +69,11 @@ class OtherMethod:
             yield f"any variable by way of {own.not_understood or 'a special attribute'}"
         yield from self._variables()
         yield from self._unset_variables()
+        yield from self._by_way_of_namespaces()
         if self.name in OF_ANY_LENGTH:
             yield from (cache.name for cache in reach.caches if own.has(cache.function))
         for address, (name, _) in visible_containers(reach).items():
-            if own.can_change_containers and (self._has_results or address in own.containers):
+            if own.can_change_containers and (self.has_results or address in own.containers):
                 yield name
         for variable, table in reach.tables if own.can_change_containers else ():
             if any(id(part) in own.containers for part in table.containers):
@@ -83,10 +88,10 @@ class OtherMethod:
             if isinstance(owner, CellType):
                 can_store = key in stores.cells
             elif type(owner) is dict or isinstance(owner, ModuleType):
-                can_store = key in stores.globals or (key in stores.in_others and own.has_module)
+                can_store = key in stores.globals or (key in stores.in_others and own.has(owner))
             else:
                 is_stored = key in stores.in_rules or key in stores.in_others
-                can_get_owner = self._has_results or own.has(owner)
+                can_get_owner = self.has_results or own.has(owner)
                 can_store = is_stored and can_get_owner and read() is not UNSET
             if can_store:
                 yield name
@@ -96,8 +101,10 @@ class OtherMethod:
         reach, own = self._searched, self._own
         stores = own.stores
         yield from filter(reach.may_read, sorted(stores.in_rules))
+        if own.has_module and stores.in_others:
+            yield "any global of a module"
         yield from filter(reach.may_look_for, sorted(stores.globals) if reach.has_module else ())
-        if self._has_results:
+        if self.has_results:
             shares_instance, shares_any = reach.instances, reach.objects or reach.can_pass_rules
         else:
             shares_instance, shares_any = (
@@ -107,24 +114,40 @@ class OtherMethod:
         if "networkx" in own.passed_libraries and (shares_any or own.can_pass_rules):
             yield "any attribute by way of networkx"
         yield from sorted(own.assigned - own.stored) if reach.reads_namespaces else ()
+        yield from sorted(stores.in_rules) if shares_instance else ()  # `self` may be any of those
         for key in sorted(stores.in_others):
             is_unusual = key not in own.fields and (shares_any or own.can_pass_rules)
             if is_unusual or shares_instance or reach.may_look_for(key):
                 yield key
 
+    def _by_way_of_namespaces(self) -> Iterator[str]:
+        """A dict may be one in which an object or a module keeps its variables, as from `vars`."""
+        reach, own = self._searched, self._own
+        for address in (
+            own.containers.keys() & reach.namespaces if own.can_change_containers else ()
+        ):
+            yield own.containers[address][0]
+        written = own.namespaces if own.assigned else ()
+        for address, (name, held) in reach.containers.items():
+            if address in written and reach.has(held):
+                yield name
+        for variable, table in reach.tables:
+            if any(id(part) in written for part in table.containers):
+                yield variable.name
+
     def can_change_in(self, memos: Sequence[Memo], held: Held) -> Iterator[str]:
         """Name each memo and cache that has come to hold something which it could change."""
         own, new = self._own, list[tuple[str, tuple[object, ...]]]()
-        if not (own.can_change_containers or own.stored):
+        if not self.can_change_parts:
             return
         for memo in memos:
             is_shared = own.loads(memo.key) if memo.key else id(memo.holder) in own.containers
-            if is_shared or self._has_results:
+            if is_shared or self.has_results:
                 examined, values = self._examined.get(memo.place, 0), memo.values()
                 new.append((memo.name, values[examined:]))
                 self._examined[memo.place] = len(values)
         for cache in self._searched.caches:
-            if cache.function in held and (self._has_results or own.has(cache.function)):
+            if cache.function in held and (self.has_results or own.has(cache.function)):
                 new.append((cache.name, tuple(held[cache.function].values())))
         yield from (
             f"what {name} holds" for name, values in new if ChangeableParts().within(values)

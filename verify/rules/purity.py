@@ -25,7 +25,7 @@ from typing import Any
 
 from . import settings, special
 from .caches import CACHE
-from .libraries import UNSET, is_container, is_generated, is_own
+from .libraries import UNSET, is_container, is_generated, is_lazy, is_own
 from .loading import hidden_library, import_machinery, varying_name
 from .main_block import main_blocks
 from .memory import Memo, Memory, data_containers, emptied, visible_containers
@@ -170,10 +170,12 @@ class Purity:
 
     def require_steady_listing(self, method: str) -> None:
         """Doubt a generator that waits with something changed, as a game may be played then."""
-        if self._doubt or not self._memory.size:
+        listing: Any = None if self._doubt else getattr(self.methods, method)()
+        if not is_lazy(listing):
             return
         memory = Memory(self._reach)
-        for _ in getattr(self.methods, method)():
+        for _ in listing:
+            self.spot_check()
             self._compared += memory.size
             if self._compared > MOST_COMPARED:
                 self._give_up(f"{memory.largest()} is too large to be compared so often")
@@ -207,10 +209,9 @@ class Purity:
         )
         return bool(can_assign or has_hook or can_change_container)
 
-    def may_change(self, part: object) -> bool:
-        """Say whether the methods could change this part of a state by way of a name for it."""
-        is_named = self._reach.has(part) or id(part) in self._reach.containers
-        return is_named and bool(self._memory.size)
+    def may_change(self, parts: Iterable[object]) -> bool:
+        """Say whether the methods could change one of a state's parts by way of a name for it."""
+        return self._memory.has_any(parts)
 
     def remembers_changeable(self) -> bool:
         """Say whether calls have put something in a memo that they could get at and change."""
@@ -253,7 +254,12 @@ class Purity:
 
     def note_results(self, results: object) -> None:
         """Note what other methods may be given, as they could call its code."""
-        ChangeableParts(self._note_part).keep(results)
+        changeable, _ = ChangeableParts(self._note_part).keep(results)
+        for other in self._others if changeable else ():
+            if other.has_results and other.can_change_parts:
+                self._give_up(
+                    f"{other.name} can change a {type(changeable[0]).__name__} in an output"
+                )
 
     def _note_part(self, part: object) -> None:
         code = part if shape_of(type(part)) is OPAQUE else type(part)

@@ -75,7 +75,7 @@ def rules_class(module: ModuleType) -> type:
 
 def subclasses_in(module: ModuleType, *kinds: type) -> list[Any]:
     """Return the subclasses of these kinds that the module defines, and does not just import."""
-    classes = {value for value in vars(module).values() if isinstance(value, type)}
+    classes = {value for value in vars(module).values() if issubclass(type(value), type)}
     return [
         found
         for found in classes

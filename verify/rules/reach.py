@@ -19,7 +19,7 @@ import gc
 import operator
 import re
 import sys
-from abc import ABC, ABCMeta
+from abc import ABC, ABCMeta, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -227,9 +227,9 @@ class Reach(AttributeSearch):
     def _note_member(self, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""
         is_pythons = special.is_pythons(value)
-        if key == "__new__" and not (
-            is_pythons or special.makes_named_tuple(value)
-        ):  # it may hand an old object to a constructor
+        if key == "__new__" and not special.makes_new_object(
+            value
+        ):  # `__init__` may get an old one
             self._use_attribute("__init__")
         if key == "__match_args__" and type(value) is tuple:
             self._use_unseen(name for name in value if isinstance(name, str))
@@ -368,7 +368,11 @@ class Reach(AttributeSearch):
         if not (is_generated(function) or is_own(function) or is_pure(function)):
             raise Unknown(f"`{name}`")
         self._owners.append((name, function))
-        if function in (update_wrapper, wraps):  # they set any attribute of what they are given
+        if function in (
+            abstractmethod,
+            update_wrapper,
+            wraps,
+        ):  # they set any attribute of what they are given
             self._use_attribute("__setattr__")
         if is_generated(function):
             scope = function.__globals__

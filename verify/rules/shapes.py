@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import inspect
 import struct
 from array import array
 from collections import OrderedDict, defaultdict, deque
@@ -106,7 +107,7 @@ def _find_shape(kind: type) -> Shape:
         return OPAQUE
     if _hidden_bytes(kind, base) > POINTER * len(slots):  # a class that is written in C
         return OPAQUE
-    if any(map(hides_namespace, added)):
+    if hiding_member(kind):
         return OPAQUE
     has_attributes = bool(slots or kind.__dictoffset__)
     if base is tuple and not has_attributes and not _overrides(kind, tuple, "__iter__", "__len__"):
@@ -129,9 +130,16 @@ def _find_shape(kind: type) -> Shape:
 shape_of: Callable[[type], Shape] = lru_cache(maxsize=1024)(_find_shape)
 
 
-def hides_namespace(kind: type) -> bool:
-    """Say whether a class has a `__dict__` of its own making, which hides the real one."""
-    return "__dict__" in vars(kind) and type(vars(kind)["__dict__"]) is not GetSetDescriptorType
+def hiding_member(kind: type) -> str:
+    """Name a member that hides what instances hold: a `__dict__`, or another's cached_property."""
+    for name, member in (pair for base in kind.__mro__ for pair in vars(base).items()):
+        if name == "__dict__" and type(member) not in (GetSetDescriptorType, MemberDescriptorType):
+            return name
+        if isinstance(member, cached_property):
+            in_force = inspect.getattr_static(kind, name)
+            if member.attrname != name or not isinstance(in_force, cached_property):
+                return name
+    return ""
 
 
 def is_numpy_data(kind: type) -> bool:

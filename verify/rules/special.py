@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import sys
 from abc import ABCMeta
-from enum import EnumType
+from enum import Enum, EnumType
 from functools import cache, cmp_to_key
 from io import StringIO, TextIOWrapper
 from types import (
@@ -22,7 +22,7 @@ from types import (
 from typing import Any
 
 from .libraries import is_generated, is_machinery, is_own, words
-from .shapes import hides_namespace
+from .shapes import hiding_member
 
 SPECIAL_NAME = re.compile(r"__\w+__|(ag|cr|gi|tb)_(code|frame)|f_(globals|locals)")
 # Attributes of library values that show the process, or that lead to something unwatched.
@@ -82,12 +82,15 @@ KEPT_BY_ENUMS = words("__new_member__ _member_type_ _new_member_ _value_repr_")
 
 @cache
 def hidden_in_numpy() -> frozenset[str]:
-    """Name the others, but for those that Python's own types have too."""
+    """Name the others, but for those that Python's own types have too.
+
+    The keyword `where` leaves items unset, and the texts "now" and "today" are read as times.
+    """
     numpy = sys.modules["numpy"]
     kinds = numpy.ndarray, numpy.dtype, numpy.ufunc, numpy.flatiter, numpy.float64
     names = {name for kind in kinds for name in dir(kind) if not name.startswith("_")}
     names -= {name for kind in (list, str, int, float) for name in dir(kind)}
-    return frozenset(names - UNDERSTOOD_IN_NUMPY | {"obj", "where="})  # that leaves items unset
+    return frozenset(names - UNDERSTOOD_IN_NUMPY | {"now", "obj", "today", "where="})
 
 
 def is_kept_in_wrapper(name: str) -> bool:
@@ -114,15 +117,14 @@ def is_pythons(member: Any) -> bool:
     return is_of_type or is_generated(function) or (is_function and not is_own(function))
 
 
-def makes_named_tuple(member: Any) -> bool:
-    """Say whether this is the `__new__` that Python writes for a named tuple."""
-    function = getattr(member, "__func__", None)
-    if type(function) is not FunctionType or function.__code__.co_names != ("_tuple_new",):
-        return False
-    return (
-        function.__code__.co_filename == "<string>"
-        and function.__globals__.get("_tuple_new") is tuple.__new__
-    )
+def makes_new_object(member: Any) -> bool:
+    """Say whether this `__new__` is a built-in type's, an enum's or a named tuple's."""
+    function = getattr(member, "__func__", member)
+    if type(function) is not FunctionType:
+        return type(function) is BuiltinFunctionType and function.__name__ == "__new__"
+    code, scope = function.__code__, function.__globals__
+    is_of_tuple = code.co_names == ("_tuple_new",) and scope.get("_tuple_new") is tuple.__new__
+    return function is Enum.__new__ or (is_of_tuple and code.co_filename == "<string>")
 
 
 def is_hashing(value: object) -> bool:
@@ -142,8 +144,8 @@ def unusual_member(kind: type) -> str:
     """Name what makes a user's class more than an ordinary one, if anything does."""
     if type(kind) not in (type, ABCMeta, EnumType) and is_own(type(kind)):
         return f"the metaclass `{type(kind).__name__}`"
-    if hides_namespace(kind):
-        return f"`{kind.__name__}.__dict__`"
+    if name := hiding_member(kind):
+        return f"`{kind.__name__}.{name}`"
     for name, member in vars(kind).items():
         is_kept = name in KEPT_BY_PYTHON or name in KEPT_BY_ENUMS
         is_ordinary = is_kept or name in ORDINARY_METHODS or is_pythons(member)

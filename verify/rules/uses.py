@@ -12,6 +12,7 @@ import linecache
 import warnings
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
+from collections.abc import Callable
 from dis import Instruction
 from functools import cached_property, lru_cache
 from operator import attrgetter, methodcaller
@@ -152,12 +153,6 @@ class Uses:
         return [node for definition in self._definitions for node in ast.walk(definition)]
 
     @cached_property
-    def augmented(self) -> set[str]:
-        """The names before an operator such as `+=`, which may give them its other operand."""
-        targets = (node.target for node in self._nodes if isinstance(node, ast.AugAssign))
-        return {target.id for target in targets if isinstance(target, ast.Name)}
-
-    @cached_property
     def _bound(self) -> set[str]:
         """The locals, with those of the functions inside this one."""
         codes = [self._code]
@@ -166,26 +161,34 @@ class Uses:
         return {name for c in codes for name in (*c.co_varnames, *c.co_cellvars, *c.co_freevars)}
 
     @cached_property
-    def new_locals(self) -> set[str]:
-        """The locals that are only ever given values which the code has just made."""
-        given = set[str]()
+    def new_objects(self) -> set[str]:
+        """The locals that only ever hold an object of the user's which the code has just made."""
+        return self._locals_given(self._is_new_object, may_augment=False)
+
+    def _locals_given(
+        self, is_new: Callable[[ast.expr | None], bool], may_augment: bool
+    ) -> set[str]:
+        """Name the locals that get only such values. `+=` may give one its other operand."""
+        new, other = set[str](), set[str]()
         for node in self._nodes:
             match node, self._parents.get(node):
-                case ast.Name(), ast.AugAssign():
+                case ast.Name(), ast.AugAssign() if may_augment:
                     pass
-                case ast.Name(name, ast.Store()), ast.Assign(value=new) | ast.AnnAssign(value=new):
-                    is_object = name not in self.augmented and self._is_new_object(new)
-                    given |= set() if is_object or self._is_new(new) else {name}
+                case ast.Name(name, ast.Store()), ast.Assign(value=made) | ast.AnnAssign(
+                    value=made
+                ):
+                    (new if is_new(made) else other).add(name)
                 case ast.Name(name, ast.Store()) | ast.arg(name), _:
-                    given.add(name)
+                    other.add(name)
                 case ast.Global() | ast.Nonlocal() | ast.Match() | ast.alias(), _:
                     return set()
-                case ast.FunctionDef(name) | ast.ExceptHandler(_, str(name)), _:
-                    given.add(name)
-        return self._own_locals - given if self._nodes else set()
+                case _:  # such as a `def`
+                    other.add(str(getattr(node, "name", "")))
+        renamed = tuple(name for name in other if name.startswith("__"))  # as a class does
+        return {name for name in (new - other) & self._own_locals if not name.endswith(renamed)}
 
     def changes_only_its_own(self) -> bool:
-        """Say whether all that the code changes in place is in those locals."""
+        """Say whether all that the code changes in place is in locals that it gives new values."""
         changed: list[ast.AST] = []
         for node in self._nodes:
             match node:
@@ -194,7 +197,8 @@ class Uses:
                 case ast.Attribute(owner, method) if method in CHANGING_NAMES:
                     changed.append(owner)
         names = {getattr(node, "id", None) for node in changed}
-        return bool(self._nodes) and names <= self.new_locals
+        own = self.new_objects | self._locals_given(self._is_new, may_augment=True)
+        return bool(self._nodes) and names <= own
 
     def _is_new(self, node: ast.expr | None) -> bool:
         match node:

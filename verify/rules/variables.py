@@ -58,11 +58,12 @@ def new_attribute(name: str, owner: object, named: Set[str] | None, assigned: Se
     """
     members = vars(owner)
     known = {*members, *assigned}
+    own_use = ("__", "_inverted_")  # Python's, and a flag's
 
     def read() -> object:
         new = (key for key in members.keys() - known if named is None or key in named)
         users = (key for key in new if _class_member(members, key, UNSET) is not UNSET)
-        return next((key for key in users if not key.startswith("__")), UNSET)
+        return next((key for key in users if not key.startswith(own_use)), UNSET)
 
     return Variable(name, owner, "", read)
 

@@ -97,7 +97,7 @@ class GamePuzzle(CasePuzzle[Game[Any]]):
             f"Every listed {self.guarded.noun} has the minimax {found}",
             method=f"Every reachable state is visited, and {traced} from the game's ends.",
             trusts=TRUSTS,
-            covers="the rules",
+            covers=self.rules_covered,
             cases=f"every line of play from every listed {self.guarded.noun}",
             check=self._check_values,
             cost=2,

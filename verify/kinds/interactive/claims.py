@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Container = Callable[[Sequence[str]], Sequence[str]]  # `list` or `tuple`
 
 ROUNDS = 3  # times that a solver plays every game, to catch state that is kept between games
-HELD_FIXED = "the rules, held fixed but for self.limit and what their constructor makes of it"
+HELD_FIXED = "held fixed but for self.limit and what their constructor makes of it"
 LOWER_LIMITS = "every strategy over the listed commands, at each limit below the fewest"
 ONLY_PLAYED = (
     "The claims cover only the small games. The large games are never searched: `judge` and "
@@ -50,7 +50,7 @@ def claims_about_rules(puzzle: InteractivePuzzle) -> tuple[Claim, Claim]:
             f"A strategy wins from every listed start{games} within {_limits(puzzle)}.",
             method="A search over what the player knows finds it, and it is played on the rules.",
             trusts=("the rules", TRUSTED),
-            covers="the rules",
+            covers=puzzle.rules_covered,
             cases=f"every listed start{games}, within {_limits(puzzle)}",
             check=partial(_check_searches, _check_wins, puzzle),
             cost=1,
@@ -63,7 +63,7 @@ def claims_about_rules(puzzle: InteractivePuzzle) -> tuple[Claim, Claim]:
             "field that their constructor can work out from it.",
             method="The same search settles the game of each limit in turn, from 0.",
             trusts=("the rules", "the search; `check` confirms it without that trust", TRUSTED),
-            covers=HELD_FIXED,
+            covers=f"{puzzle.rules_covered}, {HELD_FIXED}",
             cases=f"from the listed starts{games}, {LOWER_LIMITS}",
             check=partial(_check_searches, _check_minimal, puzzle),
             cost=1,
@@ -130,7 +130,8 @@ def _check_wins(puzzle: InteractivePuzzle, run: Run) -> None:
         run.facts["limit"] = finders[0].limit
     else:
         run.facts["games"] = len(finders)
-    run.weaken("proved", f"the rules: {_listed_starts(puzzle)}, within {_limits(puzzle)}")
+    cases = f"{_listed_starts(puzzle)}, within {_limits(puzzle)}"
+    run.weaken("proved", f"{puzzle.rules_covered}: {cases}")
     if lost:
         others = f"; so too in {counted(len(lost) - 1, 'other small game')}" if lost[1:] else ""
         raise Refuted(reason=f"{in_game(lost[0], finders)}{lost[0].no_strategy}{others}")
@@ -142,7 +143,8 @@ def _check_minimal(puzzle: InteractivePuzzle, run: Run) -> None:
     else:
         _tabulate_fewest(puzzle.finders, run)
     run.notes += sample_notes(puzzle)
-    run.weaken("proved", f"{HELD_FIXED}: from {_listed_starts(puzzle)}, {LOWER_LIMITS}")
+    cases = f"from {_listed_starts(puzzle)}, {LOWER_LIMITS}"
+    run.weaken("proved", f"{puzzle.rules_covered}, {HELD_FIXED}: {cases}")
 
 
 def _report_fewest(puzzle: InteractivePuzzle, run: Run) -> None:

@@ -15,6 +15,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import cached_property
+from itertools import pairwise
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
@@ -147,15 +148,17 @@ def with_limit(rules: Interactive[Any], value: int, calls: Calls) -> Copy:
     limit. Those that the constructor would work out by itself are left to it.
     """
     arguments = calls.arguments_of(rules)
+    worked_out = calls.worked_out()
     if arguments is None or not _is_made_by(arguments, rules):
         arguments = _arguments(rules)
+        worked_out |= arguments.keys()  # for all that is known
     elif calls.is_first(rules) and not _unclear_arguments(arguments, rules, ()):
         return _made_from(dict(arguments), rules, value)
     needed = _needed(arguments, rules)
     copy = _made_from(dict(needed), rules, value)
     if not copy.uses_limit:
         return copy
-    unclear = _unclear_arguments(arguments, rules, calls.worked_out())
+    unclear = _unclear_arguments(arguments, rules, worked_out)
     if len(needed) < len(arguments) and not _is_made_as(copy, arguments, rules):
         unclear += sorted(arguments.keys() - needed.keys())
     return copy._replace(unclear_argument=next(iter(unclear), ""))
@@ -241,9 +244,15 @@ def _all_but_limit(rules: object) -> dict[str, Any]:
 def _only_stores_limit(code: CodeType) -> bool:
     """Say whether all that this code does with a variable `limit` is `self.limit = limit`."""
     steps = list(dis.get_instructions(code))
+    storing = set[int]()  # the places of the steps that load the variable for that
+    for place, (owner, store) in enumerate(pairwise(steps)):
+        *value, instance = owner.argrepr.split(", ")  # one step may load both
+        if (store.opname, store.argval) == ("STORE_ATTR", "limit") and instance in code.co_varnames[
+            :1
+        ]:
+            storing.add(place if value else place - 1)
     return all(
-        ("STORE_ATTR", "limit")
-        in [(later.opname, later.argval) for later in steps[place + 1 : place + 3]]
+        place in storing
         for place, step in enumerate(steps)
         if step.opcode not in dis.hasname and "limit" in step.argrepr.split(", ")
     )

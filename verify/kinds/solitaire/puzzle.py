@@ -69,7 +69,7 @@ class SolitairePuzzle(CasePuzzle[Solitaire[Any]]):
                 "A case has no solution if every state in its reach is visited, and none is a goal."
             ),
             trusts=TRUSTS,
-            covers="the rules",
+            covers=self.rules_covered,
             cases=f"from every listed case, every path{paths}",
             check=self._check_costs,
             cost=2,
