@@ -248,3 +248,51 @@ def test_a_very_long_expression_is_no_error(rules):
     long = " + ".join("1" * 400)
     twin = rules(f"N = {long}\nif {long}: pass", name="twin.py")
     assert checked(rules(), twin)[0] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("top", "use", "store"),
+    [
+        ("C = types.SimpleNamespace(k=0); D = vars(C)", "C.k", "D.update(k=1)"),
+        ("C = types.SimpleNamespace(k=0); D = vars(C)", "D['k']", "C.k = 1"),
+        ("C = types.SimpleNamespace(k=0)", "C.k", "__c = C; __c.k = 1"),
+        ("T = [0]", "T[0]", "global sorted; sorted = list.clear; sorted(T)"),
+        ("T = []\nclass E(Exception): __notes__ = T", "len(T)", "E().add_note('')"),
+        ("", "math.pi", "math.pi = 4"),
+    ],
+)
+def test_a_reader_may_not_store_under_another_name(top, use, store, rules):
+    members = (
+        f"def read(self, text):\n        if len(text) > 999: {store}\n"
+        "        return text.split()[1:]"
+    )
+    file = rules(f"import types\n{top}", f"{use}\nreturn usual", members=members)
+    assert "read can change" in checked(file)[1]
+
+
+def test_inputs_may_not_wait_while_a_table_is_changed(rules):
+    members = "def inputs(self):\n        for n in 1, 0: T[0] = n; yield str(n)"
+    file = rules("T = [0] * 200_000", "T[0]\nreturn usual", "Game", members)
+    assert "inputs changes T as it goes" in checked(file)[1]
+
+
+@pytest.mark.parametrize(
+    ("more", "statement", "cause"),
+    [
+        (" k = lambda self: super().k", "B", "`B.k`"),
+        ("B.other = A.k", "B", "`B.other`"),
+        (" __new__ = staticmethod(typing.cast)", "B(X)", "changes X"),
+    ],
+)
+def test_no_member_may_write_to_an_object_unseen(more, statement, cause, rules):
+    top = (
+        "class A: k = functools.cached_property(lambda self: 0)\n"
+        f"class B(A):\n def __init__(self, _): self.n += 1\n{more}\n"
+        "X = object.__new__(B); X.n = 0"
+    )
+    assert cause in checked(rules(top, f"{statement}\nreturn usual"))[1]
+
+
+def test_a_scope_names_a_member_that_was_not_used(rules):
+    file = rules(kind="Game", members="def move_gain(self, state, after, scale=1): return scale")
+    assert "without their move_gain" in puzzleproof.check_claims(file).claims[0]["scope"]

@@ -217,3 +217,36 @@ def test_records_of_two_files_must_be_alike_in_all_members(record, other, rules)
 def test_inputs_may_not_change_the_class_of_the_rules(rules):
     members = "def inputs(self): self.__class__ = type('Other', (Rules,), {}); return ['3']"
     assert "changes type(self)" in checked(rules(kind="Game", members=members))[1]
+
+
+def test_a_call_may_not_change_its_state_when_a_memo_misses(rules):
+    members = (
+        "start = lambda self: S([1, 0]); step = lambda self, s, name: first(S([])) or s\n"
+        "    output = lambda self, s: first(s) or 0"
+    )
+    top = f"{HOLDER}\nM = {{}}\ndef first(s):\n if not M: s.held.reverse(); M[0] = 0"
+    top = top.replace("held: list", "held: list = dataclasses.field(compare=False)")
+    assert "changed its arguments" in checked(rules(top, members=members))[1]
+
+
+def test_an_outputs_text_may_not_hide_what_the_call_has_changed(rules):
+    top = f"{HOLDER}\n def __str__(self): self.held.clear(); return ''"
+    members = (
+        "start = lambda self: S([]); step = lambda self, s, name: s\n"
+        "    output = lambda self, s: s.held.append(0) or s"
+    )
+    assert checked(rules(top, members=members))[0] == "tested"
+
+
+def test_an_answer_may_not_change_an_output(rules):
+    members = "output = lambda self, s: [[0]] * 2\n"
+    members += "    answer = lambda self, outputs: str([row[0].append(0) for row in outputs])"
+    assert "answer can change a list in an output" in checked(rules(members=members))[1]
+
+
+def test_an_argument_that_was_not_seen_may_come_from_the_limit(rules):
+    members = (
+        "def __init__(self, limit=2, fuel=1): self.limit = limit; self.fuel = max(fuel, limit)"
+    )
+    file = rules("import time; time.time()", "self.fuel\nreturn usual", "Interactive", members)
+    assert checked(file)[0] == "tested"

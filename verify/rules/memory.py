@@ -160,6 +160,8 @@ class Memory:
         # Each takes a quick look at all that the code has the means to change.
         self.is_unchanged = self.is_rest_unchanged = _QuickLook(self._assigned, self._changeable)
         self.size = self.is_unchanged.size
+        recorded = (len(found.contents) for found in (*self._containers, *self._tables))
+        self.whole_size = len(self._variables) + sum(recorded)
         # The rest is looked at too, in case the reading of the code has missed some means.
         visible = () if reach.can_change_containers else visible_containers(reach)
         unassigned = [pair for pair in self._variables if not reach.can_assign(pair[0])]

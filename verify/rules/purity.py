@@ -170,16 +170,16 @@ class Purity:
 
     def require_steady_listing(self, method: str) -> None:
         """Doubt a generator that waits with something changed, as a game may be played then."""
-        listing: Any = None if self._doubt else getattr(self.methods, method)()
-        if not is_lazy(listing):
+        if self._doubt or not is_written_by_user(self._rules, method):
             return
-        memory = Memory(self._reach)
-        for _ in listing:
-            self.spot_check()
-            self._compared += memory.size
+        if not any(OtherMethod(method, self._reach).can_change()):
+            return
+        memory, listing = Memory(self._reach), getattr(self.methods, method)()
+        for _ in listing if is_lazy(listing) else ():
+            self._compared += memory.whole_size
             if self._compared > MOST_COMPARED:
                 self._give_up(f"{memory.largest()} is too large to be compared so often")
-            for name in () if self._doubt or memory.is_unchanged() else memory.visible_changes():
+            for name in () if self._doubt else memory.visible_changes():
                 self._give_up(f"{method} changes {name} as it goes, which is not in the state")
 
     def filled_memos(self) -> list[Memo]:

@@ -16,7 +16,7 @@ from typing import Any
 
 from . import special
 from .bytecode import CodeReader
-from .libraries import home_of, is_inert, is_own
+from .libraries import home_of, is_container, is_inert, is_own
 from .modules import PACKAGE
 from .shapes import ATOMS
 from .special import CONSTRUCTORS, TYPE_HINTS
@@ -71,7 +71,7 @@ class Findings(CodeReader):
             if special.is_code(member):
                 return key not in TYPE_HINTS
             is_kept = key in special.KEPT_BY_PYTHON or isinstance(owner, EnumType)
-            return self.reads_any_name and not is_kept
+            return (self.reads_any_name or is_container(member)) and not is_kept
         if home_of(owner) == PACKAGE:
             return False
         if not is_of_rules:  # which may be a module that is used as a value
