@@ -38,18 +38,21 @@ class AttributeSearch(Findings):
     def __init__(self, rules: object, methods: Iterable[str], goes_on: bool) -> None:
         super().__init__(rules, methods, goes_on)
         self.containers: dict[int, tuple[str, Any]] = {}  # by address, with the name that led there
-        self.objects: set[int] = set()  # by address: the classes and objects that have attributes
+        self.objects: dict[
+            int, object
+        ] = {}  # by address: the classes and objects that have attributes
         self._owners: list[tuple[str, Any]] = [("self", rules)]  # in which to look for attributes
         self._wrappers: list[tuple[str, Any]] = []  # on which the user may have put attributes
 
     @property
-    def namespaces(self) -> set[int]:
-        """The addresses of the dicts in which what has been found keeps its variables."""
-        owners = [owner for _, owner in (*self._owners, *self._wrappers)]
-        owners += (variable.owner for variable in self.variables.values())
-        return {
-            id(getattr(owner, "__dict__", owner)) for owner in owners if not isinstance(owner, type)
-        }
+    def namespaces(self) -> dict[int, object]:
+        """By its address, each dict that holds some variables that were found, with its owner."""
+        scopes = (found.owner for found in self.variables.values() if type(found.owner) is dict)
+        owners: dict[int, object] = {id(scope): scope for scope in scopes}
+        for _, owner in (*self._owners, *self._wrappers):
+            if type(members := getattr(owner, "__dict__", None)) is dict:
+                owners[id(members)] = members if isinstance(owner, ModuleType) else owner
+        return owners
 
     @abstractmethod
     def _add(self, variable: Variable) -> None:

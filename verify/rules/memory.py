@@ -238,28 +238,33 @@ class Memory:
         return max(sizes, key=sizes.__getitem__, default="the memory")
 
 
-def look_at_small(memos: Iterable[Memo]) -> Callable[[], bool]:
-    """Return a check that each memo which is a variable, or a small dict, stays as it is now."""
-    variables, small = [], []
-    for memo in memos:
-        if memo.key:
-            variables.append(
-                (global_variable(memo.key, memo.holder), memo.holder.get(memo.key, UNSET))
-            )
-        elif len(memo.holder) <= SMALL_MEMO:
-            small.append(_recorded(memo.name, memo.holder))
-    return _QuickLook(variables, small)
+def look_at_small(memos: Sequence[Memo], parts: Sequence[Any]) -> Callable[[], bool]:
+    """Return a check that some memos stay as they are now, with the changeable parts in them.
+
+    It leaves out a dict, or all those parts, if that would take long.
+    """
+    variables = [global_variable(memo.key, memo.holder) for memo in memos if memo.key]
+    dicts = [memo.holder for memo in memos if not memo.key and len(memo.holder) <= SMALL_MEMO]
+    in_slots, containers = _records_of(parts if len(parts) <= SMALL_MEMO else ())
+    if sum(len(found.contents) for found in containers) > SMALL:
+        containers = []
+    containers += (_recorded("", holder) for holder in dicts)
+    return _QuickLook([*in_slots, *((found, found.read()) for found in variables)], containers)
 
 
 def spot_check_of(parts: Iterable[Any]) -> SpotCheck:
     """Return a check that these containers and objects stay just as they are now."""
+    return SpotCheck(*_records_of(parts))
+
+
+def _records_of(parts: Iterable[Any]) -> tuple[list[tuple[Variable, object]], list[_Container]]:
     in_slots, containers = [], []
     for part in parts:
         members = getattr(part, "__dict__", {})
         containers.append(_recorded("", part if is_container(part) else members))
         for key in () if is_container(part) else attributes_of(part).keys() - members.keys():
             in_slots.append((slot := attribute("", part, key), slot.read()))
-    return SpotCheck(in_slots, containers)
+    return in_slots, containers
 
 
 def filled_containers(reach: Reach) -> dict[int, str]:

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -191,7 +191,9 @@ class MemoCheck:
         holders = [memo.holder for memo in visible]
         contents = spot_check_of(chain(holders, *(found for _, found in inner)))
         results, sizes = [], list(map(len, holders))
-        are_small_ones_unchanged = look_at_small(visible)
+        are_small_ones_unchanged = look_at_small(
+            visible, [part for _, found in inner for part in found]
+        )
         for call in calls:
             results.append(self._repeated(call))
             has_grown = list(map(len, holders)) != sizes
@@ -204,7 +206,8 @@ class MemoCheck:
         changed += (m.name for m in filled if not are_same([before.get(m.place)], [m.values()]))
         changed += (name for name, inside in insides if inside.changed())
         require_unchanged(changed)
-        self._require_first_results(calls, results, "later")
+        in_memos = {id(part) for _, found in inner for part in found}
+        self._require_first_results(calls, results, "later", in_memos)
 
     def _in_turn(self, calls: Sequence[_Call]) -> Iterator[_Call]:
         """Yield each call once the limited caches are cleared, unless all would take too long."""
@@ -249,12 +252,13 @@ class MemoCheck:
                 if not self._memory.is_unchanged():
                     require_unchanged(self._memory.changes().names())
         self._require_first_results(calls, results, "with the memos emptied")
-        if (number := self._first_unlike(held, put)) is not None:
-            name, key = places[number]
-            raise Doubt(
-                f"the memo {name} has {shown(held[number])} for {shown(key)}, but another call "
-                f"would put {shown(put[number])} there. So its key leaves something out"
-            )
+        compared = () if self._are_plainly_same(held, put) else zip(places, held, put, strict=True)
+        for (name, key), first, value in compared:
+            if not self._are_alike(first, value):
+                raise Doubt(
+                    f"the memo {name} has {shown(first)} for {shown(key)}, but another call "
+                    f"would put {shown(value)} there. So its key leaves something out"
+                )
 
     def _take_entries(
         self, memos: Sequence[Memo], contents: Sequence[dict[Any, Any]]
@@ -293,23 +297,34 @@ class MemoCheck:
             ) from None
 
     def _require_first_results(
-        self, calls: Sequence[_Call], results: Sequence[object], when: str
+        self,
+        calls: Sequence[_Call],
+        results: Sequence[object],
+        when: str,
+        in_memos: Container[int] = (),
     ) -> None:
-        if (number := self._first_unlike([call.result for call in calls], results)) is not None:
-            call = calls[number]
-            raise Doubt(
-                f"{call} gave {shown(call.result)}, but {shown(results[number])} {when}. So the "
-                "rules remember earlier calls, as by a memo whose key leaves something out"
-            )
+        """A result may not have a copy where it first had a part of an argument or of a memo."""
+        firsts = [call.result for call in calls]
+        if self._are_plainly_same(firsts, results):
+            return
+        for call, result in zip(calls, results, strict=True):
+            if not self._are_alike(call.result, result, call.arguments, in_memos):
+                raise Doubt(
+                    f"{call} gave {shown(call.result)}, but {shown(result)} {when}. So the rules "
+                    "remember earlier calls, as by a memo whose key leaves something out"
+                )
 
-    def _first_unlike(self, firsts: Sequence[object], seconds: Sequence[object]) -> int | None:
-        """Return the first place at which the values differ, if only in what they share."""
-        memory = self._memory
-        if not memory.can_thaw and are_same(firsts, seconds, allows_copies=False):
-            return None
-        for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
-            if not are_twins(
-                first, second, lambda parts, _: memory.has_any(parts), memory.can_thaw
-            ):
-                return number
-        return None
+    def _are_plainly_same(self, firsts: Sequence[object], seconds: Sequence[object]) -> bool:
+        return not self._memory.can_thaw and are_same(firsts, seconds, allows_copies=False)
+
+    def _are_alike(
+        self, first: object, second: object, arguments: object = (), in_memos: Container[int] = ()
+    ) -> bool:
+        """Say whether two values are twins, and share the same with all that a call can reach."""
+
+        def is_pinned(parts: Sequence[object], shared: Sequence[object]) -> bool:
+            given = set(map(id, self._in_arguments.within((arguments, *shared))))
+            is_held = any(id(part) in in_memos or id(part) in given for part in parts)
+            return is_held or self._memory.has_any(parts)
+
+        return are_twins(first, second, is_pinned, self._memory.can_thaw)

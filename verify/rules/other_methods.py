@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from types import CellType, FunctionType, ModuleType
 
 from . import settings
@@ -40,15 +41,34 @@ class OtherMethod:
         results: Iterable[object] = (),
         function: FunctionType | None = None,
     ) -> None:
-        """`results` are the classes and the functions that have been met in states and outputs."""
+        """`results` are the classes and functions that were met in states, outputs and memos."""
         self.name, self.function, self._searched = name, function, reach
         self.has_results = name in GIVEN_RESULTS
         kinds = (kind for kind in type(reach.rules).__mro__ if home_of(kind) == PACKAGE)
         defaults = (*OF_ANY_LENGTH, "answer") if function else [name]
         harmless = [getattr(kind, default, None) for kind in kinds for default in defaults]
-        given = [function, *(results if self.has_results else ())]
-        self._own = Reach(reach.rules, [name], goes_on=True, without=harmless, given=given)
+        search = partial(Reach, reach.rules, [name], goes_on=True, without=harmless)
+        self._own = search(given=[function])
+        if self.has_results or self._may_share_memo():
+            self._own = search(given=[function, *results])
         self._examined: dict[object, int] = {}  # how many values of each memo
+
+    def _may_share_memo(self) -> bool:
+        reach, own = self._searched, self._own
+        has_dict = any(
+            isinstance(held, dict) and self._can_read(held) for _, held in reach.containers.values()
+        )
+        return (
+            has_dict
+            or any(map(own.loads, reach.assigned))
+            or any(own.has(c.function) for c in reach.caches)
+        )
+
+    def _can_read(self, container: object) -> bool:
+        """An empty dict passes for a table that is only read, whatever it comes to hold."""
+        own = self._own
+        in_tables = (part for _, table in own.tables for part in table.containers)
+        return id(container) in own.containers or any(part is container for part in in_tables)
 
     @property
     def can_change_parts(self) -> bool:
@@ -104,30 +124,35 @@ class OtherMethod:
         if own.has_module and stores.in_others:
             yield "any global of a module"
         yield from filter(reach.may_look_for, sorted(stores.globals) if reach.has_module else ())
-        if self.has_results:
-            shares_instance, shares_any = reach.instances, reach.objects or reach.can_pass_rules
-        else:
-            shares_instance, shares_any = (
-                own.instances & reach.instances,
-                own.objects & reach.objects,
-            )
-        if "networkx" in own.passed_libraries and (shares_any or own.can_pass_rules):
+        shared = [
+            value for at, value in reach.objects.items() if self.has_results or at in own.objects
+        ]
+        shares_instance = not all(isinstance(value, type | ModuleType) for value in shared)
+        shares_any = (
+            bool(shared) or own.can_pass_rules or (self.has_results and reach.can_pass_rules)
+        )
+        if "networkx" in own.passed_libraries and shares_any:
             yield "any attribute by way of networkx"
         yield from sorted(own.assigned - own.stored) if reach.reads_namespaces else ()
         yield from sorted(stores.in_rules) if shares_instance else ()  # `self` may be any of those
         for key in sorted(stores.in_others):
-            is_unusual = key not in own.fields and (shares_any or own.can_pass_rules)
+            hides_method = any(
+                callable(inspect.getattr_static(value, key, None)) for value in shared
+            )
+            is_field = key in own.fields and not hides_method
+            is_unusual = shares_any and not is_field
             if is_unusual or shares_instance or reach.may_look_for(key):
                 yield key
 
     def _by_way_of_namespaces(self) -> Iterator[str]:
         """A dict may be one in which an object or a module keeps its variables, as from `vars`."""
         reach, own = self._searched, self._own
-        for address in (
-            own.containers.keys() & reach.namespaces if own.can_change_containers else ()
-        ):
-            yield own.containers[address][0]
-        written = own.namespaces if own.assigned else ()
+        read, written = reach.namespaces, own.namespaces if own.assigned else {}
+        for address, (name, _) in own.containers.items() if own.can_change_containers else ():
+            if address in read:
+                yield name
+        if any(read.get(address, owner) is not owner for address, owner in written.items()):
+            yield "a dict that two objects have for their attributes"
         for address, (name, held) in reach.containers.items():
             if address in written and reach.has(held):
                 yield name
@@ -141,7 +166,7 @@ class OtherMethod:
         if not self.can_change_parts:
             return
         for memo in memos:
-            is_shared = own.loads(memo.key) if memo.key else id(memo.holder) in own.containers
+            is_shared = own.loads(memo.key) if memo.key else self._can_read(memo.holder)
             if is_shared or self.has_results:
                 examined, values = self._examined.get(memo.place, 0), memo.values()
                 new.append((memo.name, values[examined:]))

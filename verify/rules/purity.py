@@ -25,7 +25,7 @@ from typing import Any
 
 from . import settings, special
 from .caches import CACHE
-from .libraries import UNSET, is_container, is_generated, is_lazy, is_own
+from .libraries import UNSET, is_container, is_generated, is_own
 from .loading import hidden_library, import_machinery, varying_name
 from .main_block import main_blocks
 from .memory import Memo, Memory, data_containers, emptied, visible_containers
@@ -35,11 +35,12 @@ from .other_methods import OtherMethod, is_written_by_user
 from .reach import Reach, constructor_of
 from .shapes import OPAQUE, shape_of
 from .structure import ChangeableParts, are_twins
+from .tables import LAYERS
 
 # What a claim still trusts, once there is no doubt.
 TRUSTED = (
-    "that no result depends on a set's order, an object's identity or an array's unset items, "
-    "and that a memo which is right when empty and when full is right at all other times"
+    "that no result depends on a set's order, an object's identity, or numpy's unset items or "
+    "clock, and that a memo which is right when empty and when full is right at all other times"
 )
 
 COMPARING = ("__eq__", "__hash__", "__ne__")
@@ -172,10 +173,11 @@ class Purity:
         """Doubt a generator that waits with something changed, as a game may be played then."""
         if self._doubt or not is_written_by_user(self._rules, method):
             return
-        if not any(OtherMethod(method, self._reach).can_change()):
+        reach = Reach(self._rules, self._names)  # with what the caches have come to hold
+        if not any(OtherMethod(method, reach).can_change()):
             return
-        memory, listing = Memory(self._reach), getattr(self.methods, method)()
-        for _ in listing if is_lazy(listing) else ():
+        memory, listing = Memory(reach), getattr(self.methods, method)()
+        for _ in () if type(listing) in LAYERS else listing:
             self._compared += memory.whole_size
             if self._compared > MOST_COMPARED:
                 self._give_up(f"{memory.largest()} is too large to be compared so often")
@@ -263,7 +265,8 @@ class Purity:
 
     def _note_part(self, part: object) -> None:
         code = part if shape_of(type(part)) is OPAQUE else type(part)
-        if is_own(type(part)) or code is part:
+        is_library_container = shape_of(type(part)).can_change and type(part) not in LAYERS
+        if is_own(type(part)) or code is part or is_library_container:
             self._results.setdefault(id(code), code)
 
     def _add_other(self, name: str, function: FunctionType | None = None) -> None:

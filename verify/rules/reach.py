@@ -109,7 +109,6 @@ class Reach(AttributeSearch):
         self.homes: set[str] = set()  # the packages that define what has been found
         self.passed_over = ""  # with `goes_on`: the first thing that is not understood
         self.passed_libraries: set[str] = set()  # the packages that define all such things
-        self.instances: set[int] = set()  # those of them that are neither classes nor modules
         self.library_namespaces: set[int] = set()  # the dicts of libraries' objects: no memos
         self.has_module = False  # whether the code gets hold of one of the user's as a whole
         self.has_iterator = False  # whether one is among the things that are not understood
@@ -220,17 +219,15 @@ class Reach(AttributeSearch):
             else:
                 self._follow(variable.name, [value])
             if value is not UNSET and is_member:
-                self._note_member(variable.key, value)
+                self._note_member(variable.owner, variable.key, value)
             if id(variable.owner) in self._classes and not special.is_pythons(value):
                 self._passes_rules |= not self._shows_use_of_rules(value)
 
-    def _note_member(self, key: str, value: Any) -> None:
+    def _note_member(self, owner: type, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""
         is_pythons = special.is_pythons(value)
-        if key == "__new__" and not special.makes_new_object(
-            value
-        ):  # `__init__` may get an old one
-            self._use_attribute("__init__")
+        if key == "__new__" and not special.makes_new_object(owner, value):
+            self._use_attribute("__init__")  # which may then be given an old object
         if key == "__match_args__" and type(value) is tuple:
             self._use_unseen(name for name in value if isinstance(name, str))
         self._may_hold_slice |= key.endswith("item__") and not is_pythons
@@ -319,7 +316,7 @@ class Reach(AttributeSearch):
             self._hidden_names["an abstract class"] = special.HIDDEN_IN_ABSTRACT_CLASSES
         if is_own(value) and home_of(value) != PACKAGE and id(value) not in self._classes:
             self.has_module |= isinstance(value, ModuleType)
-            self.objects.add(id(value))
+            self.objects[id(value)] = value
         if isinstance(value, type) and is_own(value):
             if home_of(value) != PACKAGE and (unusual := special.unusual_member(value)):
                 self._could_do_anything(unusual)
@@ -342,8 +339,7 @@ class Reach(AttributeSearch):
         if is_numpy and (value.dtype.names or value.dtype.metadata or value.dtype.hasobject):
             raise Unknown(f"`{name}` (an array of records or objects)")
         if kind not in LAYERS:
-            self.objects.add(id(value))
-            self.instances.add(id(value))
+            self.objects[id(value)] = value
         if base or (is_numpy and shape.can_change):
             self.containers[id(value)] = name, value
             self.can_change_containers |= base is defaultdict

@@ -33,6 +33,7 @@ ATOMS = PLAIN | {bool, date, timedelta}  # equal values of one of these are the 
 
 POINTER = struct.calcsize("P")
 MANAGED_DICT, HEAP_TYPE = 1 << 4, 1 << 9  # two of CPython's flags on a class
+_OF_NAMESPACES = vars(SimpleNamespace)["__dict__"]
 MISSING = object()  # in place of the value of an empty slot
 
 
@@ -133,13 +134,16 @@ shape_of: Callable[[type], Shape] = lru_cache(maxsize=1024)(_find_shape)
 def hiding_member(kind: type) -> str:
     """Name a member that hides what instances hold: a `__dict__`, or another's cached_property."""
     for name, member in (pair for base in kind.__mro__ for pair in vars(base).items()):
-        if name == "__dict__" and type(member) not in (GetSetDescriptorType, MemberDescriptorType):
+        is_pythons = type(member) is GetSetDescriptorType or member is _OF_NAMESPACES
+        if name == "__dict__" and not (is_pythons and member.__name__ == name):
             return name
-        if isinstance(member, cached_property):
-            in_force = inspect.getattr_static(kind, name)
-            if member.attrname != name or not isinstance(in_force, cached_property):
-                return name
+        if isinstance(member, cached_property) and not _is_in_force(kind, name, member):
+            return name
     return ""
+
+
+def _is_in_force(kind: type, name: str, member: cached_property[Any]) -> bool:
+    return member.attrname == name and member is inspect.getattr_static(kind, name)
 
 
 def is_numpy_data(kind: type) -> bool:

@@ -82,15 +82,12 @@ KEPT_BY_ENUMS = words("__new_member__ _member_type_ _new_member_ _value_repr_")
 
 @cache
 def hidden_in_numpy() -> frozenset[str]:
-    """Name the others, but for those that Python's own types have too.
-
-    The keyword `where` leaves items unset, and the texts "now" and "today" are read as times.
-    """
+    """Name the others, but for those that Python's own types have too."""
     numpy = sys.modules["numpy"]
     kinds = numpy.ndarray, numpy.dtype, numpy.ufunc, numpy.flatiter, numpy.float64
     names = {name for kind in kinds for name in dir(kind) if not name.startswith("_")}
     names -= {name for kind in (list, str, int, float) for name in dir(kind)}
-    return frozenset(names - UNDERSTOOD_IN_NUMPY | {"now", "obj", "today", "where="})
+    return frozenset(names - UNDERSTOOD_IN_NUMPY | {"obj", "where="})  # which leaves items unset
 
 
 def is_kept_in_wrapper(name: str) -> bool:
@@ -117,14 +114,15 @@ def is_pythons(member: Any) -> bool:
     return is_of_type or is_generated(function) or (is_function and not is_own(function))
 
 
-def makes_new_object(member: Any) -> bool:
+def makes_new_object(kind: type, member: Any) -> bool:
     """Say whether this `__new__` is a built-in type's, an enum's or a named tuple's."""
     function = getattr(member, "__func__", member)
     if type(function) is not FunctionType:
         return type(function) is BuiltinFunctionType and function.__name__ == "__new__"
     code, scope = function.__code__, function.__globals__
     is_of_tuple = code.co_names == ("_tuple_new",) and scope.get("_tuple_new") is tuple.__new__
-    return function is Enum.__new__ or (is_of_tuple and code.co_filename == "<string>")
+    is_of_enum = function is Enum.__new__ and isinstance(kind, EnumType)
+    return is_of_enum or (is_of_tuple and code.co_filename == "<string>")
 
 
 def is_hashing(value: object) -> bool:

@@ -66,7 +66,7 @@ def are_same(firsts: Sequence[Any], seconds: Sequence[Any], allows_copies: bool 
                 if left != right:
                     return False
                 continue
-            if not allows_copies and shape_of(kind).can_change:
+            if not allows_copies and (shape_of(kind).can_change or shape_of(kind).caches):
                 return False
             if depth > SHALLOW:
                 left, right = _not_yet_entered(left, right, entered)

@@ -254,11 +254,14 @@ class Uses:
         return bool(self._layers_passed_by(user, view))
 
     def _global(self, node: ast.expr) -> object:
-        """Return what a name such as `len` or `bisect.bisect` stands for, if it is no local."""
+        """Return what a name such as `len` or `bisect.bisect` stands for, if it is no local.
+
+        In a class, a name that begins with two underscores stands for another.
+        """
         if isinstance(node, ast.Attribute):
             module = self._global(node.value)
             return vars(module).get(node.attr) if isinstance(module, ModuleType) else None
-        if not isinstance(node, ast.Name) or node.id in self._bound:
+        if not isinstance(node, ast.Name) or node.id in self._bound or node.id.startswith("__"):
             return None
         return self._scope.get(node.id, vars(builtins).get(node.id))
 

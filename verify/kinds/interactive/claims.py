@@ -240,6 +240,7 @@ class SolverCheck:
         from ...smt.subject import DryRun  # `certify` does without Z3
 
         dry_run = DryRun(self.function, self.solver)
+        run.notes += self.puzzle.unused_members()
         self.require_wins()
         if self.container is tuple:
             run.notes.append(

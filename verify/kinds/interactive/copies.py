@@ -118,8 +118,8 @@ class Calls:
     def _note(self, frame: FrameType, event: str, result: object) -> None:
         self.codes.add(code := frame.f_code)
         if code.co_name == "__init__" and code.co_argcount:
-            (first, *names), _, further, values = inspect.getargvalues(frame)
-            if isinstance(made := values[first], Interactive):
+            (first, *names), unnamed, further, values = inspect.getargvalues(frame)
+            if isinstance(made := values[first], Interactive) and not values.get(unnamed or ""):
                 given = {name: values[name] for name in names} | values.get(further or "", {})
                 self._made.setdefault(id(made), (made, given))
 
@@ -148,17 +148,18 @@ def with_limit(rules: Interactive[Any], value: int, calls: Calls) -> Copy:
     limit. Those that the constructor would work out by itself are left to it.
     """
     arguments = calls.arguments_of(rules)
-    worked_out = calls.worked_out()
-    if arguments is None or not _is_made_by(arguments, rules):
+    is_seen = arguments is not None and _is_made_by(arguments, rules)
+    if arguments is None or not is_seen:
         arguments = _arguments(rules)
-        worked_out |= arguments.keys()  # for all that is known
     elif calls.is_first(rules) and not _unclear_arguments(arguments, rules, ()):
         return _made_from(dict(arguments), rules, value)
     needed = _needed(arguments, rules)
     copy = _made_from(dict(needed), rules, value)
     if not copy.uses_limit:
         return copy
-    unclear = _unclear_arguments(arguments, rules, worked_out)
+    unclear = _unclear_arguments(arguments, rules, calls.worked_out())
+    if not is_seen:  # other arguments may make the same rules, but only under this limit
+        unclear += sorted(inspect.signature(type(rules)).parameters.keys() - {"limit"})
     if len(needed) < len(arguments) and not _is_made_as(copy, arguments, rules):
         unclear += sorted(arguments.keys() - needed.keys())
     return copy._replace(unclear_argument=next(iter(unclear), ""))
@@ -224,7 +225,10 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
     is_parameter = any("limit" in code.co_varnames for code in constructor.codes)
     is_renamed = "limit" in arguments and not (is_field or is_parameter)  # as an InitVar may be
     is_read = bool(limit.reads) or is_renamed or constructor.may_read("limit")
-    uses = is_read or not all(map(_only_stores_limit, constructor.codes))
+    is_hidden = "limit" in arguments and any(
+        code.co_flags & inspect.CO_VARKEYWORDS for code in constructor.codes
+    )
+    uses = is_read or is_hidden or not all(map(_only_stores_limit, constructor.codes))
     derives = is_read or is_parameter
 
     is_passed = is_argument and not limit.was_overruled

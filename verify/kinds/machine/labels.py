@@ -145,7 +145,7 @@ def _signature(kind: Any) -> object:
         is_method = (
             is_code(member) and is_special(name) and name not in KEPT_BY_PYTHON | KEPT_BY_ENUMS
         )
-        if is_method and (is_pythons(member) or makes_new_object(member)):
+        if is_method and (is_pythons(member) or makes_new_object(kind, member)):
             methods[name] = getattr(member, "__qualname__", "")
         elif is_method or not (is_special(name) or name in declared):
             return kind
