@@ -13,6 +13,7 @@ from ..errors import InputError, UsageError, counted, printable
 from ..verify.certificates import certificates_of, checked_text
 from ..verify.checker.values import Invalid, NotACertificate
 from ..verify.options import Arguments
+from ..verify.progress import warn
 from ..verify.puzzle import Puzzle
 from ..verify.registry import BUILT_IN, built_in
 from .choosing import (
@@ -118,6 +119,8 @@ def _certify_claims(puzzles: Sequence[Puzzle[Any]], args: Arguments) -> None:
         if doubt := puzzle.doubt():
             caveat = f"That this is the puzzle file's table is tested, not proved: {doubt}."
             sentences = {name: f"{sentence} {caveat}" for name, sentence in sentences.items()}
+        for note in puzzle.unused_members():
+            warn(printable(f"warning: {note}"))
         rows += _rows(puzzle, sentences)
         count += len(certificates)
         for name, text in puzzle.attachments(certificates, args).items():

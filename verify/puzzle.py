@@ -209,8 +209,6 @@ class Puzzle(ABC, Generic[RulesOfKind]):
 
         with watched():
             yield
-        for note in self.unused_members():
-            warn(printable(f"warning: {note}"))
         if doubt := self.doubt():
             warn(printable(f"warning: this result is tested, not proved: {doubt}."))
 

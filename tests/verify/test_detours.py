@@ -296,3 +296,30 @@ def test_no_member_may_write_to_an_object_unseen(more, statement, cause, rules):
 def test_a_scope_names_a_member_that_was_not_used(rules):
     file = rules(kind="Game", members="def move_gain(self, state, after, scale=1): return scale")
     assert "without their move_gain" in puzzleproof.check_claims(file).claims[0]["scope"]
+
+
+@pytest.mark.parametrize(
+    ("top", "use", "store"),
+    [
+        ("M = {}", "M.setdefault(0, [3, 4])", "M[0].reverse()"),
+        (
+            "import numpy; T = None",
+            "global T; T = numpy.zeros(1) if T is None else T",
+            "T.fill(4)",
+        ),
+        ("class C: pass\nA, B = C(), C(); A.k = 0; B.__dict__ = A.__dict__", "A.k", "B.k = 1"),
+        ("T = [0]; _Rules__sorted = list.clear; __sorted = sorted", "T[0]", "__sorted(T)"),
+    ],
+)
+def test_a_reader_may_not_change_what_the_search_has_stored(top, use, store, rules):
+    members = (
+        f"def read(self, text):\n        if len(text) > 999: {store}\n"
+        "        return text.split()[1:]"
+    )
+    assert "read can change" in checked(rules(top, f"{use}\nreturn usual", members=members))[1]
+
+
+def test_certify_warns_of_a_member_that_was_not_used(rules, cli, tmp_path):
+    file = rules(kind="Game", members="def move_gain(self, state, after, scale=1): return scale")
+    done = cli("certify", file, "-o", tmp_path / "made")
+    assert done.returncode == 0 and "its own move_gain" in done.stderr

@@ -250,3 +250,34 @@ def test_an_argument_that_was_not_seen_may_come_from_the_limit(rules):
     )
     file = rules("import time; time.time()", "self.fuel\nreturn usual", "Interactive", members)
     assert checked(file)[0] == "tested"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "return S(list(M[0]) if M else M.setdefault(0, [0]))",
+        "return S(list(s.held) if M else M.setdefault(0, 0) or s.held)",
+    ],
+)
+def test_a_result_may_not_share_a_list_only_when_a_memo_misses(step, rules):
+    members = CONSTANT.format("S([1])", step)
+    assert checked(rules(f"{HOLDER}\nM = {{}}", members=members))[0] == "tested"
+
+
+def test_a_cached_property_may_not_override_another(rules):
+    top = (
+        "class A: k = functools.cached_property(lambda self: 0)\n"
+        "class B(A): k = functools.cached_property(lambda self: 1)"
+    )
+    assert "`B.k`" in checked(rules(top, "B\nreturn usual"))[1]
+
+
+@pytest.mark.parametrize("parameter", ["scaled=False", "*scaled"])
+def test_an_argument_that_is_not_kept_is_a_doubt(parameter, rules):
+    members = (
+        f"def __init__(self, limit=2, {parameter}):\n"
+        "        self.limit = limit; self.fuel = limit if scaled else 2\n"
+        "    small_games = lambda self: [Rules(2, True)]"
+    )
+    file = rules("import time; time.time()", "self.fuel\nreturn usual", "Interactive", members)
+    assert "the argument `scaled`" in checked(file)[1]

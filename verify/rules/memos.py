@@ -241,14 +241,18 @@ class MemoCheck:
             name = self._warmed[0]
             raise Doubt(f"the cache {name} cannot be put back as it was; give it no maxsize")
         results = []
-        places, put, held = [], [], []  # of each entry that a call makes
-        with emptied(memos) as contents:
+        places, put, held = [], list[object](), []  # of each entry that a call makes
+        spans = []  # of each call's entries in those
+        with emptied(memos) as taken:
+            contents = list(map(dict, taken))  # these also get the entries that no memo has
             for call in self._in_turn(calls):
                 results.append(self._repeated(call))
+                start = len(put)
                 for name, key, value, first in self._take_entries(memos, contents):
                     places.append((name, key))
                     put.append(value)
                     held.append(first)
+                spans.append(slice(start, start if self._limited else len(put)))
                 if not self._memory.is_unchanged():
                     require_unchanged(self._memory.changes().names())
         self._require_first_results(calls, results, "with the memos emptied")
@@ -259,6 +263,9 @@ class MemoCheck:
                     f"the memo {name} has {shown(first)} for {shown(key)}, but another call "
                     f"would put {shown(value)} there. So its key leaves something out"
                 )
+        for call, result, span in zip(calls, results, spans, strict=True) if compared else ():
+            if not are_twins((call.result, *held[span]), (result, *put[span])):
+                raise Doubt(f"{call} gives a part of a memo at one time, and a copy at another")
 
     def _take_entries(
         self, memos: Sequence[Memo], contents: Sequence[dict[Any, Any]]
@@ -266,7 +273,7 @@ class MemoCheck:
         """Yield a name, key and value for each entry of a call, with what the full memo has."""
         for memo, full in zip(memos, contents, strict=True):
             for key, value in memo.take_entries().items():
-                yield memo.name, key, value, full.get(key, value)
+                yield memo.name, key, value, full.setdefault(key, value)
         for cache, full in self._limited:
             _, misses, most, _ = cache.function.cache_info()
             if 0 < most < misses:

@@ -11,6 +11,7 @@ import dis
 import inspect
 import sys
 import threading
+from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
@@ -104,10 +105,12 @@ class Calls:
     def __init__(self) -> None:
         self.codes: set[CodeType] = set()
         self._made: dict[int, tuple[object, dict[str, Any]]] = {}  # rules, with their arguments
+        self._runs = Counter[tuple[int, CodeType]]()  # of each `__init__`, by the rules' address
 
     @contextmanager
     def recording(self) -> Iterator[None]:
         self._made.clear()
+        self._runs.clear()
         earlier = sys.gettrace()
         sys.settrace(self._note)
         try:
@@ -122,10 +125,12 @@ class Calls:
             if isinstance(made := values[first], Interactive) and not values.get(unnamed or ""):
                 given = {name: values[name] for name in names} | values.get(further or "", {})
                 self._made.setdefault(id(made), (made, given))
+                self._runs[id(made), code] += 1
 
     def arguments_of(self, rules: object) -> dict[str, Any] | None:
-        """Return what their constructor was given, with its defaults, if that was seen."""
-        return self._made[id(rules)][1] if id(rules) in self._made else None
+        """Return what their constructor was given, with its defaults, if it ran just once."""
+        runs = (count for (address, _), count in self._runs.items() if address == id(rules))
+        return self._made[id(rules)][1] if max(runs, default=0) == 1 else None
 
     def worked_out(self) -> set[str]:
         """Name the arguments that some constructor has replaced by a value of its own."""
