@@ -6,6 +6,10 @@ import pytest
 from rule_files import checked, rule_writer
 
 import puzzleproof
+from puzzleproof.errors import InputError
+from puzzleproof.verify.kinds.machine.proof.whole_program import Outline
+from puzzleproof.verify.progress import Budget
+from puzzleproof.verify.registry import load_puzzle
 
 
 @pytest.fixture
@@ -323,3 +327,33 @@ def test_certify_warns_of_a_member_that_was_not_used(rules, cli, tmp_path):
     file = rules(kind="Game", members="def move_gain(self, state, after, scale=1): return scale")
     done = cli("certify", file, "-o", tmp_path / "made")
     assert done.returncode == 0 and "its own move_gain" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("top", "members"),
+    [
+        ("note = D.update", "def read(self, text): note(text)"),
+        ("from copy import deepcopy as note", "def read(self, text): note([text], D)"),
+        (
+            "class Reader(list):\n def __call__(self, text): D[0] = 1",
+            "read = Reader()",
+        ),
+        (
+            "import logging; log = logging.Logger(''); log.seen = D",
+            "def read(self, text): log.seen.clear()",
+        ),
+    ],
+)
+def test_a_reader_may_not_write_by_way_of_what_it_holds(top, members, rules):
+    file = rules(f"D = collections.Counter()\n{top}", "D[0]\nreturn usual", members=members)
+    assert "read can change" in load_puzzle(str(file), {}, Budget()).purity.doubt()
+
+
+def test_an_abstract_member_is_a_mistake(rules):
+    with pytest.raises(InputError, match="found that size is abstract"):
+        checked(rules("import abc", members="size = abc.abstractmethod(lambda self: 0)"))
+
+
+def test_a_star_import_does_not_make_a_program_a_file_of_rules(write):
+    program = write("program.py", "from enum import *\nclass A(Enum): B = 1\nprint(input())")
+    assert not Outline(str(program)).may_define_rules()

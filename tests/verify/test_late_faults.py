@@ -281,3 +281,13 @@ def test_an_argument_that_is_not_kept_is_a_doubt(parameter, rules):
     )
     file = rules("import time; time.time()", "self.fuel\nreturn usual", "Interactive", members)
     assert "the argument `scaled`" in checked(file)[1]
+
+
+def test_named_tuples_of_two_files_must_have_the_same_fields(rules):
+    members = "output = lambda *_: collections.deque([Out(P(1, 9))]); answer = lambda *_: '0'"
+    box = "@dataclasses.dataclass\nclass Out: p: tuple = dataclasses.field(repr=False)"
+    files = [
+        rules(f"P = collections.namedtuple('P', '{names}')\n{box}", members=members, name=name)
+        for names, name in (("x y", "rules.py"), ("y x", "twin.py"))
+    ]
+    assert "may differ inside" in checked(*files)[1]

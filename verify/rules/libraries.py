@@ -139,10 +139,17 @@ def is_lazy(result: object) -> bool:
     return isinstance(result, Iterator) and not is_own(type(result))
 
 
-def may_write(kind: type) -> bool:
-    """Say whether a library's class has methods in Python, which may write into their arguments."""
-    has_method = any(type(member) is FunctionType for member in vars(kind).values())
-    return has_method and is_computing_class(kind) and kind not in (Counter, Fraction)
+def may_write(value: type | FunctionType) -> bool:
+    """Say whether a library's class or function, in Python, may write into what it is given.
+
+    The `CHANGING_NAMES` cover a `Counter`'s methods only as long as they are called by their names.
+    """
+    if is_own(value) or home_of(value) not in PURE_MODULES or is_generated(value):
+        return False
+    if isinstance(value, FunctionType):
+        return "." in value.__qualname__ or value.__name__ in CHANGING_NAMES
+    has_method = any(type(member) is FunctionType for member in vars(value).values())
+    return has_method and value not in (Counter, Fraction)
 
 
 def is_console(value: object) -> bool:
@@ -172,10 +179,13 @@ def _only_logs(value: object) -> bool:
     logging = sys.modules["logging"]
     is_function = any(value is getattr(logging, name) for name in LOGGING)
     loggers = [logging.root, *logging.root.manager.loggerDict.values()]
+    loggers += [value] if isinstance(value, logging.Logger) else []
     handlers = [handler for logger in loggers for handler in getattr(logger, "handlers", ())]
     streams = [handler.stream for handler in handlers if getattr(handler, "stream", None)]
     parts = [*loggers, *handlers, *streams, *(handler.formatter for handler in handlers)]
     is_listening = any(is_own(type(part)) or getattr(part, "filters", ()) for part in parts)
+    usual = {*vars(logging.Logger("")), *vars(logging.PlaceHolder(logging.root)), "manager"}
+    is_listening |= any(vars(logger).keys() - usual for logger in loggers)
     is_listening |= not all(isinstance(stream, IOBase) for stream in streams)
     return (
         is_function or value is logging or isinstance(value, logging.Logger)

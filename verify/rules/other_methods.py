@@ -28,7 +28,8 @@ OF_ANY_LENGTH = ("read", "write")
 
 def is_written_by_user(rules: object, method: str) -> bool:
     member = inspect.getattr_static(rules, method, None)
-    return bool(member) and not (isinstance(member, FunctionType) and home_of(member) == PACKAGE)
+    is_default = isinstance(member, FunctionType) and home_of(member) == PACKAGE
+    return member is not None and not is_default
 
 
 class OtherMethod:

@@ -85,6 +85,8 @@ def subclasses_in(module: ModuleType, *kinds: type) -> list[Any]:
 
 def make_instance(user_class: type, values: Mapping[str, object]) -> Any:
     """Make an instance of a user's class, with these values for its fields."""
+    for name in sorted(getattr(user_class, "__abstractmethods__", ())):
+        raise mistake(user_class, f"found that {name} is abstract, expected it to be defined")
     try:
         inspect.signature(user_class).bind(**values)
     except TypeError as error:

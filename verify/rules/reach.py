@@ -364,6 +364,7 @@ class Reach(AttributeSearch):
         if not (is_generated(function) or is_own(function) or is_pure(function)):
             raise Unknown(f"`{name}`")
         self._owners.append((name, function))
+        self.can_change_containers |= may_write(function)
         if function in (
             abstractmethod,
             update_wrapper,

@@ -152,4 +152,12 @@ def _signature(kind: Any) -> object:
     bases = tuple(base.__name__ if is_own(base) else base for base in kind.__mro__)
     options = repr(getattr(kind, "__dataclass_params__", None))
     flags = tuple((field.name, field.repr, field.compare) for field in fields)
-    return bases, options, flags, tuple(methods.items()), _anatomy(constants, lambda part: part)
+    names = repr([getattr(kind, key, None) for key in ("_fields", "__match_args__", "__slots__")])
+    return (
+        bases,
+        options,
+        flags,
+        names,
+        tuple(methods.items()),
+        _anatomy(constants, lambda part: part),
+    )

@@ -96,7 +96,9 @@ class Outline:
                     module = getattr(node, "module", None) or alias.name
                     if module.partition(".")[0] == "puzzleproof":
                         return True
-                    if _is_standard(module):
+                    if _is_standard(module) and alias.name == "*":
+                        harmless.update(vars(sys.modules.get(module, builtins)))
+                    elif _is_standard(module):
                         harmless.add(alias.asname or alias.name.partition(".")[0])
         bases = (b for node in self._nodes if isinstance(node, ast.ClassDef) for b in node.bases)
         first_names = (re.split(r"\W", ast.unparse(base))[0] for base in bases)
