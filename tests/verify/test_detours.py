@@ -17,6 +17,7 @@ def rules(write):
     return rule_writer(write)
 
 
+READ = "def read(self, text):\n        if len(text) > 999: {}\n        return text.split()[1:]"
 CACHED = "f = functools.cache(abs)"
 IN_A_METHOD = {
     "an alias": (f"{CACHED}; info = f.cache_info", "info()", "`cache_info`"),
@@ -86,10 +87,7 @@ IN_A_READER = {
 @pytest.mark.parametrize("name", IN_A_READER)
 def test_a_reader_may_not_store_by_a_detour(name, rules):
     top, use, store = IN_A_READER[name]
-    members = (
-        f"def read(self, text):\n        if len(text) > 999: {store}\n"
-        "        return text.split()[1:]"
-    )
+    members = READ.format(store)
     strength, notes = checked(
         rules(f"import types\n{top}", f"{use}\nreturn usual", members=members)
     )
@@ -266,10 +264,7 @@ def test_a_very_long_expression_is_no_error(rules):
     ],
 )
 def test_a_reader_may_not_store_under_another_name(top, use, store, rules):
-    members = (
-        f"def read(self, text):\n        if len(text) > 999: {store}\n"
-        "        return text.split()[1:]"
-    )
+    members = READ.format(store)
     file = rules(f"import types\n{top}", f"{use}\nreturn usual", members=members)
     assert "read can change" in checked(file)[1]
 
@@ -316,10 +311,7 @@ def test_a_scope_names_a_member_that_was_not_used(rules):
     ],
 )
 def test_a_reader_may_not_change_what_the_search_has_stored(top, use, store, rules):
-    members = (
-        f"def read(self, text):\n        if len(text) > 999: {store}\n"
-        "        return text.split()[1:]"
-    )
+    members = READ.format(store)
     assert "read can change" in checked(rules(top, f"{use}\nreturn usual", members=members))[1]
 
 

@@ -153,11 +153,5 @@ def _signature(kind: Any) -> object:
     options = repr(getattr(kind, "__dataclass_params__", None))
     flags = tuple((field.name, field.repr, field.compare) for field in fields)
     names = repr([getattr(kind, key, None) for key in ("_fields", "__match_args__", "__slots__")])
-    return (
-        bases,
-        options,
-        flags,
-        names,
-        tuple(methods.items()),
-        _anatomy(constants, lambda part: part),
-    )
+    values = _anatomy(constants, signature=lambda exact: exact)
+    return bases, options, flags, names, tuple(methods.items()), values
