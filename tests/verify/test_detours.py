@@ -349,3 +349,34 @@ def test_an_abstract_member_is_a_mistake(rules):
 def test_a_star_import_does_not_make_a_program_a_file_of_rules(write):
     program = write("program.py", "from enum import *\nclass A(Enum): B = 1\nprint(input())")
     assert not Outline(str(program)).may_define_rules()
+
+
+@pytest.mark.parametrize(
+    ("top", "members", "cause"),
+    [
+        (
+            "L = []",
+            "def __init__(self): L.append(0)\n    output = classmethod(lambda c, s: c() and s)",
+            "changes L",
+        ),
+        (
+            "L = []\n@dataclasses.dataclass\nclass Base: max_operations: int = 9",
+            "__repr__ = Base.__repr__; max_operations = property(lambda self: L.append(0) or 9)\n"
+            "    output = lambda self, s: len(repr(self))",
+            "changes L",
+        ),
+        (
+            "D = collections.Counter()",
+            "output = lambda self, s: len(D); read = lambda self, text: D._keep_positive()",
+            "_keep_positive",
+        ),
+        (
+            "class S(int): pass\nclass P:\n def __init__(self): self.real = 0",
+            "output = lambda self, s: S(1).real\n    def read(self, text): S.real = P().real",
+            "read can change real",
+        ),
+    ],
+)
+def test_code_that_no_name_leads_to_is_read_too(top, members, cause, rules):
+    puzzle = load_puzzle(str(rules(top, members=members)), {}, Budget())
+    assert cause in puzzle.table.doubt

@@ -205,6 +205,8 @@ def test_an_argument_of_the_users_own_class_may_remember_a_limit(rules):
     ("record", "other"),
     [
         ("class Out(enum.IntEnum): A = 0", "; B = 1"),
+        ("class Out(enum.IntEnum): A = 0", "; __unit__ = 1"),
+        ("class Out(enum.IntEnum): A, B = 0, 1", "\nOut.B.unit = 1"),
         ("class Out(enum.IntEnum): A = 0", "; __str__ = enum.Enum.__str__"),
     ],
 )

@@ -63,8 +63,7 @@ class AttributeSearch(Findings):
         keys = self.attributes & self.assigned
         if isinstance(owner, ModuleType | type):
             is_users = is_own(owner)
-            if not self._goes_on:
-                self._require_no_hidden_objects(name, owner)
+            self._require_no_hidden_objects(name, owner)
             if is_users or isinstance(owner, ModuleType):  # a library's class is understood whole
                 keys |= self.attributes if self.assigns_any_name else self.attributes & set(members)
             if is_users and self.assigns_any_name and isinstance(owner, ModuleType):
@@ -118,7 +117,12 @@ class AttributeSearch(Findings):
 
     def _require_no_hidden_objects(self, name: str, owner: Any) -> None:
         """See that the code can change nothing that a library keeps for this class or module."""
-        if isinstance(owner, type) and issubclass(owner, Flag) and owner.__members__:
+        if (
+            isinstance(owner, type)
+            and issubclass(owner, Flag)
+            and owner.__members__
+            and not self._goes_on
+        ):
             self._add(flag_look_up(name, owner))
             if self.assigns_any_name:
                 raise Unknown(f"the flag `{name}` together with attributes of any name")
@@ -127,7 +131,7 @@ class AttributeSearch(Findings):
         if not is_own(owner):
             private = (key for key in self.attributes if special.PRIVATE_NAME.fullmatch(key))
             for key in sorted(vars(owner).keys() & private):
-                raise Unknown(f"`{name}.{key}`")
+                self._could_do_anything(f"`{name}.{key}`")
 
 
 @lru_cache(maxsize=1024)

@@ -32,6 +32,11 @@ def is_written_by_user(rules: object, method: str) -> bool:
     return member is not None and not is_default
 
 
+def _inherits(kind: object, name: str) -> bool:
+    """Say whether a class has a member of this name from a base, which a store would hide."""
+    return any(name in vars(base) for base in getattr(kind, "__mro__", ())[1:])
+
+
 class OtherMethod:
     """One such method, or a `function` in its place. `reach` is that of the searched methods."""
 
@@ -56,14 +61,9 @@ class OtherMethod:
 
     def _may_share_memo(self) -> bool:
         reach, own = self._searched, self._own
-        has_dict = any(
-            isinstance(held, dict) and self._can_read(held) for _, held in reach.containers.values()
-        )
-        return (
-            has_dict
-            or any(map(own.loads, reach.assigned))
-            or any(own.has(c.function) for c in reach.caches)
-        )
+        dicts = (held for _, held in reach.containers.values() if isinstance(held, dict))
+        has_cache = any(own.has(cache.function) for cache in reach.caches)
+        return has_cache or any(map(self._can_read, dicts)) or any(map(own.loads, reach.assigned))
 
     def _can_read(self, container: object) -> bool:
         """An empty dict passes for a table that is only read, whatever it comes to hold."""
@@ -125,24 +125,18 @@ class OtherMethod:
         if own.has_module and stores.in_others:
             yield "any global of a module"
         yield from filter(reach.may_look_for, sorted(stores.globals) if reach.has_module else ())
-        shared = [
-            value for at, value in reach.objects.items() if self.has_results or at in own.objects
-        ]
+        objects = reach.objects.items()
+        shared = [value for address, value in objects if self.has_results or address in own.objects]
         shares_instance = not all(isinstance(value, type | ModuleType) for value in shared)
-        shares_any = (
-            bool(shared) or own.can_pass_rules or (self.has_results and reach.can_pass_rules)
-        )
+        can_get_rules = own.can_pass_rules or (self.has_results and reach.can_pass_rules)
+        shares_any = bool(shared) or can_get_rules
         if "networkx" in own.passed_libraries and shares_any:
             yield "any attribute by way of networkx"
         yield from sorted(own.assigned - own.stored) if reach.reads_namespaces else ()
         yield from sorted(stores.in_rules) if shares_instance else ()  # `self` may be any of those
         for key in sorted(stores.in_others):
-            hides_method = any(
-                callable(inspect.getattr_static(value, key, None)) for value in shared
-            )
-            is_field = key in own.fields and not hides_method
-            is_unusual = shares_any and not is_field
-            if is_unusual or shares_instance or reach.may_look_for(key):
+            is_field = key in own.fields and not any(_inherits(value, key) for value in shared)
+            if (shares_any and not is_field) or shares_instance or reach.may_look_for(key):
                 yield key
 
     def _by_way_of_namespaces(self) -> Iterator[str]:

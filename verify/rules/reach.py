@@ -222,6 +222,7 @@ class Reach(AttributeSearch):
                 self._note_member(variable.owner, variable.key, value)
             if id(variable.owner) in self._classes and not special.is_pythons(value):
                 self._passes_rules |= not self._shows_use_of_rules(value)
+                self._can_construct |= special.may_get_class(value)
 
     def _note_member(self, owner: type, key: str, value: Any) -> None:
         """Allow for a special method that makes ordinary code do more than it seems to."""

@@ -10,17 +10,19 @@ import re
 import sys
 from abc import ABCMeta
 from enum import Enum, EnumType
-from functools import cache, cmp_to_key
+from functools import cache, cached_property, cmp_to_key
 from io import StringIO, TextIOWrapper
 from types import (
     BuiltinFunctionType,
     FunctionType,
     GetSetDescriptorType,
+    MemberDescriptorType,
     MethodWrapperType,
     WrapperDescriptorType,
 )
 from typing import Any
 
+from .caches import CACHE
 from .libraries import is_generated, is_machinery, is_own, words
 from .shapes import hiding_member
 
@@ -123,6 +125,12 @@ def makes_new_object(kind: type, member: Any) -> bool:
     is_of_tuple = code.co_names == ("_tuple_new",) and scope.get("_tuple_new") is tuple.__new__
     is_of_enum = function is Enum.__new__ and isinstance(kind, EnumType)
     return is_of_enum or (is_of_tuple and code.co_filename == "<string>")
+
+
+def may_get_class(member: object) -> bool:
+    """Say whether a member of a class may be given that class, as a classmethod is."""
+    plain = (FunctionType, staticmethod, property, cached_property, MemberDescriptorType, CACHE)
+    return hasattr(type(member), "__get__") and is_code(member) and type(member) not in plain
 
 
 def is_hashing(value: object) -> bool:

@@ -79,7 +79,8 @@ class Findings(CodeReader):
         is_of_kind = any(
             home_of(base) == PACKAGE and key in vars(base) for base in type(self.rules).__mro__
         )
-        if self.can_pass_rules and (key in OF_FILES or not is_of_kind):
+        is_plain = type(member) is FunctionType or not special.is_code(member)
+        if self.can_pass_rules and (key in OF_FILES or not (is_of_kind and is_plain)):
             return True
         may_call = key.startswith(tuple(self._name_beginnings))
         may_call |= self.reads_namespaces and self._can_get_class()
@@ -91,7 +92,7 @@ class Findings(CodeReader):
         if self._holds_class or self._can_construct or self.loads("__class__"):
             return True
         found = (found.read() for found in self.variables.values() if self.loads(found.key))
-        return any(isinstance(value, classmethod) or id(value) in self._classes for value in found)
+        return any(id(value) in self._classes for value in found)
 
     def _shows_use_of_rules(self, member: Any) -> bool:
         """Say whether the reading of a member of their class tells what it does with the rules."""

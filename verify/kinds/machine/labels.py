@@ -14,11 +14,12 @@ from copy import copy
 from dataclasses import MISSING
 from enum import Enum
 from functools import lru_cache, partial
+from types import MemberDescriptorType
 from typing import Any
 
 from ....errors import clipped
 from ....models.kinds import Machine, overrides
-from ...rules.libraries import is_own
+from ...rules.libraries import is_machinery, is_own, words
 from ...rules.shapes import ATOMS, OPAQUE, shape_of
 from ...rules.special import (
     KEPT_BY_ENUMS,
@@ -31,6 +32,14 @@ from ...rules.special import (
 
 DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
 OF_NAMED_TUPLES = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
+# These say where a class is, or follow from what is compared.
+NOT_COMPARED = (
+    KEPT_BY_PYTHON
+    | KEPT_BY_ENUMS
+    | words(
+        "__firstlineno__ __module__ __objclass__ __slotnames__ _inverted_ _member_map_ _value2member_map_"
+    )
+)
 
 Labeller = Callable[[Any], str]  # from an output to its label
 
@@ -121,8 +130,7 @@ def _anatomy(value: Any, signature: Callable[[type], object], depth: int = DEEPE
     if kind in ATOMS:
         return kind, value
     if isinstance(value, Enum) and depth > 0:
-        added = {name: part for name, part in vars(value).items() if not is_special(name)}
-        return signature(kind), value.name, _anatomy((value.value, added), signature, depth - 1)
+        return signature(kind), _anatomy(_state_of(value), signature, depth - 1)
     if shape is OPAQUE or shape.caches or depth <= 0:
         return id(value), value
     parts = (_anatomy(part, signature, depth - 1) for part in shape.parts(value))
@@ -131,27 +139,38 @@ def _anatomy(value: Any, signature: Callable[[type], object], depth: int = DEEPE
 
 @lru_cache(maxsize=1024)
 def _signature(kind: Any) -> object:
-    """Two files' classes may stand for each other if they only declare fields or enum members."""
+    """Two files' classes may stand for each other if they only declare fields or enum members.
+
+    All that they declare must then be alike. Any other class stands only for itself.
+    """
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    constants = {name: member.value for name, member in getattr(kind, "__members__", {}).items()}
-    declared = {*OF_NAMED_TUPLES, *getattr(kind, "_fields", ()), *constants}
-    declared.update(field.name for field in fields)
-    constants |= {field.name: field.default for field in fields if field.default is not MISSING}
-    constants |= getattr(kind, "_field_defaults", {})
-    methods = {}  # those that Python gives, which a class may choose, as `__str__ = Enum.__str__`
-    for name, member in (
-        pair for base in filter(is_own, kind.__mro__) for pair in vars(base).items()
-    ):
-        is_method = (
-            is_code(member) and is_special(name) and name not in KEPT_BY_PYTHON | KEPT_BY_ENUMS
-        )
-        if is_method and (is_pythons(member) or makes_new_object(kind, member)):
-            methods[name] = getattr(member, "__qualname__", "")
-        elif is_method or not (is_special(name) or name in declared):
-            return kind
+    constants = getattr(kind, "__members__", {})
+    declared = {*OF_NAMED_TUPLES, *getattr(kind, "_fields", ()), *(field.name for field in fields)}
+    contents: list[object] = [(name, _state_of(constant)) for name, constant in constants.items()]
+    for field in fields:
+        defaults = [
+            None if given is MISSING else given for given in (field.default, field.default_factory)
+        ]
+        contents.append((field.name, field.init, field.repr, field.compare, field.hash, *defaults))
+    for base in filter(is_own, kind.__mro__):
+        for name, member in vars(base).items():
+            if name in constants or name in NOT_COMPARED:
+                continue
+            if not (is_special(name) or name in declared):
+                return kind
+            if is_machinery(member) or type(member) is MemberDescriptorType:  # a field's place
+                contents.append(name)
+            elif not is_code(member):
+                contents.append((name, member))
+            elif is_pythons(member) or makes_new_object(kind, member):  # such as `Enum.__str__`
+                contents.append((name, getattr(member, "__qualname__", "")))
+            else:
+                return kind
     bases = tuple(base.__name__ if is_own(base) else base for base in kind.__mro__)
     options = repr(getattr(kind, "__dataclass_params__", None))
-    flags = tuple((field.name, field.repr, field.compare) for field in fields)
-    names = repr([getattr(kind, key, None) for key in ("_fields", "__match_args__", "__slots__")])
-    values = _anatomy(constants, signature=lambda exact: exact)
-    return bases, options, flags, names, tuple(methods.items()), values
+    return bases, options, _anatomy(contents, signature=lambda exact: exact)
+
+
+def _state_of(constant: Enum) -> dict[str, object]:
+    """Return what an enum's member holds, but for its class and a flag's cache."""
+    return {name: part for name, part in vars(constant).items() if name not in NOT_COMPARED}
