@@ -33,13 +33,8 @@ from ...rules.special import (
 DEEPEST = 12  # layers of an anatomy; a deeper value may hold itself
 OF_NAMED_TUPLES = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
 # These say where a class is, or follow from what is compared.
-NOT_COMPARED = (
-    KEPT_BY_PYTHON
-    | KEPT_BY_ENUMS
-    | words(
-        "__firstlineno__ __module__ __objclass__ __slotnames__ _inverted_ _member_map_ _value2member_map_"
-    )
-)
+NOT_COMPARED = KEPT_BY_PYTHON | KEPT_BY_ENUMS | words("_inverted_ _member_map_ _value2member_map_")
+NOT_COMPARED |= words("__firstlineno__ __module__ __objclass__ __slotnames__")
 
 Labeller = Callable[[Any], str]  # from an output to its label
 
