@@ -293,3 +293,24 @@ def test_named_tuples_of_two_files_must_have_the_same_fields(rules):
         for names, name in (("x y", "rules.py"), ("y x", "twin.py"))
     ]
     assert "may differ inside" in checked(*files)[1]
+
+
+def test_a_containers_subclass_may_not_hide_a_field(rules):
+    top = "class S(collections.deque): maxlen = None; __hash__ = lambda self: 0"
+    members = CONSTANT.format("S([], 1)", "return S([], 2)")
+    assert "`S.maxlen`" in checked(rules(top, members=members))[1]
+
+
+def test_a_containers_subclass_may_not_hide_its_contents(rules):
+    top = "import array\nclass A(array.array): tobytes = lambda self: b''\nT = A('b', [0])"
+    assert "`T` (of type A)" in checked(rules(top, "T[0] ^= 1\nreturn usual"))[1]
+
+
+def test_a_large_table_may_not_be_changed_by_way_of_its_owner(rules):
+    top = (
+        "@dataclasses.dataclass(init=False)\nclass Level:\n cells: list\n"
+        " def __init__(self, cells): self.cells = cells; cells[0] ^= 1\n"
+        "LEVEL = Level([0] * 300_000)"
+    )
+    hook = "len(LEVEL.cells); dataclasses.replace(LEVEL)\nreturn usual"
+    assert "changes LEVEL.cells" in checked(rules(top, hook))[1]

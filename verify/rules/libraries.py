@@ -53,9 +53,7 @@ PURE_MEMBERS = {
     ),
     "decimal": words("Decimal"),
     "enum": words("Enum EnumType Flag IntEnum IntFlag ReprEnum StrEnum property"),
-    "functools": words(
-        "cache cmp_to_key lru_cache partial partialmethod reduce update_wrapper wraps"
-    ),
+    "functools": words("cache cmp_to_key lru_cache partial partialmethod reduce"),
     "io": words("StringIO"),
     "statistics": words("mean median median_high median_low mode multimode"),
     "sys": words("exit intern"),

@@ -26,7 +26,7 @@ HARMLESS = words(
 # The functions of the `DEFINING_MODULES` that a file may use as it loads, beside their classes.
 DEFINING = words(
     "NamedTuple TypedDict dataclass field fields final get_args get_origin overload override "
-    "total_ordering unique"
+    "total_ordering unique update_wrapper wraps"
 )
 STEADY_NAMES = ORDINARY_METHODS - {"__hash__"} | PLAIN_SPECIAL_NAMES
 STEADY_NAMES |= words("__init_subclass__ __setattr__")

@@ -24,11 +24,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from enum import Enum, EnumType
-from functools import cached_property, cmp_to_key, partial, update_wrapper, wraps
+from functools import cached_property, cmp_to_key, partial
 from string import Formatter
 from types import (
     BuiltinFunctionType,
-    CellType,
     FunctionType,
     GetSetDescriptorType,
     MappingProxyType,
@@ -36,7 +35,6 @@ from types import (
     MethodType,
     MethodWrapperType,
     ModuleType,
-    SimpleNamespace,
 )
 from typing import Any, Generic, get_args, get_origin
 
@@ -211,7 +209,7 @@ class Reach(AttributeSearch):
             is_special = variable.key in special.SETTERS and special.is_setter(value)
             is_special |= variable.key == "__hash__" and special.is_hashing(value)
             is_for_super = variable.key == "__class__" and id(value) in self._classes
-            if _has_only_own_code(variable.owner) and (table := as_table(value)):
+            if table := as_table(value):
                 self.tables.append((variable, table))
                 self._follow(variable.name, table.objects)
             elif is_for_super or (is_member and is_special):  # which are where they belong
@@ -239,10 +237,17 @@ class Reach(AttributeSearch):
         tables, self.tables = self.tables, []
         for variable, table in tables:
             layers = self._layers_passed.get(variable.key, 0)
-            if self.reads_any_name or self._may_hold_slice or layers < table.layers:
+            is_exposed = self.reads_any_name or self._may_hold_slice or self._is_handed_on(variable)
+            if is_exposed or layers < table.layers:
                 self._follow(variable.name, [variable.read()])
             else:
                 self.tables.append((variable, table))
+
+    def _is_handed_on(self, variable: Variable) -> bool:
+        """Say whether a library could get this from its owner, as `dataclasses.replace` does."""
+        if variable.owner is self.rules or id(variable.owner) in self._classes:
+            return self.can_pass_rules
+        return id(variable.owner) in self.objects and not isinstance(variable.owner, ModuleType)
 
     # ---- Values
 
@@ -321,6 +326,7 @@ class Reach(AttributeSearch):
         if isinstance(value, type) and is_own(value):
             if home_of(value) != PACKAGE and (unusual := special.unusual_member(value)):
                 self._could_do_anything(unusual)
+            self._follow(name, special.texts_of(value))
             self._waiting += ((name, kind) for kind in (*value.__bases__, type(value)))
             for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
                 self._follow(f"{name}.{field.name}", [field.default, field.default_factory])
@@ -333,7 +339,7 @@ class Reach(AttributeSearch):
         base = next((base for base in CONTAINERS if isinstance(value, base)), None)
         is_opaque = shape is OPAQUE and not isinstance(value, Enum)
         is_opaque |= defining_library(value) == "logging"  # whose parts lead to all other loggers
-        if is_opaque or (base and kind.__iter__ is not base.__iter__):
+        if is_opaque or (base and special.hides_contents(kind, base)):
             self.has_iterator |= isinstance(value, Iterator)
             raise Unknown(f"`{name}` (of type {kind.__name__})")
         is_numpy = is_numpy_data(kind)
@@ -366,11 +372,7 @@ class Reach(AttributeSearch):
             raise Unknown(f"`{name}`")
         self._owners.append((name, function))
         self.can_change_containers |= may_write(function)
-        if function in (
-            abstractmethod,
-            update_wrapper,
-            wraps,
-        ):  # they set any attribute of what they are given
+        if function is abstractmethod:  # it sets an attribute of what it is given
             self._use_attribute("__setattr__")
         if is_generated(function):
             scope = function.__globals__
@@ -385,7 +387,7 @@ class Reach(AttributeSearch):
         for key, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(closure_variable(key, cell))
         if is_own(function):
-            self._follow(function.__qualname__, [*defaults, function.__doc__])
+            self._follow(function.__qualname__, [*defaults, *special.texts_of(function)])
             self._read_code(code, function.__globals__, self._parameter_for_rules(code))
 
     def _look_up_global(self, name: str, scope: dict[str, Any], after: dis.Instruction) -> None:
@@ -425,14 +427,6 @@ class Reach(AttributeSearch):
 def constructor_of(rules: object) -> Reach:
     """Return all that the making of another instance can reach."""
     return Reach(object.__new__(type(rules)), (*CONSTRUCTORS, "__new__"), goes_on=True)
-
-
-def _has_only_own_code(owner: object) -> bool:
-    """Say whether no method from a library can hand out what this holds, as an enum's does."""
-    if type(owner) in (dict, CellType, ModuleType, FunctionType, SimpleNamespace):
-        return True
-    bases = (owner if isinstance(owner, type) else type(owner)).__mro__
-    return all(is_own(base) or base in (*PLAIN_BASES, tuple) for base in bases)
 
 
 def _builtins_of(scope: dict[str, Any]) -> dict[str, Any]:

@@ -132,7 +132,18 @@ shape_of: Callable[[type], Shape] = lru_cache(maxsize=1024)(_find_shape)
 
 
 def hiding_member(kind: type) -> str:
-    """Name a member that hides what instances hold: a `__dict__`, or another's cached_property."""
+    """Name a member that hides what instances hold.
+
+    That is a `__dict__`, one in place of a container's own field, such as `maxlen`, or a
+    `cached_property` that is stored under the name of another member.
+    """
+    containers = (base for base in kind.__mro__ if base in CHANGEABLE_BASES)
+    for name, member in (pair for base in containers for pair in vars(base).items()):
+        is_field = (
+            type(member) in (GetSetDescriptorType, MemberDescriptorType) and name != "__dict__"
+        )
+        if is_field and inspect.getattr_static(kind, name) is not member:
+            return name
     for name, member in (pair for base in kind.__mro__ for pair in vars(base).items()):
         is_pythons = type(member) is GetSetDescriptorType or member is _OF_NAMESPACES
         if name == "__dict__" and not (is_pythons and member.__name__ == name):

@@ -72,6 +72,10 @@ ORDINARY_METHODS = REFLECTED.union(
     ),
     ["_generate_next_value_"],
 )
+# A subclass of a container may replace these, if the methods can reach an instance by a name.
+HARMLESS_IN_CONTAINERS = words(
+    "__eq__ __getitem__ __hash__ __init__ __missing__ __new__ __repr__ __str__"
+)
 
 TYPE_HINTS = words("__annotations__ __annotate__ __annotate_func__")
 KEPT_BY_PYTHON = TYPE_HINTS | words(
@@ -125,6 +129,19 @@ def makes_new_object(kind: type, member: Any) -> bool:
     is_of_tuple = code.co_names == ("_tuple_new",) and scope.get("_tuple_new") is tuple.__new__
     is_of_enum = function is Enum.__new__ and isinstance(kind, EnumType)
     return is_of_enum or (is_of_tuple and code.co_filename == "<string>")
+
+
+def hides_contents(kind: type, container: type) -> bool:
+    """Say whether a user's subclass replaces a method with which the watch might look inside."""
+    harmless = HARMLESS_IN_CONTAINERS - ({"__getitem__"} if issubclass(kind, dict) else set())
+    members = (pair for base in filter(is_own, kind.__mro__) for pair in vars(base).items())
+    replaced = {name for name, _ in members if callable(getattr(container, name, None))}
+    return bool(replaced - harmless)
+
+
+def texts_of(value: type | FunctionType) -> list[object]:
+    """Return its names and its docstring, which could be of a subclass of `str`, or any object."""
+    return [value.__name__, value.__qualname__, value.__doc__]
 
 
 def may_get_class(member: object) -> bool:

@@ -230,14 +230,14 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
     is_parameter = any("limit" in code.co_varnames for code in constructor.codes)
     is_renamed = "limit" in arguments and not (is_field or is_parameter)  # as an InitVar may be
     is_read = bool(limit.reads) or is_renamed or constructor.may_read("limit")
-    is_hidden = "limit" in arguments and any(
-        code.co_flags & inspect.CO_VARKEYWORDS for code in constructor.codes
-    )
-    uses = is_read or is_hidden or not all(map(_only_stores_limit, constructor.codes))
+    has_keywords = any(code.co_flags & inspect.CO_VARKEYWORDS for code in constructor.codes)
+    is_hidden = has_keywords and ("limit" in arguments or "limit" in constructor.texts)
+    is_more_than_stored = is_hidden or not all(map(_only_stores_limit, constructor.codes))
+    uses = is_read or is_more_than_stored
     derives = is_read or is_parameter
 
     is_passed = is_argument and not limit.was_overruled
-    is_out_of_reach = not is_passed and not all(map(_only_stores_limit, constructor.codes))
+    is_out_of_reach = not is_passed and is_more_than_stored
     if "limit" in arguments and limit.was_overruled:  # the rest may suit the limit that it wanted
         is_out_of_reach |= not are_twins(_all_but_limit(made), _all_but_limit(rules))
     has_limit = getattr(made, "__dict__", {}).get("limit", value) == value  # unless by a detour
