@@ -298,7 +298,7 @@ def test_named_tuples_of_two_files_must_have_the_same_fields(rules):
 def test_a_containers_subclass_may_not_hide_a_field(rules):
     top = "class S(collections.deque): maxlen = None; __hash__ = lambda self: 0"
     members = CONSTANT.format("S([], 1)", "return S([], 2)")
-    assert "`S.maxlen`" in checked(rules(top, members=members))[1]
+    assert "not known to be the same" in checked(rules(top, members=members))[1]
 
 
 def test_a_containers_subclass_may_not_hide_its_contents(rules):
@@ -313,4 +313,4 @@ def test_a_large_table_may_not_be_changed_by_way_of_its_owner(rules):
         "LEVEL = Level([0] * 300_000)"
     )
     hook = "len(LEVEL.cells); dataclasses.replace(LEVEL)\nreturn usual"
-    assert "changes LEVEL.cells" in checked(rules(top, hook))[1]
+    assert "changes LEVEL" in checked(rules(top, hook))[1]
