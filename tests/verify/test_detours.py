@@ -380,3 +380,17 @@ def test_a_star_import_does_not_make_a_program_a_file_of_rules(write):
 def test_code_that_no_name_leads_to_is_read_too(top, members, cause, rules):
     puzzle = load_puzzle(str(rules(top, members=members)), {}, Budget())
     assert cause in puzzle.table.doubt
+
+
+def test_a_module_beside_the_file_has_no_parent(rules, write):
+    write("config.py", "K = 1")
+    write("helper.py", "try: from .config import K\nexcept ImportError: K = 5")
+    file = rules("import helper", members="output = lambda self, state: state[0] % helper.K")
+    assert puzzleproof.check_claims(file).claims[0]["facts"]["minimal"] == 10
+
+
+@pytest.mark.parametrize("use", ["self.values()", "repr(self.start)"])
+def test_the_rules_may_be_handed_on_by_a_method(use, rules):
+    members = "k: int = 0; values = dataclasses.astuple\n    def read(self, text): self.k = 1"
+    file = rules("@dataclasses.dataclass", f"{use}\nreturn usual", members=members)
+    assert checked(file)[0] == "tested"

@@ -314,3 +314,14 @@ def test_a_large_table_may_not_be_changed_by_way_of_its_owner(rules):
     )
     hook = "len(LEVEL.cells); dataclasses.replace(LEVEL)\nreturn usual"
     assert "changes LEVEL" in checked(rules(top, hook))[1]
+
+
+def test_a_librarys_mixin_may_not_hide_a_containers_contents(rules):
+    top = "import collections.abc\nclass B(collections.abc.Iterable, list): pass\nT = B()"
+    assert "`T` (of type B)" in checked(rules(top, "T.append(0)\nreturn usual"))[1]
+
+
+def test_a_limit_may_come_among_other_keywords(rules):
+    members = "def __init__(self, **given): self.given = given; self.limit = given.get(KEY, 2)"
+    file = rules("KEY = 'limit'", "self.given\nreturn usual", "Interactive", members)
+    assert puzzleproof.check_claims(file).claims[-1]["status"] == "undecided"

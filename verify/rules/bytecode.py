@@ -102,6 +102,7 @@ class CodeReader(ABC):
             name, is_change = step.argval, action in ("STORE", "DELETE")
             self._note_changes(code, uses, rules, before, step)
             self._passes_rules |= self._passes_on(rules, code, steps[place : place + LOOK_AHEAD])
+            self._passes_rules |= self._keeps_method(rules, before, step, uses)
             self.has_handler |= step.opname == "PUSH_EXC_INFO"
             if not is_change and (step.opcode in dis.hasname or target.endswith("DEREF")):
                 if uses.changes(step):
@@ -206,6 +207,15 @@ class CodeReader(ABC):
             return True  # one that Python has written, such as `__repr__`, may read any field
         sets_field = self._goes_on and use == "LOAD_CONST" and "__setattr__" in code.co_names
         return rules in below or not (use.endswith(("ATTR", "METHOD")) or sets_field)
+
+    def _keeps_method(
+        self, rules: str, before: dis.Instruction, step: dis.Instruction, uses: Uses
+    ) -> bool:
+        """Say whether a method of the rules is loaded and not called. It then leads to them."""
+        if step.opname != "LOAD_ATTR" or _loaded_variables(before)[-1] != rules:
+            return False
+        member = inspect.getattr_static(type(self.rules), step.argval, None)
+        return callable(member) and hasattr(member, "__get__") and not uses.is_called(step)
 
     def _parameter_for_rules(self, code: CodeType) -> str:
         """Name the parameter in which a function gets the rules, if it is defined as a method."""

@@ -304,10 +304,17 @@ class _ArrayView:
     """An array's items are new objects at each look, so this gives whether its bytes are new."""
 
     def __init__(self, viewed: Any) -> None:
-        self._viewed, self._first, self._layout = viewed, viewed.tobytes(), _layout(viewed)
+        self._viewed, self._first, self._layout = (
+            viewed,
+            type(viewed).tobytes(viewed),
+            _layout(viewed),
+        )
 
     def __iter__(self) -> Iterator[object]:
-        is_same = self._viewed.tobytes() == self._first and _layout(self._viewed) == self._layout
+        is_same = (
+            type(self._viewed).tobytes(self._viewed) == self._first
+            and _layout(self._viewed) == self._layout
+        )
         return iter([is_same] * (1 + len(self._first) // BYTES_A_VALUE))
 
 

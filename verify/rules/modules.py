@@ -264,6 +264,7 @@ class OwnModules:
         level: int = 0,
     ) -> ModuleType:
         if level:
+            self._require_parent(level, (globals or {}).get("__package__"))
             return builtins.__import__(name, globals, locals, fromlist, level)
         if not self.is_own(name):
             with self._as_process():
@@ -273,7 +274,13 @@ class OwnModules:
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]
 
+    def _require_parent(self, level: int, package: str | None) -> None:
+        """The modules beside a script are in no package, so theirs here must not show."""
+        if level and package and resolve_name("." * level, package) == self.package:
+            raise ImportError("attempted relative import with no known parent package")
+
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        self._require_parent(len(name) - len(name.lstrip(".")), package)
         name = resolve_name(name, package)
         if name.startswith(self.package):
             return importlib.import_module(name)

@@ -218,7 +218,8 @@ class Reach(AttributeSearch):
                 self._follow(variable.name, [value])
             if value is not UNSET and is_member:
                 self._note_member(variable.owner, variable.key, value)
-            if id(variable.owner) in self._classes and not special.is_pythons(value):
+            is_pythons = special.is_special(variable.key) and special.is_pythons(value)
+            if id(variable.owner) in self._classes and not is_pythons:
                 self._passes_rules |= not self._shows_use_of_rules(value)
                 self._can_construct |= special.may_get_class(value)
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import sys
 from abc import ABCMeta
+from collections import Counter
 from enum import Enum, EnumType
 from functools import cache, cached_property, cmp_to_key
 from io import StringIO, TextIOWrapper
@@ -20,7 +21,7 @@ from types import (
     MethodWrapperType,
     WrapperDescriptorType,
 )
-from typing import Any
+from typing import Any, Generic
 
 from .caches import CACHE
 from .libraries import is_generated, is_machinery, is_own, words
@@ -132,11 +133,12 @@ def makes_new_object(kind: type, member: Any) -> bool:
 
 
 def hides_contents(kind: type, container: type) -> bool:
-    """Say whether a user's subclass replaces a method with which the watch might look inside."""
+    """Say whether a subclass may replace a method with which the watch might look inside."""
     harmless = HARMLESS_IN_CONTAINERS - ({"__getitem__"} if issubclass(kind, dict) else set())
     members = (pair for base in filter(is_own, kind.__mro__) for pair in vars(base).items())
     replaced = {name for name, _ in members if callable(getattr(container, name, None))}
-    return bool(replaced - harmless)
+    libraries = {base for base in kind.__mro__ if not is_own(base)} - {*container.__mro__}
+    return bool(replaced - harmless or libraries - {Counter, Generic})
 
 
 def texts_of(value: type | FunctionType) -> list[object]:

@@ -111,6 +111,10 @@ class Uses:
                 return Asked([], text, owner)
         return Asked([], "", owner)
 
+    def is_called(self, step: Instruction) -> bool:
+        node = self._node_of(step)
+        return node is not None and getattr(self._parents.get(node), "func", None) is node
+
     def is_only_returned(self, step: Instruction) -> bool:
         """Say whether this is a call for a hash, which no code but Python's gets to see."""
         node = self._parents.get(self._node_of(step))

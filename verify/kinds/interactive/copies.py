@@ -207,6 +207,7 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
     is_made_alike = kind.__new__ is object.__new__ and _is_made_by(arguments, rules)
     attributes = {} if is_made_alike else _attributes(rules)
     is_argument = _is_made_by({**arguments, "limit": rules.limit}, rules)  # as `**options` may be
+    takes_limit = not is_argument and _takes_limit(arguments, rules)
     if is_argument or ("limit" in arguments and not is_made_alike):
         arguments["limit"] = value
     with limit.installed(), emptied_caches(constructor.caches):
@@ -231,10 +232,10 @@ def _made_from(arguments: dict[str, Any], rules: Interactive[Any], value: int) -
     is_renamed = "limit" in arguments and not (is_field or is_parameter)  # as an InitVar may be
     is_read = bool(limit.reads) or is_renamed or constructor.may_read("limit")
     has_keywords = any(code.co_flags & inspect.CO_VARKEYWORDS for code in constructor.codes)
-    is_hidden = has_keywords and ("limit" in arguments or "limit" in constructor.texts)
+    is_hidden = has_keywords and ("limit" in arguments or takes_limit)
     is_more_than_stored = is_hidden or not all(map(_only_stores_limit, constructor.codes))
     uses = is_read or is_more_than_stored
-    derives = is_read or is_parameter
+    derives = is_read or is_parameter or takes_limit
 
     is_passed = is_argument and not limit.was_overruled
     is_out_of_reach = not is_passed and is_more_than_stored
@@ -313,6 +314,13 @@ def _needed(arguments: dict[str, Any], rules: object) -> dict[str, Any]:
 def _is_made_by(arguments: dict[str, Any], rules: object) -> bool:
     with suppress(Exception):
         return are_twins(type(rules)(**arguments), rules)
+    return False
+
+
+def _takes_limit(arguments: dict[str, Any], rules: Interactive[Any]) -> bool:
+    """Say whether the constructor would take another limit, though it was given none."""
+    with suppress(Exception):
+        return type(rules)(**(arguments | {"limit": rules.limit + 1})).limit == rules.limit + 1
     return False
 
 
